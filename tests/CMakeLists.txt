@@ -1,0 +1,14 @@
+find_package(doctest REQUIRED)
+
+add_library(heddle_test_main STATIC main.cpp)
+target_link_libraries(heddle_test_main PUBLIC doctest::doctest)
+
+# heddle_test(frontend compile ...) makes one doctest program of the sources in tests/frontend.
+function(heddle_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  list(TRANSFORM ARGN PREPEND heddle_)
+  target_link_libraries(test_${folder} PRIVATE heddle_test_main ${ARGN})
+  target_compile_definitions(test_${folder} PRIVATE HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME ${folder} COMMAND test_${folder})
+endfunction()
