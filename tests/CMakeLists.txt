@@ -12,3 +12,6 @@ function(heddle_test folder)
   target_compile_definitions(test_${folder} PRIVATE HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layers/test_layers.py)

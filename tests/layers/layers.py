@@ -1,0 +1,84 @@
+"""Which folder may include which, and a check of a source tree against that."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+LAYERS = ("frontend", "por", "checker")
+
+# A folder may include what is listed for it, and all that those folders may include.
+USES: dict[str, tuple[str, ...]] = {
+    "frontend/base": ("fmt", "utfcpp"),
+    "frontend/syntax": ("frontend/base",),
+    "frontend/ir": ("frontend/base",),
+    "frontend/compile": ("frontend/syntax", "frontend/ir"),
+    "frontend/passes": ("frontend/ir",),
+    "por": ("frontend/ir",),
+    "checker/result": ("frontend/base", "Boost"),
+    "checker/store": ("frontend/base", "xxHash", "Boost"),
+    "checker/machine": ("por", "checker/store", "checker/result"),
+    "checker/explore": ("checker/machine", "TBB"),
+    "checker/traces": ("checker/explore",),
+    "checker/serial": ("checker/explore",),
+    "checker/linear": ("checker/explore", "simdjson"),
+    "checker/liveness": ("checker/explore",),
+    "checker/synthesis": ("checker/explore", "frontend/compile", "frontend/passes"),
+    "checker/report": ("checker/result", "frontend/ir", "nlohmann-json"),
+    "checker/cli": ("checker/traces", "checker/serial", "checker/linear", "checker/liveness",
+                    "checker/synthesis", "checker/report", "CLI11", "libedit"),
+}
+
+# How the headers of each library begin. Any other <header> belongs to the system.
+LIBRARIES: dict[str, tuple[str, ...]] = {
+    "Boost": ("boost/",),
+    "CLI11": ("CLI/",),
+    "TBB": ("tbb/", "oneapi/"),
+    "doctest": ("doctest",),
+    "fmt": ("fmt/",),
+    "libedit": ("editline/", "histedit.h"),
+    "nlohmann-json": ("nlohmann/",),
+    "simdjson": ("simdjson",),
+    "utfcpp": ("utf8",),
+    "xxHash": ("xxh",),
+}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
+
+
+def allowed(part: str) -> set[str]:
+    """The folders and libraries that `part` may include, itself among them."""
+    return {part}.union(*map(allowed, USES.get(part, ())))
+
+
+def folder_of(path: str) -> str | None:
+    return next((folder for folder in USES if posixpath.normpath(path).startswith(folder + "/")), None)
+
+
+def library_of(header: str) -> str | None:
+    return next((name for name, starts in LIBRARIES.items() if header.startswith(starts)), None)
+
+
+def faults_of_file(path: str, text: str) -> Iterator[str]:
+    folder = folder_of(path)
+    if folder is None:
+        yield f"{path}: its folder is not in the table of layers"
+        return
+    for number, line in enumerate(text.splitlines(), start=1):
+        if not (include := INCLUDE.match(line)):
+            continue
+        part = folder_of(include[2]) or library_of(include[2])
+        if part is None and include[1] == '"':
+            yield f"{path}:{number}: {include[2]} is not a path from the root into a known folder"
+        elif part is not None and part not in allowed(folder):
+            yield f"{path}:{number}: {folder} may not include {part}"
+
+
+def sources(root: Path) -> list[Path]:
+    return sorted(file for layer in LAYERS for file in (root / layer).rglob("*")
+                  if file.suffix in (".hpp", ".cpp", ".inc", ".def"))
+
+
+def faults(root: Path) -> list[str]:
+    return [fault for file in sources(root)
+            for fault in faults_of_file(file.relative_to(root).as_posix(), file.read_text(encoding="utf-8"))]
