@@ -20,6 +20,7 @@ find_package(TBB REQUIRED)
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # heddle_folder(frontend/ir base ...) makes the library `heddle_ir` of the sources in one folder.
@@ -48,6 +49,7 @@ target_include_directories(xxHash::xxhash INTERFACE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(xxHash::xxhash INTERFACE XXH_INLINE_ALL)
 
 heddle_folder(frontend/base fmt::fmt)
+target_include_directories(heddle_base SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 heddle_folder(frontend/syntax base)
 heddle_folder(frontend/ir base)
 heddle_folder(frontend/compile syntax ir)

@@ -1,0 +1,80 @@
+#include "frontend/base/source.hpp"
+
+#include <fmt/core.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+void unify_line_ends(std::string& text) {
+  std::size_t kept = 0;
+  bool after_return = false;
+  for (const char c : text) {
+    if (c != '\n' || !after_return) text[kept++] = c == '\r' ? '\n' : c;
+    after_return = c == '\r';
+  }
+  text.resize(kept);
+}
+
+void require_utf8(const std::string& name, const std::string& text) {
+  const auto bad = std::min(utf8::find_invalid(text.begin(), text.end()), std::ranges::find(text, '\0'));
+  if (bad == text.end()) return;
+  throw InputError(fmt::format(
+      "{} is not UTF-8 text (byte 0x{:02X} on line {}); if it is in UTF-16 or Latin-1, save it as UTF-8",
+      printable(name), static_cast<unsigned char>(*bad), 1 + std::count(text.begin(), bad, '\n')));
+}
+
+}  // namespace
+
+Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
+  if (text_.size() > max_bytes) {
+    throw InputError(fmt::format("{} is too long: the limit is {} MiB", printable(name_), max_bytes >> 20U));
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
+  unify_line_ends(text_);
+  require_utf8(name_, text_);
+  line_starts_.push_back(0);
+  for (std::size_t at = 0; at < text_.size(); ++at) {
+    if (text_[at] == '\n') line_starts_.push_back(at + 1);
+  }
+}
+
+Source Source::read(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 8192> buffer{};
+  // Stops just past the limit, so that an endless input is refused too.
+  while (file && text.size() <= max_bytes) {
+    file.read(buffer.data(), buffer.size());
+    text.append(buffer.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  if (file.fail() && !file.eof()) {
+    const std::string reason = std::generic_category().message(errno);
+    throw InputError(fmt::format("cannot read {}: {}", printable(path.string()), reason));
+  }
+  return {path.string(), std::move(text)};
+}
+
+std::string_view Source::line(std::uint32_t number) const {
+  if (number == 0 || number > line_count()) return {};
+  const std::string_view rest = std::string_view(text_).substr(line_starts_[number - 1]);
+  return rest.substr(0, rest.find('\n'));
+}
+
+std::string_view Source::slice(Place place) const {
+  if (place.begin > place.end || place.begin > text_.size()) return {};
+  return std::string_view(text_).substr(place.begin, place.end - place.begin);
+}
+
+}  // namespace heddle
