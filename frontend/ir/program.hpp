@@ -1,0 +1,215 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/base/place.hpp"
+#include "frontend/ir/instruction.hpp"
+
+namespace heddle::ir {
+
+enum class TypeKind : std::uint8_t {
+  Int,
+  Bool,
+  Enum,       ///< `index` is into `Program::enums`.
+  Reference,  ///< `index` is into `Program::shapes`.
+  Thread,
+  Mutex,
+  Semaphore,
+  Condition,
+  Monitor,  ///< The hidden, reentrant mutex of an object that `synchronized` is used on.
+};
+
+struct Type {
+  TypeKind kind = TypeKind::Int;
+  Index index = 0;
+
+  /// Whether its values point into the heap.
+  [[nodiscard]] bool is_pointer() const { return kind == TypeKind::Reference || kind == TypeKind::Thread; }
+  [[nodiscard]] bool is_synchroniser() const { return kind >= TypeKind::Mutex; }
+
+  friend bool operator==(const Type&, const Type&) = default;
+};
+
+struct Enum {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+/// A global, a field, or the elements of a heap array type. It takes one cell for each element.
+struct Variable {
+  std::string name;  ///< Empty for the elements of a heap array, and for a monitor and its condition.
+  Type type;
+  std::vector<Index> dimensions;      ///< Of a fixed array.
+  Index size = 1;                     ///< The product of the dimensions.
+  Index shape = no_index;             ///< What it is part of; no_index for a global.
+  Index offset = 0;                   ///< Of its first cell, among the globals or within its object.
+  std::vector<std::int32_t> initial;  ///< Its first cells; the others start at 0.
+  bool is_volatile = false;
+  bool is_element = false;        ///< The elements of a heap array, which follow its other cells.
+  bool in_specification = false;  ///< A global of a `linearizable { }` block.
+  Place place;
+
+  [[nodiscard]] bool is_global() const { return shape == no_index; }
+  [[nodiscard]] bool can_race() const { return !is_volatile && !type.is_synchroniser(); }
+};
+
+enum class ShapeKind : std::uint8_t {
+  Struct,
+  Array,     ///< Cell 0 is its length, which is no variable. The last variable is its elements.
+  Box,       ///< Holds one local that branches of `||` name, unless it is read-only and so is copied.
+  Resource,  ///< Holds the mutex of one run of a `resource` block.
+};
+
+/// A type of heap object. If the model ever uses one as a monitor, two unnamed variables follow its
+/// declared fields (or its length): a Monitor, then a Condition.
+struct Shape {
+  std::string name;  ///< `Node`, `int[]`, or the name of the local or resource.
+  ShapeKind kind = ShapeKind::Struct;
+  std::vector<Index> variables;
+  Index size = 0;  ///< In cells, without the elements of a heap array.
+};
+
+/// One word of a frame. It keeps its type: temporaries are reused only for values of the same type.
+struct Slot {
+  Type type;
+  std::string name;  ///< Empty for a temporary; `a[1]` in a local array; `x` for the pointer to its Box.
+  /// A named slot is in scope for instructions in [scope_begin, scope_end). That starts only after the
+  /// instruction that initialises it.
+  Index scope_begin = 0;
+  Index scope_end = 0;
+};
+
+/// A function, the body of a thread, of `init` or of a branch of `||`, or an expression of a property.
+/// All its paths end in Return.
+///
+/// - Constant expressions are folded, and a constant condition makes no instruction, nor does the code
+///   that it rules out. So `while (true) atomic { }` is just Atomic, EndAtomic, Jump.
+/// - The code leaves `with`, `synchronized`, `atomic`, `transaction` and `!WAR` blocks by explicit
+///   instructions on every way out. An `atomic` function is Atomic ... EndAtomic, Return.
+/// - `await(e)` is Atomic, e, Require, EndAtomic. `with m when (e)` evaluates where m is, then enters
+///   by Region, Lock, e, Require, EndRegion. `with m` and `synchronized` enter by Lock alone.
+/// - `||` is Region, a Fork for each branch, EndRegion, then a Join for each. A Box is made, by New
+///   and with its first value, where its local is declared.
+/// - At statement granularity, and only there, Statement comes before each simple statement (a
+///   declaration, the parts of a `for` too), each evaluation of a condition that is not constant, each
+///   entry to a block or `||`, each Join of a `||`, each instruction that leaves a `with`,
+///   `synchronized` or `transaction`, each Invoke and Respond, and straight after each Call of a function
+///   that is not `atomic`. There is none between Wait and Retake, and none in the text of an `atomic`
+///   block or function, an `await`, a `when` or a property.
+/// - In an assertion or property, a Note follows each variable, element, field, length and call that
+///   is not constant, and starts each round of a quantifier (for its variable, at its name).
+struct Function {
+  std::string name;      ///< A branch has the name of the function or thread around it.
+  Index parameters = 0;  ///< They are the first slots.
+  std::optional<Type> result;
+  std::vector<Slot> slots;
+  std::vector<Instruction> code;
+  Place place;
+};
+
+/// `count` threads that run one function. An indexed one passes 0 to count - 1 as its one argument.
+struct Thread {
+  std::string name;
+  Index function = no_index;
+  Index count = 1;
+  bool is_family = false;  ///< Declared with `[ ]`.
+  bool is_indexed = false;
+  bool is_daemon = false;
+};
+
+enum class PropertyKind : std::uint8_t { Invariant, Final, Sometimes };
+
+struct Property {
+  PropertyKind kind = PropertyKind::Invariant;
+  std::string name;           ///< May be empty.
+  Index function = no_index;  ///< No parameters; gives a bool.
+  Place place;                ///< Of its expression.
+};
+
+enum class Connective : std::uint8_t { Atom, Not, And, Or, Implies, Always, Eventually, Until, LeadsTo };
+
+/// An atom is a largest part without a temporal operator, `->` or `leadsto`.
+struct Formula {
+  Connective connective = Connective::Atom;
+  Index function = no_index;  ///< Of an atom: gives a bool; in a family, it takes the index.
+  std::vector<Formula> operands;
+  Place place;
+};
+
+struct TemporalProperty {
+  std::string name;
+  std::optional<Index> family_size;
+  Formula formula;
+  Place place;
+};
+
+/// The `id` of Begin.
+enum class Form : std::uint8_t { Plain, NoWar, Snapshot, ReadCommitted };
+
+struct Abstraction {
+  Index variable = no_index;
+  /// Gives a bool. It takes the object (unless the variable is global), then one index for each
+  /// dimension (or that of a heap array's element), then the value.
+  Index predicate = no_index;
+  std::int32_t low = 0;  ///< The values to try, unless they are references.
+  std::int32_t high = 0;
+  Place place;  ///< Of the predicate.
+};
+
+enum class Container : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Own };
+
+struct Operation {
+  Index function = no_index;
+  Index specification = no_index;  ///< The function of the same name, for Container::Own.
+};
+
+struct Linearizable {
+  Container container = Container::Own;
+  std::vector<Operation> operations;  ///< For a container: insertion, then removal.
+  std::int32_t empty = 0;
+  Place place;
+};
+
+enum class Granularity : std::uint8_t { Access, Statement, Word };
+enum class Fairness : std::uint8_t { Weak, Strong, None };
+
+/// The settings that change what a model means: its `option` lines, overridden by flags.
+struct Semantics {
+  bool report_races = true;                       ///< races = report | ignore
+  Granularity granularity = Granularity::Access;  ///< granularity = access | statement | word
+  int word_bits = 8;                              ///< word_bits = 1 to 31
+  bool report_leaks = false;                      ///< leaks = ignore | report
+  bool spurious_wakeups = true;                   ///< wakeups = spurious | exact
+  Fairness fairness = Fairness::Weak;             ///< fairness = weak | strong | none
+};
+
+struct Constant {
+  std::string name;
+  Type type;
+  std::int32_t value = 0;
+  bool overridden = false;  ///< By -D.
+};
+
+/// A compiled model. It does not refer to the syntax tree.
+struct Program {
+  Semantics semantics;
+  std::vector<Constant> constants;
+  std::vector<Enum> enums;
+  std::vector<Variable> variables;  ///< Globals are in the order of their declarations and offsets.
+  Index global_cells = 0;
+  std::vector<Shape> shapes;
+  std::vector<Function> functions;
+  std::vector<std::string> messages;  ///< Of assertions.
+  Index init = no_index;              ///< Its code is Atomic ... EndAtomic, Return. It may Spawn and Begin,
+                                      ///< but not Wait, Join or Fork.
+  std::vector<Thread> threads;        ///< A family of none is left out.
+  std::vector<Property> properties;
+  std::vector<TemporalProperty> temporal_properties;
+  std::vector<Abstraction> abstractions;
+  std::optional<Linearizable> linearizable;
+};
+
+}  // namespace heddle::ir
