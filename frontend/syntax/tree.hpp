@@ -1,0 +1,351 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frontend/base/place.hpp"
+
+/// A model as it was written. Nothing here knows what a name means. The parser bounds the height of the
+/// tree, so a pass may recurse over it.
+namespace heddle::syntax {
+
+struct Identifier {
+  std::string text;
+  Place place;
+};
+
+/// `int`, `Node`, `mutex`, `Node[][]`.
+struct TypeName {
+  Identifier base;
+  std::uint32_t brackets = 0;
+};
+
+// Expressions
+
+struct Expr;
+using ExprPtr = std::unique_ptr<Expr>;
+
+enum class UnaryOp : std::uint8_t { negate, logical_not, complement, always, eventually };
+
+enum class BinaryOp : std::uint8_t {
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  shift_left,
+  shift_right,
+  bit_and,
+  bit_or,
+  bit_xor,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+  logical_and,
+  logical_or,
+  implies,  ///< Like the two below, only in an `ltl` formula.
+  until,
+  leads_to,
+};
+
+struct IntLiteral {
+  std::int32_t value = 0;
+};
+struct BoolLiteral {
+  bool value = false;
+};
+struct NullLiteral {};
+struct StringLiteral {
+  std::string value;
+};
+struct Name {
+  std::string text;
+};
+struct Unary {
+  UnaryOp op{};
+  ExprPtr operand;
+};
+struct Binary {
+  BinaryOp op{};
+  Identifier symbol;
+  ExprPtr left;
+  ExprPtr right;
+};
+struct Conditional {
+  ExprPtr condition;
+  ExprPtr then;
+  ExprPtr otherwise;
+};
+struct Increment {
+  ExprPtr target;
+  BinaryOp op{};  ///< `add` or `subtract`.
+  bool prefix = false;
+};
+struct Member {
+  ExprPtr object;
+  Identifier field;
+};
+struct Index {
+  ExprPtr array;
+  ExprPtr index;
+};
+/// Also `lock(m)`, `assert(e)` and the like: their names are not reserved.
+struct Call {
+  Identifier callee;
+  std::vector<ExprPtr> arguments;
+};
+struct Spawn {
+  Call call;
+};
+struct NewObject {
+  Identifier type;
+  std::vector<ExprPtr> arguments;
+};
+struct NewArray {
+  TypeName element;
+  ExprPtr length;
+};
+struct ChooseRange {
+  ExprPtr low;
+  ExprPtr high;
+};
+struct ChooseType {
+  Identifier type;
+};
+/// `i : N`.
+struct Counter {
+  Identifier name;
+  ExprPtr bound;
+};
+struct Quantifier {
+  bool universal = false;
+  Counter counter;
+  ExprPtr body;
+};
+
+struct Expr {
+  using Node = std::variant<IntLiteral, BoolLiteral, NullLiteral, StringLiteral, Name, Unary, Binary,
+                            Conditional, Increment, Member, Index, Call, Spawn, NewObject, NewArray,
+                            ChooseRange, ChooseType, Quantifier>;
+  Place place;
+  std::uint32_t id = 0;  ///< Below `Model::expression_count`, for tables beside the tree.
+  Node node;
+};
+
+// Variables
+
+/// One value, or a list in braces.
+struct Initialiser {
+  Place place;
+  ExprPtr value;  ///< Null for a list.
+  std::vector<Initialiser> elements;
+};
+
+/// A global, field, parameter or local. `int x, y;` gives two.
+struct Variable {
+  TypeName type;
+  bool is_volatile = false;
+  Identifier name;
+  std::vector<ExprPtr> dimensions;
+  std::optional<Initialiser> initialiser;
+};
+
+// Statements
+
+struct Stmt;
+using StmtPtr = std::unique_ptr<Stmt>;
+
+enum class TransactionForm : std::uint8_t { plain, not_war, snapshot, read_committed };
+
+/// Also the empty statement.
+struct Block {
+  std::vector<StmtPtr> statements;
+};
+struct Declare {
+  std::vector<Variable> variables;
+};
+struct Assign {
+  ExprPtr target;
+  std::optional<BinaryOp> op;  ///< Of `+=` and its like.
+  ExprPtr value;
+};
+struct Evaluate {
+  ExprPtr expression;
+};
+/// A whole chain of `else if`, kept flat so that its length adds no depth.
+struct If {
+  struct Arm {
+    Place header;  ///< `if (condition)`
+    ExprPtr condition;
+    StmtPtr body;
+  };
+  std::vector<Arm> arms;
+  StmtPtr otherwise;  ///< May be null.
+};
+/// `while`, `do` and `for (;;)`.
+struct Loop {
+  Place header;  ///< `while (condition)` or `for (...)`
+  std::vector<StmtPtr> start;
+  ExprPtr condition;  ///< May be null.
+  std::vector<StmtPtr> step;
+  StmtPtr body;
+  bool tests_first = true;
+};
+struct CountedLoop {
+  Place header;
+  Counter counter;
+  StmtPtr body;
+};
+struct Break {};
+struct Continue {};
+struct Return {
+  ExprPtr value;  ///< May be null.
+};
+struct Delete {
+  ExprPtr object;
+};
+struct Atomic {
+  StmtPtr body;
+};
+struct With {
+  Place header;
+  ExprPtr mutex;
+  ExprPtr when;  ///< May be null.
+  StmtPtr body;
+};
+struct Resource {
+  Identifier name;
+  StmtPtr body;
+};
+struct Synchronized {
+  Place header;
+  ExprPtr object;
+  StmtPtr body;
+};
+struct Parallel {
+  std::vector<StmtPtr> branches;
+};
+struct Transaction {
+  TransactionForm form{};
+  StmtPtr body;
+};
+/// `!WAR { }`.
+struct Relaxed {
+  StmtPtr body;
+};
+
+struct Stmt {
+  using Node = std::variant<Block, Declare, Assign, Evaluate, If, Loop, CountedLoop, Break, Continue, Return,
+                            Delete, Atomic, With, Resource, Synchronized, Parallel, Transaction, Relaxed>;
+  Place place;  ///< From the first token to the `;` or `}`.
+  Place last;   ///< That last token.
+  Node node;
+};
+
+// Declarations
+
+struct Constant {
+  Identifier name;
+  ExprPtr value;
+};
+struct Enum {
+  Identifier name;
+  std::vector<Identifier> members;
+};
+struct Struct {
+  Identifier name;
+  std::vector<Variable> fields;
+};
+struct Function {
+  bool is_atomic = false;
+  TypeName result;
+  Identifier name;
+  std::vector<Variable> parameters;
+  StmtPtr body;
+};
+struct Init {
+  Place place;
+  StmtPtr body;
+};
+struct Thread {
+  bool is_daemon = false;
+  Identifier name;
+  std::optional<Identifier> index;
+  ExprPtr count;  ///< Null for a single thread.
+  StmtPtr body;
+};
+
+enum class PropertyKind : std::uint8_t { invariant, final, sometimes };
+
+struct Property {
+  PropertyKind kind{};
+  Place place;
+  std::optional<Identifier> name;
+  ExprPtr condition;
+};
+struct Ltl {
+  Place place;
+  std::optional<Identifier> name;
+  std::optional<Counter> counter;
+  ExprPtr formula;
+};
+/// `abstract grid[r][c] as v in 0..N: e;` or `abstract (Node n).next as v: e;`.
+struct Abstraction {
+  struct Owner {
+    Identifier type;
+    Identifier name;
+  };
+  Place place;
+  std::optional<Owner> owner;
+  Identifier target;  ///< A global, or a field of the owner.
+  std::vector<Identifier> indices;
+  Identifier value;
+  ExprPtr low;  ///< Both are null if there is no range.
+  ExprPtr high;
+  ExprPtr predicate;
+};
+/// `linearizable queue(enq, deq, EMPTY);`.
+struct Container {
+  Place place;
+  Identifier kind;
+  Identifier insert;
+  Identifier remove;
+  ExprPtr empty;
+};
+/// `linearizable { }`.
+struct Specification {
+  Place place;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+};
+struct Option {
+  Identifier name;
+  Identifier value;  ///< A word, a number, or words joined by commas.
+};
+
+/// Each list is in the order of the text.
+struct Model {
+  std::vector<Constant> constants;
+  std::vector<Enum> enums;
+  std::vector<Struct> structs;
+  std::vector<Variable> globals;
+  std::vector<Function> functions;
+  std::vector<Init> inits;
+  std::vector<Thread> threads;
+  std::vector<Property> properties;
+  std::vector<Ltl> formulas;
+  std::vector<Abstraction> abstractions;
+  std::vector<Container> containers;
+  std::vector<Specification> specifications;
+  std::vector<Option> options;
+  std::uint32_t expression_count = 0;
+};
+
+}  // namespace heddle::syntax
