@@ -15,3 +15,8 @@ endfunction()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layers/test_layers.py)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(heddle_test_support STATIC ${support_sources})
+target_link_libraries(heddle_test_support PUBLIC heddle_base)
+heddle_test(generator test_support syntax)
