@@ -1,0 +1,159 @@
+#include "checker/store/memory.hpp"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <new>
+#include <string>
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t page = 4096;
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
+constexpr std::size_t least_mapped = std::size_t{64} << 10U;
+/// What the process holds without asking `operator new`: code, libraries and stacks.
+constexpr std::size_t baseline = std::size_t{6} << 20U;
+
+std::atomic<std::size_t> used{baseline};
+std::atomic<std::size_t> limit{unlimited};
+
+[[noreturn]] void refuse() {
+  limit = unlimited;
+  throw std::bad_alloc();
+}
+
+void check_room(std::size_t bytes) {
+  if (bytes > unlimited / 2 || used.load(std::memory_order_relaxed) + bytes > limit.load()) refuse();
+}
+
+void* charged(void* block) {
+  if (block == nullptr) refuse();
+  used.fetch_add(malloc_usable_size(block), std::memory_order_relaxed);
+  return block;
+}
+
+void release(void* block) {
+  used.fetch_sub(malloc_usable_size(block), std::memory_order_relaxed);
+  std::free(block);
+}
+
+constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+void* allocate(std::size_t bytes) {
+  check_room(bytes);
+  return charged(std::malloc(std::max<std::size_t>(bytes, 1)));
+}
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
+  check_room(bytes);
+  return charged(std::aligned_alloc(alignment, round_up(std::max<std::size_t>(bytes, 1), alignment)));
+}
+
+/// Maps a little more and trims it, since only an aligned range gets huge pages.
+void* map_pages(std::size_t bytes) {
+  check_room(bytes);
+  const std::size_t padding = bytes >= huge_page ? huge_page : 0;
+  void* const mapped = mmap(nullptr, bytes + padding, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) refuse();
+  used += bytes;
+  if (padding == 0) return mapped;
+  void* aligned = mapped;
+  std::size_t rest = bytes + padding;
+  std::align(huge_page, bytes, aligned, rest);
+  if (aligned != mapped) munmap(mapped, bytes + padding - rest);
+  munmap(static_cast<char*>(aligned) + bytes, rest - bytes);
+  madvise(aligned, bytes, MADV_HUGEPAGE);
+  return aligned;
+}
+
+std::size_t number_in(const std::filesystem::path& file) {
+  std::size_t number = 0;
+  return std::ifstream(file) >> number ? number : unlimited;
+}
+
+/// The tightest limit from the process's own control group up to the root, in either version.
+std::size_t control_group_limit() {
+  std::size_t least = unlimited;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    const std::filesystem::path mount = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    std::filesystem::path group = std::filesystem::path(line.substr(line.rfind(':') + 1)).relative_path();
+    for (bool at_root = false; !at_root; group = group.parent_path()) {
+      least = std::min(least, number_in(mount / group / (unified ? "memory.max" : "memory.limit_in_bytes")));
+      at_root = group.empty();
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) {}
+
+MemoryLimit::~MemoryLimit() { limit = outer_; }
+
+std::size_t default_memory_limit() {
+  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  std::size_t allowed = std::min(physical, control_group_limit());
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0) allowed = std::min<std::size_t>(allowed, cap.rlim_cur);
+  }
+  return allowed / 4 * 3;
+}
+
+std::size_t memory_in_use() { return used; }
+
+std::size_t peak_resident_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::size_t>(usage.ru_maxrss) << 10U;
+}
+
+Pages::Pages(std::size_t bytes) {
+  if (bytes < least_mapped) {
+    block_ = {std::memset(allocate(bytes, cache_line), 0, bytes), Free{bytes}};
+  } else {
+    block_ = {map_pages(round_up(bytes, page)), Free{round_up(bytes, page)}};
+  }
+}
+
+void Pages::Free::operator()(void* block) const {
+  if (bytes < least_mapped) {
+    release(block);
+  } else {
+    munmap(block, bytes);
+    used -= bytes;
+  }
+}
+
+}  // namespace heddle
+
+// A sanitizer brings all forms of these operators, and they must stay a set.
+#ifndef HEDDLE_SANITIZED
+// The standard library's array and nothrow forms call these.
+void* operator new(std::size_t bytes) { return heddle::allocate(bytes); }
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  return heddle::allocate(bytes, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* block) noexcept { heddle::release(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { heddle::release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { heddle::release(block); }
+void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  heddle::release(block);
+}
+#endif

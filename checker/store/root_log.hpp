@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "checker/store/word.hpp"
+
+namespace heddle {
+
+/// Roots in order of discovery: the queue of a breadth-first search, and afterwards its way back.
+/// All but the newest lie in a nameless temporary file, whose errors throw `std::system_error`.
+class RootLog {
+ public:
+  void append(std::span<const Root> roots);
+  /// Copies the roots from position `first` on into `out`, which they must fill.
+  void read(std::size_t first, std::span<Root> out) const;
+  [[nodiscard]] std::size_t size() const { return spilled_ + newest_.size(); }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const;
+  };
+
+  void spill();
+
+  std::unique_ptr<std::FILE, Close> file_;
+  std::size_t spilled_ = 0;
+  std::vector<Root> newest_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,152 @@
+#include "checker/store/tree.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+namespace heddle {
+
+std::size_t Tree::node_count() const {
+  return std::accumulate(tables_.begin(), tables_.end(), std::size_t{escaped_.size()},
+                         [](std::size_t sum, const PackedSet& table) { return sum + table.size(); });
+}
+
+void Tree::reclaim() {
+  for (PackedSet& table : tables_) table.reclaim();
+  escaped_.reclaim();
+}
+
+// The first base is made of each field's bias, which needs no node to escape.
+Packer::Packer(Tree& tree)
+    : tree_(tree), layout_(tree.layout_), values_(layout_.fields.size()), nodes_(layout_.nodes.size()), flips_(nodes_.size()) {
+  for (std::uint32_t field = 0; field < layout_.tail_field(); ++field) values_[field] = layout_.fields[field].bias;
+  for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+    nodes_[node] = pack_node(node);
+    escaped_nodes_ += nodes_[node] >> Layout::node_bits;
+    if (node != layout_.root()) values_[layout_.field_of_node(node)] = tree_.table(node).intern(nodes_[node]);
+  }
+}
+
+void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
+  escaped_nodes_ += (packed >> Layout::node_bits) - (nodes_[node] >> Layout::node_bits);
+  nodes_[node] = packed;
+  const std::uint32_t first_child = layout_.field_of_node(0);
+  const auto set = [&](std::uint32_t field, Word value) {
+    if (field >= first_child && values_[field] != value) {
+      unpack_node(field - first_child, tree_.table(field - first_child)[value]);
+    }
+    values_[field] = value;
+  };
+  const std::vector<std::uint32_t>& fields = layout_.nodes[node];
+  if ((packed & escape_bit) != 0) {
+    const Words plain = tree_.escaped_[static_cast<Word>(packed)];
+    for (std::size_t i = 0; i < fields.size(); ++i) set(fields[i], plain[i]);
+    return;
+  }
+  for (const std::uint32_t field : fields) {
+    const Layout::Field& place = layout_.fields[field];
+    set(field, (static_cast<Word>(packed >> place.shift) & place.mask) + place.bias);
+  }
+}
+
+State& Packer::unpack(Root root) {
+  unpack_node(layout_.root(), root);
+  state_.assign(values_.begin(), values_.begin() + std::min(values_[0], layout_.cell_count));
+  if (const Word tail = values_[layout_.tail_field()]; tail != 0) {
+    const Words rest = tree_.escaped_[tail];
+    state_.insert(state_.end(), rest.begin(), rest.end());
+  }
+  return state_;
+}
+
+Root Packer::pack(Words state) {
+  const auto present = static_cast<Address>(std::min<std::size_t>(state.size(), layout_.cell_count));
+  difference_.resize(layout_.cell_count + 1);
+  std::size_t count = 0;
+  const auto compare = [&](std::uint32_t field, Word value) {
+    difference_[count] = {field, value};
+    count += static_cast<std::size_t>(values_[field] != value);
+  };
+  for (Address address = 0; address < present; ++address) compare(address, state[address]);
+  for (Address address = present; address < layout_.cell_count; ++address) compare(address, 0);
+  compare(layout_.tail_field(), present < state.size() ? tree_.escaped_.intern(state.subspan(present)) : 0);
+  return pack_fields(std::span(difference_).first(count));
+}
+
+Root Packer::pack(std::span<const Change> changes) {
+  if (values_[layout_.tail_field()] == 0) [[likely]] {
+    return pack_fields(changes);
+  }
+  State changed = state_;
+  for (const Change change : changes) changed[change.address] = change.value;
+  return pack(changed);
+}
+
+// The hot path of the search: for each changed field a shift and a mask, and for each changed node one
+// lookup. A bit set holds the changed nodes, and its order is that of children before parents.
+Root Packer::pack_fields(std::span<const Change> fields) {
+  if (escaped_nodes_ != 0 || nodes_.size() > 64) [[unlikely]] {
+    return pack_with_escapes(fields);
+  }
+  const Layout::Field* const places = layout_.fields.data();
+  const Word* const values = values_.data();
+  std::uint64_t* const flips = flips_.data();
+  std::uint64_t changed = 0;
+  Word overflow = 0;
+  const auto set = [&](std::uint32_t field, Word value) {
+    const Layout::Field place = places[field];
+    overflow |= (value - place.bias) & ~place.mask;
+    flips[place.node] ^= std::uint64_t{(value - place.bias) ^ (values[field] - place.bias)} << place.shift;
+    changed |= std::uint64_t{1} << place.node;
+  };
+  for (const Change change : fields) set(change.address, change.value);
+  const std::uint32_t root = layout_.root();
+  for (changed &= ~(std::uint64_t{1} << root); changed != 0 && overflow == 0; changed &= ~(std::uint64_t{1} << root)) {
+    const auto node = static_cast<std::uint32_t>(std::countr_zero(changed));
+    changed &= changed - 1;
+    set(layout_.field_of_node(node), tree_.table(node).intern(nodes_[node] ^ std::exchange(flips[node], 0)));
+  }
+  if (overflow != 0) [[unlikely]] {
+    std::ranges::fill(flips_, 0);
+    return pack_with_escapes(fields);
+  }
+  return nodes_[root] ^ std::exchange(flips[root], 0);
+}
+
+Root Packer::pack_with_escapes(std::span<const Change> fields) {
+  undo_.clear();
+  pending_.assign(1, layout_.root());
+  const auto set = [&](std::uint32_t field, Word value) {
+    undo_.push_back({field, std::exchange(values_[field], value)});
+    const std::uint32_t node = layout_.fields[field].node;
+    const auto at = std::ranges::lower_bound(pending_, node, std::greater());
+    if (at == pending_.end() || *at != node) pending_.insert(at, node);
+  };
+  for (const Change change : fields) set(change.address, change.value);
+  while (pending_.size() > 1) {
+    const std::uint32_t node = pending_.back();
+    pending_.pop_back();
+    set(layout_.field_of_node(node), tree_.table(node).intern(pack_node(node)));
+  }
+  const Root root = pack_node(layout_.root());
+  for (const Change old : undo_) values_[old.address] = old.value;
+  return root;
+}
+
+std::uint64_t Packer::pack_node(std::uint32_t node) {
+  std::uint64_t packed = 0;
+  Word overflow = 0;
+  for (const std::uint32_t field : layout_.nodes[node]) {
+    const Layout::Field& place = layout_.fields[field];
+    overflow |= (values_[field] - place.bias) & ~place.mask;
+    packed |= std::uint64_t{values_[field] - place.bias} << place.shift;
+  }
+  if (overflow == 0) return packed;
+  ++escapes_;
+  plain_.clear();
+  for (const std::uint32_t field : layout_.nodes[node]) plain_.push_back(values_[field]);
+  return escape_bit | tree_.escaped_.intern(plain_);
+}
+
+}  // namespace heddle

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "checker/store/interner.hpp"
+#include "checker/store/layout.hpp"
+#include "checker/store/word.hpp"
+
+namespace heddle {
+
+/// The nodes below the roots, under one layout. Workers share it, each through a `Packer` of its own.
+class Tree {
+ public:
+  explicit Tree(Layout layout) : layout_(std::move(layout)) {}
+
+  [[nodiscard]] std::size_t node_count() const;
+  /// See `Interner::reclaim`.
+  void reclaim();
+
+ private:
+  friend class Packer;
+
+  PackedSet& table(std::uint32_t node) { return tables_[node % tables_.size()]; }
+
+  std::array<PackedSet, 8> tables_;
+  VectorSet escaped_;
+  Layout layout_;
+};
+
+/// Turns roots into states and back: equal states, and only they, get equal roots. It remembers the state
+/// that it last unpacked, its *base*, and redoes only the nodes in which another state differs from that.
+class Packer {
+ public:
+  explicit Packer(Tree& tree);
+
+  /// Makes this state the base. The caller may change it, but must put it back before the next call.
+  State& unpack(Root root);
+
+  [[nodiscard]] Root pack(Words state);
+  /// The base after `changes`, which keep its length and name no address twice.
+  [[nodiscard]] Root pack(std::span<const Change> changes);
+
+  /// How often a value did not fit its field. Many call for a new layout.
+  [[nodiscard]] std::size_t escapes() const { return escapes_; }
+
+ private:
+  static constexpr std::uint64_t escape_bit = std::uint64_t{1} << Layout::node_bits;
+
+  void unpack_node(std::uint32_t node, std::uint64_t packed);
+  Root pack_fields(std::span<const Change> fields);
+  Root pack_with_escapes(std::span<const Change> fields);
+  std::uint64_t pack_node(std::uint32_t node);
+
+  Tree& tree_;
+  const Layout& layout_;
+  State state_;
+  std::vector<Word> values_;          ///< Of the base, by field.
+  std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
+  std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.
+  std::size_t escaped_nodes_ = 0;  ///< In the base.
+  std::size_t escapes_ = 0;
+
+  std::vector<Change> difference_;
+  std::vector<Change> undo_;
+  std::vector<std::uint32_t> pending_;
+  std::vector<Word> plain_;
+};
+
+}  // namespace heddle

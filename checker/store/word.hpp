@@ -1,0 +1,34 @@
+#pragma once
+
+#include <xxhash.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace heddle {
+
+using Word = std::uint32_t;
+using Words = std::span<const Word>;
+
+/// The position of a word in a `State`.
+using Address = std::uint32_t;
+
+/// A vector of words whose first word is its own length.
+using State = std::vector<Word>;
+
+/// A whole `State`, compressed. It has a meaning only under the `Tree` that gave it.
+using Root = std::uint64_t;
+
+struct Change {
+  Address address = 0;
+  Word value = 0;
+};
+
+[[nodiscard]] inline std::uint64_t hash(Words words, std::uint64_t seed = 0) {
+  return XXH3_64bits_withSeed(words.data(), words.size_bytes(), seed);
+}
+
+[[nodiscard]] inline std::uint64_t hash(std::uint64_t key) { return XXH3_64bits(&key, sizeof key); }
+
+}  // namespace heddle
