@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <limits>
+#include <new>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace heddle {
+
+/// Why a search ended before it was complete.
+enum class Stop : std::uint8_t {
+  Interrupt,
+  Time,
+  Memory,
+  States,
+  Disk,
+  Size,  ///< The model passed one of heddle's own limits, such as that of the call depth.
+};
+
+struct Stopped : std::exception {
+  explicit Stopped(Stop why, std::string more = {}) : reason(why), detail(std::move(more)) {}
+
+  Stop reason;
+  std::string detail;  ///< For Disk and Size: what happened, as a clause.
+};
+
+/// The link between a search and whoever waits for it. Workers share it, and a signal handler may `stop`.
+class Watch {
+ public:
+  void stop(Stop reason) { stop_.store(static_cast<int>(reason), std::memory_order_relaxed); }
+
+  /// Throws `Stopped` once `stop` has been called. It is cheap, and every long loop calls it.
+  void poll() const {
+    if (const int reason = stop_.load(std::memory_order_relaxed); reason >= 0) [[unlikely]] {
+      throw Stopped(static_cast<Stop>(reason));
+    }
+  }
+
+  /// Shows how far the search has come. Throws `Stopped` past `max_states`.
+  void count(std::uint64_t states) {
+    states_.store(states, std::memory_order_relaxed);
+    if (states > max_states) throw Stopped(Stop::States);
+  }
+  [[nodiscard]] std::uint64_t states() const { return states_.load(std::memory_order_relaxed); }
+
+  std::uint64_t max_states = std::numeric_limits<std::uint64_t>::max();
+
+ private:
+  std::atomic<int> stop_{-1};
+  std::atomic<std::uint64_t> states_{0};
+};
+
+/// Runs `work`, and says what stopped it, if anything did: the watch, the memory or the disk.
+template <class Work>
+[[nodiscard]] std::optional<Stopped> until_stopped(Work&& work) {
+  try {
+    std::forward<Work>(work)();
+    return std::nullopt;
+  } catch (const Stopped& stopped) {
+    return stopped;
+  } catch (const std::bad_alloc&) {
+    return Stopped(Stop::Memory);
+  } catch (const std::system_error& error) {
+    return Stopped(Stop::Disk, error.what());
+  }
+}
+
+}  // namespace heddle
