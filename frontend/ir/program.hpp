@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -131,7 +132,7 @@ struct Property {
 
 enum class Connective : std::uint8_t { Atom, Not, And, Or, Implies, Always, Eventually, Until, LeadsTo };
 
-/// An atom is a largest part without a temporal operator, `->` or `leadsto`.
+/// An atom is a largest part without `always`, `eventually`, `until` or `leadsto`.
 struct Formula {
   Connective connective = Connective::Atom;
   Index function = no_index;  ///< Of an atom: gives a bool; in a family, it takes the index.
@@ -186,6 +187,12 @@ struct Semantics {
   Fairness fairness = Fairness::Weak;             ///< fairness = weak | strong | none
 };
 
+/// The value of an `option` line that steers the search, as written. The command line checks it.
+struct SearchOption {
+  std::string value;
+  Place place;
+};
+
 struct Constant {
   std::string name;
   Type type;
@@ -196,6 +203,8 @@ struct Constant {
 /// A compiled model. It does not refer to the syntax tree.
 struct Program {
   Semantics semantics;
+  /// By name: `reduce`, `jobs`, `max_memory`, `max_time`, `max_states`.
+  std::map<std::string, SearchOption> search_options;
   std::vector<Constant> constants;
   std::vector<Enum> enums;
   std::vector<Variable> variables;  ///< Globals are in the order of their declarations and offsets.

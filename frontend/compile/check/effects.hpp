@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/compile/checked.hpp"
+
+namespace heddle::compiler {
+
+/// Something that code may do, and that some construct forbids.
+enum class Effect : std::uint8_t {
+  waits,
+  joins,  ///< `join`, or `||`.
+  spawns,
+  transacts,
+  synchronises,  ///< Locks, semaphores, signals, `cas` and its like.
+  awaits,
+  isolates,  ///< An `atomic` block or function.
+  writes,    ///< To anything but a local; also `delete`.
+  allocates,
+  chooses,  ///< `choose` or `assume`.
+  names_global,
+  changes_local,  ///< The only one that does not concern the caller.
+};
+
+inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::changes_local) + 1;
+
+enum class Restriction : std::uint8_t { pure, atomic, init, transaction, specification };
+
+/// Enforces what a construct may not contain, in its own text and through calls.
+class Effects {
+ public:
+  explicit Effects(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
+
+  /// What follows is the text of this function, or of something that no call can name (`no_index`).
+  void start(Index function) { function_ = function; }
+  /// Restricts the text up to the matching `leave`. `subject` is what messages call the construct.
+  void enter(Restriction restriction, std::string subject);
+  void leave() { zone_ = zones_[zone_].outer; }
+
+  /// The text at `place` has an effect, described as in "writes `x`".
+  void note(Effect effect, Place place, std::string_view verb, std::string_view object);
+  void note_call(Index callee, Place place);
+  /// The text at `place`, `release` or `!WAR`, has a meaning only in a transaction.
+  void note_relaxation(Place place, std::string_view word);
+
+  [[nodiscard]] bool is_called(Index function) const {
+    return function < summaries_.size() && !summaries_[function].callers.empty();
+  }
+
+  /// Reports the calls that break a restriction. To be run when all text has been seen.
+  void check_calls(const std::deque<Routine>& routines);
+
+ private:
+  struct Zone {
+    Restriction restriction{};
+    std::string subject;
+    Index outer = no_index;
+  };
+  struct Cause {
+    Index function = no_index;
+    Place place;
+    std::string deed;
+  };
+  struct Site {
+    Index function = no_index;
+    Index zone = no_index;
+    Place place;
+  };
+  struct Call {
+    Site site;
+    Index callee = no_index;
+  };
+  struct Relaxation {
+    Site site;
+    std::string_view word;
+  };
+  struct Summary {
+    std::array<std::optional<std::size_t>, effect_count> causes;  ///< Into `causes_`.
+    std::vector<Index> callers;                                   ///< May hold `no_index`.
+    std::vector<Index> callees;
+  };
+
+  Summary& summary(Index function);
+  [[nodiscard]] const Zone* forbidding(Index zone, Effect effect) const;
+  [[nodiscard]] bool in_transaction(Index zone) const {
+    return forbidding(zone, Effect::isolates) != nullptr;
+  }
+  void report(const Zone& zone, Effect effect, Place place, std::string_view culprit);
+  void spread(std::size_t effect);
+  void check_call(const Call& call, const std::deque<Routine>& routines);
+  void check_relaxations();
+
+  Diagnostics* diagnostics_;
+  Index function_ = no_index;
+  Index zone_ = no_index;
+  std::vector<Zone> zones_;
+  std::vector<Cause> causes_;
+  std::vector<Call> calls_;
+  std::vector<Relaxation> relaxations_;
+  std::vector<Summary> summaries_;
+};
+
+}  // namespace heddle::compiler
