@@ -103,7 +103,7 @@ class ExpressionChecker {
   Meaning operator()(const syntax::Member& node) const {
     const Meaning& object = check_any(*context_, *node.object);
     const bool is_length = node.field.text == "length";
-    if (object.rank > 0 && is_length) return {int_type};
+    if (object.rank > 0 && is_length) return {fixed_length(object, node.field.place)};
     const Type type = require_value(*context_, *node.object, object);
     if (type.is_error()) return {};
     const ir::Shape* shape = context_->shape_of(type);
@@ -183,6 +183,14 @@ class ExpressionChecker {
     return {.type = context_->type_of(index),
             .variable = index,
             .rank = context_->checked.program.variables[index].dimensions.size()};
+  }
+
+  /// Refused for a field, where it would follow a reference without any instruction to check that.
+  [[nodiscard]] Type fixed_length(const Meaning& array, Place place) const {
+    if (array.local != nullptr || context_->checked.program.variables[array.variable].is_global())
+      return int_type;
+    return context_->error(place,
+                           "a fixed array in a struct has no `length`; use the constant that gives its size");
   }
 
   [[nodiscard]] Type unknown(const std::string& name) const {

@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <random>
+
+#include "frontend/syntax/lexer.hpp"
+#include "tests/frontend/support.hpp"
+
+namespace heddle::test {
+namespace {
+
+using ir::Op;
+
+int depth_change(Op op) {
+  constexpr std::array opening{Op::Atomic, Op::Region, Op::Begin, Op::Relax};
+  constexpr std::array closing{Op::EndAtomic, Op::EndRegion, Op::Commit, Op::EndRelax};
+  return static_cast<int>(std::ranges::count(opening, op) - std::ranges::count(closing, op));
+}
+
+/// The first rule of `ir::Function` that the code breaks, or nothing.
+std::string flaw_in(const ir::Function& function) {
+  // Jumps go back only to code that is reached from above, so one pass sees every path.
+  std::vector<std::optional<int>> depths(function.code.size());
+  const auto flows = [&](std::size_t to, int depth) {
+    if (to >= depths.size() || depths[to].value_or(depth) != depth) return false;
+    depths[to] = depth;
+    return true;
+  };
+  if (!flows(0, 0)) return "no code";
+  for (std::size_t at = 0; at < function.code.size(); ++at) {
+    const auto& [op, out, id, in, place] = function.code[at];
+    const std::optional<int> before = depths[at];
+    if (!before) return "dead code";
+    const int depth = *before + depth_change(op);
+    const auto is_outside = [&](ir::Operand operand) {
+      return !operand.is_constant && operand.index() >= function.slots.size();
+    };
+    if (std::ranges::any_of(in, is_outside) || (out != ir::no_index && out >= function.slots.size()))
+      return "no such slot";
+    if (place.line == 0) return "no place";
+    if (op == Op::Return && (depth != 0 || in.empty() == function.result.has_value())) return "bad return";
+    if ((op == Op::JumpIf || op == Op::JumpUnless) && id <= at) return "a conditional jump backwards";
+    if (ir::info(op).id == ir::IdKind::Target && !flows(id, depth)) return "bad jump";
+    if (op != Op::Return && op != Op::Jump && op != Op::Repeat && !flows(at + 1, depth)) return "runs on";
+  }
+  return "";
+}
+
+std::string flaw_in(const ir::Program& program) {
+  std::string flaws;
+  for (const ir::Function& function : program.functions) flaws += flaw_in(function);
+  return flaws;
+}
+
+std::vector<Source> valid_models() {
+  std::vector<std::filesystem::path> paths;
+  for (const char* folder : {HEDDLE_SOURCE_DIR "/models", HEDDLE_SOURCE_DIR "/tests/cases"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() == ".hed") paths.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(paths);
+  std::vector<Source> models;
+  for (const std::filesystem::path& path : paths) {
+    Source source = Source::read(path);
+    if (source.text().find("expect: check => error") == std::string::npos)
+      models.push_back(std::move(source));
+  }
+  return models;
+}
+
+/// The model with one token dropped, or replaced by another of its tokens.
+std::string mutated(const Source& source, std::mt19937& random) {
+  Diagnostics unused;
+  const std::vector<syntax::Token> tokens = syntax::tokenise(source, unused);
+  const syntax::Token& victim = tokens[random() % tokens.size()];
+  const std::string other(random() % 4 == 0 ? "" : tokens[random() % tokens.size()].text);
+  return std::string(source.text()).replace(victim.place.begin, victim.text.size(), " " + other + " ");
+}
+
+struct Term {
+  std::string text;
+  int value = 0;
+};
+
+/// A sum of products without parentheses, and its value by the rules of C.
+Term random_sum(std::mt19937& random) {
+  Term sum{.text = "0"};
+  for (auto terms = random() % 4; terms > 0; --terms) {
+    int product = static_cast<int>(random() % 41) - 20;
+    const bool adds = random() % 2 == 0;
+    sum.text += fmt::format(" {} {}", adds ? '+' : '-', product);
+    for (auto factors = random() % 4; factors > 0; --factors) {
+      const int factor = 1 + static_cast<int>(random() % 9);
+      const auto pick = random() % 3;
+      sum.text += fmt::format(" {} {}", std::string_view("*/%")[pick], factor);
+      product = std::array{product * factor, product / factor, product % factor}[pick];
+    }
+    sum.value += adds ? product : -product;
+  }
+  return sum;
+}
+
+}  // namespace
+
+TEST_CASE("every valid model lowers to well-formed code") {
+  const std::vector<Source> models = valid_models();
+  REQUIRE_FALSE(models.empty());
+  for (const Source& model : models) {
+    INFO(model.name());
+    CHECK(flaw_in(compile(model, {})) == "");
+    CHECK(flaw_in(compile(model, {.options = {{"granularity", "statement"}}})) == "");
+  }
+}
+
+TEST_CASE("a model with a wrong token gives well-formed code, or errors with places") {
+  std::mt19937 random(1);
+  for (const Source& model : valid_models()) {
+    for (int round = 0; round < 60; ++round) {
+      const std::string text = mutated(model, random);
+      INFO(text);
+      try {
+        const ir::Program program = compiled(text);
+        CHECK(flaw_in(program) == "");
+      } catch (const InputError& error) {
+        CHECK(std::ranges::all_of(error.diagnostics(),
+                                  [](const Diagnostic& one) { return one.place.line > 0; }));
+      }
+    }
+  }
+}
+
+TEST_CASE("constant expressions have the precedence and the rounding of C") {
+  std::mt19937 random(2);
+  for (int round = 0; round < 300; ++round) {
+    const Term left = random_sum(random);
+    const Term right = random_sum(random);
+    const std::string text = fmt::format("{0} < {1} ? {0} >> 1 : {1} & 12 | 1", left.text, right.text);
+    INFO(text);
+    const int expected = left.value < right.value ? left.value >> 1 : (right.value & 12) | 1;
+    CHECK(compiled("const C = " + text + "; thread T { }").constants.at(0).value == expected);
+  }
+}
+
+}  // namespace heddle::test
