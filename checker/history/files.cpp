@@ -1,0 +1,95 @@
+#include "checker/history/files.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "checker/history/decide.hpp"
+#include "frontend/base/diagnostic.hpp"
+
+namespace heddle::history {
+namespace {
+
+History read_file(const std::string& file, const Request& request, const Watch& watch) {
+  if (file == "-") return read(std::cin, request.type, request.format, watch);
+  std::ifstream input(file, std::ios::binary);
+  if (!input) throw InputError("cannot be read: " + std::generic_category().message(errno));
+  std::error_code no_size;
+  const std::uintmax_t bytes = std::filesystem::file_size(file, no_size);
+  return read(input, request.type, request.format, watch, no_size ? 0 : bytes);
+}
+
+std::vector<Bar> bars_of(const History& history, const Witness& witness) {
+  std::vector<Bar> bars;
+  bars.reserve(witness.size());
+  for (const Step& step : witness) {
+    const Operation& operation = history.operations[step.operation];
+    bars.push_back(bar_of(history, operation));
+    if (operation.pending() && operation.action == Action::Remove) {
+      Operation completed = operation;
+      completed.ret = operation.call;
+      completed.value = step.taken;
+      bars.back().what = describe(history, completed);
+    }
+  }
+  return bars;
+}
+
+void check_file(HistoryResult& result, const Request& request, const Watch& watch) {
+  const History history = read_file(result.file, request, watch);
+  result.operations = history.operations.size();
+  result.pending = static_cast<std::size_t>(std::ranges::count_if(history.operations, &Operation::pending));
+  const Decision decision = decide(history, watch, request.witness);
+  if (!decision.pattern) {
+    if (request.witness) result.witness = bars_of(history, decision.witness);
+    result.verdict = Verdict::Verified;
+    return;
+  }
+  result.pattern = name(*decision.pattern);
+  result.message = rule(*decision.pattern);
+  if (decision.stuck != none) result.line = history.operations[decision.stuck].line;
+  for (const Index index : decision.core) result.core.push_back(bar_of(history, history.operations[index]));
+  result.verdict = Verdict::Violated;
+}
+
+HistoryResult check_file(const std::string& file, const Request& request, Watch& watch) {
+  const auto start = std::chrono::steady_clock::now();
+  HistoryResult result{.file = file, .type = std::string(name(request.type))};
+  try {
+    if (const auto stopped = until_stopped([&] { check_file(result, request, watch); })) {
+      result.stop = stopped->reason;
+      // The first refusal lifts the limit on memory, so nothing else may go on.
+      watch.stop(stopped->reason);
+    }
+  } catch (const InputError& error) {
+    result.verdict = Verdict::Error;
+    result.message = error.what();
+    result.line = error.diagnostics().front().place.line;
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace
+
+std::vector<HistoryResult> check_files(std::span<const std::string> files, const Request& request,
+                                       Watch& watch) {
+  if (std::ranges::count(files, "-") > 1) throw InputError("standard input (-) can be read only once");
+  std::vector<HistoryResult> results(files.size());
+  const int cores = tbb::this_task_arena::max_concurrency();
+  tbb::task_arena(request.jobs > 0 ? std::min(request.jobs, cores) : cores).execute([&] {
+    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
+      // A worker that waits for one file's keys must not start on another file.
+      tbb::this_task_arena::isolate([&] { results[i] = check_file(files[i], request, watch); });
+    });
+  });
+  return results;
+}
+
+}  // namespace heddle::history

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checker/history/read.hpp"
+#include "checker/result/history_result.hpp"
+
+namespace heddle::history {
+
+struct Request {
+  Type type = Type::Pool;
+  std::optional<Format> format;
+  bool witness = false;
+  int jobs = 0;  ///< 0 for every core.
+};
+
+/// Reads and decides the files in parallel; `-` is standard input. Bad input and limits end up in the
+/// results.
+[[nodiscard]] std::vector<HistoryResult> check_files(std::span<const std::string> files,
+                                                     const Request& request, Watch& watch);
+
+}  // namespace heddle::history

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "checker/history/big.hpp"
+
+namespace heddle::history {
+
+enum class Type : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Set, CasRegister, Kv };
+inline constexpr std::array<std::string_view, 7> type_names{"pool", "queue",        "stack", "priority-queue",
+                                                            "set",  "cas-register", "kv"};
+
+[[nodiscard]] std::string_view name(Type type);
+[[nodiscard]] std::optional<Type> type_named(std::string_view text);
+/// A container has `Insert` and `Remove`. Any other type is a row of independent cells, one for each key.
+[[nodiscard]] constexpr bool is_container(Type type) { return type <= Type::PriorityQueue; }
+
+enum class Action : std::uint8_t { Insert, Remove, Add, Discard, Contains, Read, Write, Cas, Append };
+
+struct Spelling {
+  std::string_view word;
+  Action action;
+};
+/// The words that a file may use. Reports use the first for each action.
+[[nodiscard]] std::span<const Spelling> spellings(Type type);
+
+using Time = std::int64_t;
+inline constexpr Time never = std::numeric_limits<Time>::max();
+
+/// An integer stands for itself. The lowest 2^32 numbers stand for other data, by way of `Symbols`.
+using Value = std::int64_t;
+inline constexpr Value nil = std::numeric_limits<Value>::min();
+[[nodiscard]] constexpr bool is_integer(Value value) { return value >= nil + (Value{1} << 32U); }
+
+/// The position of an operation in its history.
+using Index = std::uint32_t;
+using Indices = Big<Index>;
+inline constexpr Index none = std::numeric_limits<Index>::max();
+inline constexpr std::size_t max_operations = std::size_t{1} << 29U;
+
+/// One operation precedes another if it returns before the other's call, so equal times overlap.
+struct Operation {
+  Time call = 0;
+  Time ret = never;
+  Value value = nil;          ///< The argument, or the result of `Remove` (`nil` if empty) or of `Read`.
+  Value expected = nil;       ///< What `Cas` compares with.
+  std::uint32_t key = 0;      ///< A label of `Symbols`; 0 if there is no key.
+  std::uint32_t process = 0;  ///< A label too. It has no bearing on the verdict.
+  std::uint32_t line = 0;
+  Action action = Action::Insert;
+  bool result = true;  ///< Of `Add`, `Discard`, `Contains` and `Cas`.
+
+  /// It may take effect at any time after its call, or not at all, and its result is unknown.
+  [[nodiscard]] bool pending() const { return ret == never; }
+  /// It changes nothing, whatever the state.
+  [[nodiscard]] bool observes() const {
+    if (action == Action::Read || action == Action::Contains) return true;
+    return !pending() && (action == Action::Remove ? value == nil : !result);
+  }
+};
+using Operations = std::span<const Operation>;
+
+/// Numbers the data that are not integers. Two are equal if their texts are.
+class Symbols {
+ public:
+  /// A string's text is its content, with no escapes, between double quotes.
+  [[nodiscard]] Value symbol(const std::string& text);
+  [[nodiscard]] Value integer(std::int64_t number) {
+    return is_integer(number) ? number : symbol(std::to_string(number));
+  }
+  [[nodiscard]] std::string text(Value value) const;
+  /// What a key-value store holds: a string's content, an integer's digits, and nothing for `nil`.
+  [[nodiscard]] std::string content(Value value) const;
+
+  /// A value in 32 bits. The label of `nil` is 0.
+  [[nodiscard]] std::uint32_t label(Value value) {
+    if (value >= 0 && value < small) return small + static_cast<std::uint32_t>(value);
+    return static_cast<std::uint32_t>((is_integer(value) ? symbol(std::to_string(value)) : value) - nil);
+  }
+  [[nodiscard]] std::string label_text(std::uint32_t label) const {
+    return text(label >= small ? Value{label - small} : nil + label);
+  }
+
+ private:
+  static constexpr std::uint32_t small = std::uint32_t{1} << 31U;
+
+  std::vector<std::string> texts_{"nil"};
+  std::unordered_map<std::string, Value> values_{{"nil", nil}};
+};
+
+struct History {
+  Type type = Type::Pool;
+  Big<Operation> operations;
+  Symbols symbols;
+};
+
+/// As in `deq -> 3` or `cas(1, 2)`.
+[[nodiscard]] std::string describe(const History& history, const Operation& operation);
+
+[[nodiscard]] Big<Operation> select(Operations operations, std::span<const Index> chosen);
+
+}  // namespace heddle::history

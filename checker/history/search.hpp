@@ -1,0 +1,20 @@
+#pragma once
+
+#include "checker/history/decision.hpp"
+
+namespace heddle::history {
+
+/// Lets a search look at a stretch out of the middle of a history.
+struct Scope {
+  bool fresh = true;     ///< If not, a cell may hold anything at first.
+  Time horizon = never;  ///< What returns after this need not be placed.
+};
+
+/// Decides any operations of the history's type exactly, in exponential time at worst. For a type with
+/// cells they must all have the same key. Gives a witness, or the stuck operation and a rough core.
+[[nodiscard]] Decision search(const History& history, Operations operations, Scope scope, Effort& effort);
+
+/// The operations in the order of their calls, less the pending ones that no legal order needs.
+[[nodiscard]] Indices relevant(const History& history, Operations operations);
+
+}  // namespace heddle::history

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "checker/history/decision.hpp"
+
+namespace heddle::history {
+
+/// The work that shrinking a core may take. A core that is not minimal is still a core.
+[[nodiscard]] inline Effort effort_to_shrink(const Watch& watch, std::size_t size) {
+  return Effort(watch, 2'000'000 + 40 * size);
+}
+
+/// Drops runs of `parts`, long ones first, for as long as the rest still `fails`. Ends early, with what it
+/// has, if `fails` runs out of effort or time.
+template <class Fails>
+void shrink(Indices& parts, Fails fails) {
+  try {
+    for (std::size_t length = parts.size() + 1; length > 1;) {
+      length = (std::min(length, parts.size()) + 1) / 2;
+      for (std::size_t begin = 0; begin < parts.size();) {
+        Indices rest = parts;
+        rest.erase(rest.begin() + begin, rest.begin() + std::min(begin + length, parts.size()));
+        if (fails(rest)) {
+          parts = std::move(rest);
+        } else {
+          begin += length;
+        }
+      }
+    }
+  } catch (const Effort::Spent&) {
+    return;
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
+}  // namespace heddle::history

@@ -1,0 +1,100 @@
+#include "checker/history/witness.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace heddle::history {
+namespace {
+
+class Sequential {
+ public:
+  explicit Sequential(const History& history) : history_(history) {}
+
+  /// Says whether the operation gets its recorded result.
+  bool perform(const Operation& operation, Value taken) {
+    const auto gives = [&](bool result) { return operation.pending() || result == operation.result; };
+    const bool is_text = history_.type == Type::Kv;
+    switch (operation.action) {
+      case Action::Insert: insert(operation.value); return true;
+      case Action::Remove: return remove(operation.pending() ? taken : operation.value);
+      case Action::Add: return gives(members_.insert(operation.value).second);
+      case Action::Discard: return gives(members_.erase(operation.value) > 0);
+      case Action::Contains: return gives(members_.contains(operation.value));
+      case Action::Read:
+        return is_text ? texts_[operation.key] == text(operation) : cell(operation) == operation.value;
+      case Action::Write:
+        if (is_text) texts_[operation.key] = text(operation);
+        cell(operation) = operation.value;
+        return true;
+      case Action::Append: texts_[operation.key] += text(operation); return true;
+      case Action::Cas:
+        if (cell(operation) != operation.expected) return gives(false);
+        cell(operation) = operation.value;
+        return gives(true);
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] bool is_sequence() const {
+    return history_.type == Type::Queue || history_.type == Type::Stack;
+  }
+  [[nodiscard]] std::string text(const Operation& operation) const {
+    return history_.symbols.content(operation.value);
+  }
+  Value& cell(const Operation& operation) { return registers_.try_emplace(operation.key, nil).first->second; }
+
+  void insert(Value value) {
+    if (!is_sequence()) {
+      bag_.insert(value);
+    } else if (history_.type == Type::Queue) {
+      sequence_.push_back(value);
+    } else {
+      sequence_.push_front(value);
+    }
+  }
+
+  bool remove(Value value) {
+    if (sequence_.empty() && bag_.empty()) return value == nil;
+    if (is_sequence()) {
+      const Value front = sequence_.front();
+      sequence_.pop_front();
+      return front == value;
+    }
+    const auto found = history_.type == Type::Pool ? bag_.find(value) : bag_.begin();
+    if (found == bag_.end() || *found != value) return false;
+    bag_.erase(found);
+    return true;
+  }
+
+  const History& history_;
+  std::deque<Value> sequence_;
+  std::multiset<Value> bag_;
+  std::unordered_set<Value> members_;
+  std::unordered_map<std::uint32_t, Value> registers_;
+  std::unordered_map<std::uint32_t, std::string> texts_;
+};
+
+}  // namespace
+
+bool is_legal(const History& history, const Witness& witness) {
+  Sequential object(history);
+  std::vector<bool> placed(history.operations.size());
+  Time latest_call = std::numeric_limits<Time>::min();
+  for (const Step& step : witness) {
+    if (step.operation >= placed.size() || placed[step.operation]) return false;
+    placed[step.operation] = true;
+    const Operation& operation = history.operations[step.operation];
+    latest_call = std::max(latest_call, operation.call);
+    if (operation.ret < latest_call || !object.perform(operation, step.taken)) return false;
+  }
+  for (Index i = 0; i < placed.size(); ++i) {
+    if (!placed[i] && !history.operations[i].pending()) return false;
+  }
+  return true;
+}
+
+}  // namespace heddle::history

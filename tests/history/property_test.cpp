@@ -1,0 +1,120 @@
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+
+#include "checker/history/decide.hpp"
+#include "checker/history/search.hpp"
+#include "checker/history/sorting.hpp"
+#include "checker/history/witness.hpp"
+#include "tests/history/simulation.hpp"
+
+namespace heddle::history::testing {
+namespace {
+
+constexpr std::array containers{Type::Pool, Type::Queue, Type::Stack, Type::PriorityQueue};
+constexpr std::array cells{Type::Set, Type::CasRegister, Type::Kv};
+
+/// HEDDLE_SEEDS asks for a longer run.
+std::size_t seeds() {
+  const char* const wanted = std::getenv("HEDDLE_SEEDS");
+  return wanted == nullptr ? 2000 : std::stoul(wanted);
+}
+
+bool core_is_refused(History history, const Decision& decision) {
+  history.operations = select(history.operations, decision.core);
+  return !BruteForce(history).linearizable();
+}
+
+void compare_with_brute_force(Type type, std::size_t values, std::size_t pending) {
+  const Watch watch;
+  std::size_t accepted = 0;
+  for (std::size_t seed = 0; seed < seeds(); ++seed) {
+    INFO(name(type), ", seed ", seed);
+    const Shape shape{type, 3 + seed % 11, 1 + seed % 7, values, pending, 1 + seed % 5};
+    History history = Simulation(shape, seed).run();
+    const bool expected = BruteForce(history).linearizable();
+    accepted += expected ? 1 : 0;
+    const Decision decision = decide(history, watch, true);
+    REQUIRE(decision.linearizable() == expected);
+    REQUIRE((expected ? is_legal(history, decision.witness) : core_is_refused(history, decision)));
+    if (!is_container(type)) continue;
+    // The fast paths answer most of these, so the search is asked too.
+    Effort effort(watch);
+    const Decision searched = search(history, history.operations, {}, effort);
+    REQUIRE(searched.linearizable() == expected);
+    REQUIRE((expected ? is_legal(history, searched.witness) : core_is_refused(history, searched)));
+  }
+  CHECK(accepted > seeds() / 10);
+  CHECK(accepted < seeds() - seeds() / 10);
+}
+
+TEST_CASE("containers with distinct values agree with brute force") {
+  for (const Type type : containers) compare_with_brute_force(type, 0, 0);
+}
+
+TEST_CASE("containers with pending operations agree with brute force") {
+  for (const Type type : containers) compare_with_brute_force(type, 0, 25);
+}
+
+TEST_CASE("containers with repeated values agree with brute force") {
+  for (const Type type : containers) {
+    compare_with_brute_force(type, 3, 0);
+    compare_with_brute_force(type, 4, 20);
+  }
+}
+
+TEST_CASE("sets, registers and key-value stores agree with brute force") {
+  for (const Type type : cells) {
+    compare_with_brute_force(type, 2, 0);
+    compare_with_brute_force(type, 3, 25);
+  }
+}
+
+TEST_CASE("the fast algorithms agree with the search on histories too long for brute force") {
+  const Watch watch;
+  for (const Type type : containers) {
+    for (std::size_t seed = 0; seed < seeds() / 4; ++seed) {
+      INFO(name(type), ", seed ", seed);
+      const History history = Simulation({type, 30, 2 + seed % 4, 0, seed % 3 * 8, seed % 4}, seed).run();
+      Effort effort(watch);
+      REQUIRE(decide(history, watch, true).linearizable() ==
+              search(history, history.operations, {}, effort).linearizable());
+    }
+  }
+}
+
+TEST_CASE("a long run of a correct object is accepted, with a legal order") {
+  const Watch watch;
+  const auto accepts = [&](Shape shape) {
+    const History history = Simulation(shape, 1).run();
+    const Decision decision = decide(history, watch, true);
+    return decision.linearizable() && is_legal(history, decision.witness);
+  };
+  for (const Type type : containers) {
+    INFO(name(type));
+    CHECK(accepts({type, 20000, 40}));
+    CHECK(accepts({type, 20000, 40, 0, 2}));
+    CHECK(accepts({type, 20000, 1, 5}));
+  }
+  for (const Type type : cells) {
+    INFO(name(type));
+    CHECK(accepts({type, 20000, 6, 3}));
+    CHECK(accepts({type, 2000, 6, 3, 2}));
+  }
+}
+
+TEST_CASE("the radix sort is a stable sort, however far apart the keys lie") {
+  std::mt19937_64 random(1);
+  for (const unsigned shift : {0U, 20U, 31U, 32U, 33U, 50U, 62U}) {
+    std::vector<std::int64_t> keys(1000);
+    for (std::int64_t& key : keys) key = static_cast<std::int64_t>(random()) >> shift;
+    const auto key = [&](Index i) { return keys[i]; };
+    Indices expected(keys.size());
+    std::iota(expected.begin(), expected.end(), 0);
+    std::ranges::stable_sort(expected, {}, key);
+    CHECK(sorted_by(keys.size(), key) == expected);
+  }
+}
+
+}  // namespace
+}  // namespace heddle::history::testing
