@@ -22,27 +22,27 @@ void flatten_into(std::vector<InitialCell>& cells, const syntax::Initialiser& in
 std::optional<ir::Op> instruction_for(syntax::BinaryOp op) {
   using enum syntax::BinaryOp;
   switch (op) {
-    case add: return ir::Op::Add;
-    case subtract: return ir::Op::Subtract;
-    case multiply: return ir::Op::Multiply;
-    case divide: return ir::Op::Divide;
-    case remainder: return ir::Op::Remainder;
-    case shift_left: return ir::Op::ShiftLeft;
-    case shift_right: return ir::Op::ShiftRight;
-    case bit_and: return ir::Op::And;
-    case bit_or: return ir::Op::Or;
-    case bit_xor: return ir::Op::Xor;
-    case equal: return ir::Op::Equal;
-    case not_equal: return ir::Op::NotEqual;
-    case less: return ir::Op::Less;
-    case less_equal: return ir::Op::LessEqual;
-    case greater: return ir::Op::Greater;
-    case greater_equal: return ir::Op::GreaterEqual;
-    case logical_and:
-    case logical_or:
-    case implies:
-    case until:
-    case leads_to: break;
+    case Add: return ir::Op::Add;
+    case Subtract: return ir::Op::Subtract;
+    case Multiply: return ir::Op::Multiply;
+    case Divide: return ir::Op::Divide;
+    case Remainder: return ir::Op::Remainder;
+    case ShiftLeft: return ir::Op::ShiftLeft;
+    case ShiftRight: return ir::Op::ShiftRight;
+    case BitAnd: return ir::Op::And;
+    case BitOr: return ir::Op::Or;
+    case BitXor: return ir::Op::Xor;
+    case Equal: return ir::Op::Equal;
+    case NotEqual: return ir::Op::NotEqual;
+    case Less: return ir::Op::Less;
+    case LessEqual: return ir::Op::LessEqual;
+    case Greater: return ir::Op::Greater;
+    case GreaterEqual: return ir::Op::GreaterEqual;
+    case LogicalAnd:
+    case LogicalOr:
+    case Implies:
+    case Until:
+    case LeadsTo: break;
   }
   return std::nullopt;
 }
@@ -50,11 +50,11 @@ std::optional<ir::Op> instruction_for(syntax::BinaryOp op) {
 std::optional<ir::Op> instruction_for(syntax::UnaryOp op) {
   using enum syntax::UnaryOp;
   switch (op) {
-    case negate: return ir::Op::Negate;
-    case logical_not: return ir::Op::Not;
-    case complement: return ir::Op::Complement;
-    case always:
-    case eventually: break;
+    case Negate: return ir::Op::Negate;
+    case LogicalNot: return ir::Op::Not;
+    case Complement: return ir::Op::Complement;
+    case Always:
+    case Eventually: break;
   }
   return std::nullopt;
 }

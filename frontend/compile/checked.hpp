@@ -19,20 +19,20 @@ using ir::no_index;
 /// The type of an expression: that of a value, or one of a few that no variable can have.
 struct Type {
   enum class Sort : std::uint8_t {
-    error,  ///< Already reported. It fits everywhere, so that one mistake gives one message.
-    value,
-    null,
-    nothing,  ///< `void`
-    formula,  ///< Has a temporal operator.
+    Error,  ///< Already reported. It fits everywhere, so that one mistake gives one message.
+    Value,
+    Null,
+    Nothing,  ///< `void`
+    Formula,  ///< Has a temporal operator.
   };
-  Sort sort = Sort::error;
+  Sort sort = Sort::Error;
   ir::Type value;
 
   [[nodiscard]] static constexpr Type of(ir::TypeKind kind, Index index = 0) {
-    return {.sort = Sort::value, .value = {.kind = kind, .index = index}};
+    return {.sort = Sort::Value, .value = {.kind = kind, .index = index}};
   }
-  [[nodiscard]] bool is(ir::TypeKind kind) const { return sort == Sort::value && value.kind == kind; }
-  [[nodiscard]] bool is_error() const { return sort == Sort::error; }
+  [[nodiscard]] bool is(ir::TypeKind kind) const { return sort == Sort::Value && value.kind == kind; }
+  [[nodiscard]] bool is_error() const { return sort == Sort::Error; }
 
   friend bool operator==(const Type&, const Type&) = default;
 };
@@ -44,9 +44,9 @@ inline constexpr Type thread_type = Type::of(ir::TypeKind::Thread);
 inline constexpr Type mutex_type = Type::of(ir::TypeKind::Mutex);
 inline constexpr Type semaphore_type = Type::of(ir::TypeKind::Semaphore);
 inline constexpr Type condition_type = Type::of(ir::TypeKind::Condition);
-inline constexpr Type null_type{.sort = Type::Sort::null};
-inline constexpr Type void_type{.sort = Type::Sort::nothing};
-inline constexpr Type formula_type{.sort = Type::Sort::formula};
+inline constexpr Type null_type{.sort = Type::Sort::Null};
+inline constexpr Type void_type{.sort = Type::Sort::Nothing};
+inline constexpr Type formula_type{.sort = Type::Sort::Formula};
 
 /// A parameter, a local variable, a counter, or the mutex of a `resource` block.
 struct Local {
@@ -62,24 +62,24 @@ struct Local {
 };
 
 enum class Builtin : std::uint8_t {
-  assert_,
-  assume,
-  await,
-  lock,
-  unlock,
-  trylock,
-  down,
-  up,
-  wait,
-  signal,
-  broadcast,
-  notify,
-  notify_all,
-  join,
-  cas,
-  exchange,
-  fetch_add,
-  release,
+  Assert,
+  Assume,
+  Await,
+  Lock,
+  Unlock,
+  TryLock,
+  Down,
+  Up,
+  Wait,
+  Signal,
+  Broadcast,
+  Notify,
+  NotifyAll,
+  Join,
+  Cas,
+  Exchange,
+  FetchAdd,
+  Release,
 };
 
 /// What one expression stands for.

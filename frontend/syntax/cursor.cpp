@@ -95,7 +95,7 @@ void Cursor::expect_semicolon() {
 
 Identifier Cursor::expect_name(std::string_view what) {
   if (at_name()) return take_identifier();
-  if (peek().kind == TokenKind::keyword) {
+  if (peek().kind == TokenKind::Keyword) {
     fail(peek().place, fmt::format("expected {}, but `{}` is a reserved word", what, peek().text));
   }
   fail_expecting(what);
@@ -110,12 +110,12 @@ void Cursor::fail(Place place, std::string message) {
 
 void Cursor::fail_expecting(std::string_view what) {
   const Token& found = peek();
-  if (found.kind == TokenKind::invalid || peek(1).kind == TokenKind::invalid) throw Abandoned();
+  if (found.kind == TokenKind::Invalid || peek(1).kind == TokenKind::Invalid) throw Abandoned();
   if (at_end()) fail(previous().place, fmt::format("expected {} after this, but the file ends", what));
   const auto* known = std::ranges::find(advice, found.text, &Advice::token);
   if (known != advice.end()) fail(found.place, std::string(known->message));
   const std::string shown =
-      found.kind == TokenKind::string ? "a string" : fmt::format("`{:.40}`", found.text);
+      found.kind == TokenKind::String ? "a string" : fmt::format("`{:.40}`", found.text);
   fail(found.place, fmt::format("expected {}, but found {}", what, shown));
 }
 

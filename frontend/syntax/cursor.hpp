@@ -37,8 +37,8 @@ class Cursor {
   [[nodiscard]] bool at(std::string_view text, std::size_t ahead = 0) const {
     return peek(ahead).text == text;
   }
-  [[nodiscard]] bool at_name(std::size_t ahead = 0) const { return peek(ahead).kind == TokenKind::name; }
-  [[nodiscard]] bool at_end() const { return peek().kind == TokenKind::end; }
+  [[nodiscard]] bool at_name(std::size_t ahead = 0) const { return peek(ahead).kind == TokenKind::Name; }
+  [[nodiscard]] bool at_end() const { return peek().kind == TokenKind::End; }
   /// From `start` to the end of the last token taken.
   [[nodiscard]] Place since(Place start) const;
 

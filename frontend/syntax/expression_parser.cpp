@@ -25,27 +25,27 @@ constexpr int conditional_precedence = 3;
 constexpr int atom_precedence = 7;  // What `always` and `eventually` take as their operand.
 
 constexpr auto operators = std::to_array<Operator>({
-    {"leadsto", BinaryOp::leads_to, 1, true},
-    {"->", BinaryOp::implies, 2, true},
-    {"||", BinaryOp::logical_or, 4},
-    {"&&", BinaryOp::logical_and, 5},
-    {"until", BinaryOp::until, 6, true},
-    {"|", BinaryOp::bit_or, 7},
-    {"^", BinaryOp::bit_xor, 8},
-    {"&", BinaryOp::bit_and, 9},
-    {"==", BinaryOp::equal, 10},
-    {"!=", BinaryOp::not_equal, 10},
-    {"<", BinaryOp::less, 11},
-    {"<=", BinaryOp::less_equal, 11},
-    {">", BinaryOp::greater, 11},
-    {">=", BinaryOp::greater_equal, 11},
-    {"<<", BinaryOp::shift_left, 12},
-    {">>", BinaryOp::shift_right, 12},
-    {"+", BinaryOp::add, 13},
-    {"-", BinaryOp::subtract, 13},
-    {"*", BinaryOp::multiply, 14},
-    {"/", BinaryOp::divide, 14},
-    {"%", BinaryOp::remainder, 14},
+    {"leadsto", BinaryOp::LeadsTo, 1, true},
+    {"->", BinaryOp::Implies, 2, true},
+    {"||", BinaryOp::LogicalOr, 4},
+    {"&&", BinaryOp::LogicalAnd, 5},
+    {"until", BinaryOp::Until, 6, true},
+    {"|", BinaryOp::BitOr, 7},
+    {"^", BinaryOp::BitXor, 8},
+    {"&", BinaryOp::BitAnd, 9},
+    {"==", BinaryOp::Equal, 10},
+    {"!=", BinaryOp::NotEqual, 10},
+    {"<", BinaryOp::Less, 11},
+    {"<=", BinaryOp::LessEqual, 11},
+    {">", BinaryOp::Greater, 11},
+    {">=", BinaryOp::GreaterEqual, 11},
+    {"<<", BinaryOp::ShiftLeft, 12},
+    {">>", BinaryOp::ShiftRight, 12},
+    {"+", BinaryOp::Add, 13},
+    {"-", BinaryOp::Subtract, 13},
+    {"*", BinaryOp::Multiply, 14},
+    {"/", BinaryOp::Divide, 14},
+    {"%", BinaryOp::Remainder, 14},
 });
 
 std::string unquote(std::string_view quoted) {
@@ -59,24 +59,24 @@ std::string unquote(std::string_view quoted) {
   return text;
 }
 
-BinaryOp direction(const Token& token) { return token.text == "++" ? BinaryOp::add : BinaryOp::subtract; }
+BinaryOp direction(const Token& token) { return token.text == "++" ? BinaryOp::Add : BinaryOp::Subtract; }
 
 }  // namespace
 
 ExprPtr ExpressionParser::expression() {
-  temporal_ = Temporal::none;
+  temporal_ = Temporal::None;
   return value();
 }
 
 ExprPtr ExpressionParser::target() {
-  temporal_ = Temporal::none;
+  temporal_ = Temporal::None;
   return binary(0);
 }
 
 ExprPtr ExpressionParser::formula() {
-  temporal_ = Temporal::all;
+  temporal_ = Temporal::All;
   ExprPtr result = value();
-  temporal_ = Temporal::none;
+  temporal_ = Temporal::None;
   return result;
 }
 
@@ -144,7 +144,7 @@ ExprPtr ExpressionParser::binary(int loosest) {
     }
     const auto* found = std::ranges::find(operators, in_->peek().text, &Operator::symbol);
     if (found == operators.end() || found->precedence < loosest) return left;
-    if (found->temporal && temporal_ != Temporal::all) return left;
+    if (found->temporal && temporal_ != Temporal::All) return left;
     const Cursor::Level level(*in_);
     const Place start = left->place;
     Binary node{.op = found->op, .symbol = in_->take_identifier(), .left = std::move(left)};
@@ -165,9 +165,9 @@ ExprPtr ExpressionParser::conditional(ExprPtr condition) {
 }
 
 bool ExpressionParser::at_temporal_prefix() const {
-  if (temporal_ == Temporal::none || (!in_->at("always") && !in_->at("eventually"))) return false;
+  if (temporal_ == Temporal::None || (!in_->at("always") && !in_->at("eventually"))) return false;
   // Without an operand, the word is a variable.
-  if (in_->peek(1).kind != TokenKind::symbol) return !in_->at("until", 1) && !in_->at("leadsto", 1);
+  if (in_->peek(1).kind != TokenKind::Symbol) return !in_->at("until", 1) && !in_->at("leadsto", 1);
   return in_->at("(", 1) || in_->at("!", 1) || in_->at("-", 1) || in_->at("~", 1);
 }
 
@@ -175,21 +175,21 @@ ExprPtr ExpressionParser::unary() {
   const Cursor::Level level(*in_);
   const Place start = in_->peek().place;
   if (at_temporal_prefix()) {
-    const UnaryOp op = in_->take().text == "always" ? UnaryOp::always : UnaryOp::eventually;
+    const UnaryOp op = in_->take().text == "always" ? UnaryOp::Always : UnaryOp::Eventually;
     return make(start, Unary{.op = op, .operand = binary(atom_precedence)});
   }
   if (in_->at("++") || in_->at("--")) {
     const BinaryOp op = direction(in_->take());
     return make(start, Increment{.target = unary(), .op = op, .prefix = true});
   }
-  UnaryOp op = UnaryOp::negate;
+  UnaryOp op = UnaryOp::Negate;
   if (in_->accept("!")) {
-    op = UnaryOp::logical_not;
+    op = UnaryOp::LogicalNot;
   } else if (in_->accept("~")) {
-    op = UnaryOp::complement;
+    op = UnaryOp::Complement;
   } else if (!in_->accept("-")) {
     return postfix(primary());
-  } else if (in_->peek().kind == TokenKind::number) {
+  } else if (in_->peek().kind == TokenKind::Number) {
     return number(start, true);  // The least `int` has no positive counterpart.
   }
   return make(start, Unary{.op = op, .operand = unary()});
@@ -221,8 +221,8 @@ ExprPtr ExpressionParser::postfix(ExprPtr operand) {
 ExprPtr ExpressionParser::primary() {
   const Place start = in_->peek().place;
   if (in_->at_name()) return named();
-  if (in_->peek().kind == TokenKind::number) return number(start, false);
-  if (in_->peek().kind == TokenKind::string) return make(start, StringLiteral{unquote(in_->take().text)});
+  if (in_->peek().kind == TokenKind::Number) return number(start, false);
+  if (in_->peek().kind == TokenKind::String) return make(start, StringLiteral{unquote(in_->take().text)});
   if (in_->at("(")) return group();
   if (in_->at("new")) return allocation();
   if (in_->accept("true")) return make(start, BoolLiteral{true});
@@ -239,7 +239,7 @@ ExprPtr ExpressionParser::group() {
   const Place start = in_->take().place;
   if (at_builtin_type()) in_->fail(start, "there are no casts; `b ? 1 : 0` and `n != 0` convert");
   const Temporal outer = temporal_;
-  if (outer == Temporal::prefix) temporal_ = Temporal::all;
+  if (outer == Temporal::Prefix) temporal_ = Temporal::All;
   ExprPtr inner = value();
   temporal_ = outer;
   in_->expect(")");
@@ -315,7 +315,7 @@ ExprPtr ExpressionParser::quantifier() {
   in_->expect(")");
   // The body is an expression, so it ends before `until`, `->` and `leadsto`.
   const Temporal outer = temporal_;
-  if (outer == Temporal::all) temporal_ = Temporal::prefix;
+  if (outer == Temporal::All) temporal_ = Temporal::Prefix;
   node.body = binary(0);
   temporal_ = outer;
   return make(word.place, std::move(node));

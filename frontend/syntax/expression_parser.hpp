@@ -29,7 +29,7 @@ class ExpressionParser {
 
  private:
   /// Which temporal operators are read as such.
-  enum class Temporal : std::uint8_t { none, prefix, all };
+  enum class Temporal : std::uint8_t { None, Prefix, All };
 
   /// An expression that is not yet part of a larger one.
   struct Root {
@@ -55,7 +55,7 @@ class ExpressionParser {
   [[nodiscard]] bool at_temporal_prefix() const;
 
   Cursor* in_;
-  Temporal temporal_ = Temporal::none;
+  Temporal temporal_ = Temporal::None;
   std::uint32_t count_ = 0;
   std::vector<Root> roots_;
 };

@@ -55,7 +55,7 @@ class Lexer {
       scan();
     }
     start_ = here_;
-    add(TokenKind::end);
+    add(TokenKind::End);
     return std::move(tokens_);
   }
 
@@ -102,7 +102,7 @@ class Lexer {
 
   void refuse(std::string message) {
     diagnostics_->add(place(), std::move(message));
-    add(TokenKind::invalid);
+    add(TokenKind::Invalid);
   }
 
   void scan() {
@@ -118,7 +118,7 @@ class Lexer {
     } else if (accept("\"")) {
       string();
     } else if (accept_any(symbols)) {
-      add(TokenKind::symbol);
+      add(TokenKind::Symbol);
     } else {
       foreign();
     }
@@ -136,19 +136,19 @@ class Lexer {
     if (scanned().size() > max_name_length) {
       refuse(fmt::format("this name is too long: the limit is {} characters", max_name_length));
     } else {
-      add(std::ranges::binary_search(keywords, scanned()) ? TokenKind::keyword : TokenKind::name);
+      add(std::ranges::binary_search(keywords, scanned()) ? TokenKind::Keyword : TokenKind::Name);
     }
   }
 
   void number() {
     while (is_letter(peek()) || is_digit(peek()) || (peek() == '.' && is_digit(peek(1)))) advance(1);
-    add(TokenKind::number);
+    add(TokenKind::Number);
   }
 
   void string() {
     while (peek() != '\n' && peek() != '"') advance(peek() == '\\' && peek(1) != '\n' ? 2 : 1);
     if (accept("\"")) {
-      add(TokenKind::string);
+      add(TokenKind::String);
     } else {
       refuse("this string has no closing `\"` on its line");
     }

@@ -14,22 +14,22 @@ namespace heddle::syntax {
 inline constexpr std::size_t max_name_length = 255;
 
 enum class TokenKind : std::uint8_t {
-  name,     ///< Also a word that has a meaning only in some places, such as `until`.
-  keyword,  ///< A reserved word.
-  number,
-  string,  ///< With its quotes.
-  symbol,
-  invalid,  ///< Already reported.
-  end,
+  Name,     ///< Also a word that has a meaning only in some places, such as `until`.
+  Keyword,  ///< A reserved word.
+  Number,
+  String,  ///< With its quotes.
+  Symbol,
+  Invalid,  ///< Already reported.
+  End,
 };
 
 struct Token {
-  TokenKind kind = TokenKind::end;
+  TokenKind kind = TokenKind::End;
   std::string_view text;
   Place place;
 };
 
-/// The tokens of `source`, which must outlive them. The last is `end`.
+/// The tokens of `source`, which must outlive them. The last is `End`.
 [[nodiscard]] std::vector<Token> tokenise(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace heddle::syntax

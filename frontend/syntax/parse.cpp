@@ -45,11 +45,11 @@ class ModelParser {
     } else if (in_.at("daemon") || at_thread()) {
       thread();
     } else if (in_.at("invariant")) {
-      property(PropertyKind::invariant);
+      property(PropertyKind::Invariant);
     } else if (in_.at("final")) {
-      property(PropertyKind::final);
+      property(PropertyKind::Final);
     } else if (in_.at("sometimes")) {
-      property(PropertyKind::sometimes);
+      property(PropertyKind::Sometimes);
     } else if (in_.at("ltl")) {
       formula();
     } else if (in_.at("abstract")) {
@@ -77,7 +77,7 @@ class ModelParser {
     if (starts_type || at_modifier() || expressions_.at_builtin_type() || in_.at("volatile") ||
         in_.at("atomic"))
       return;
-    if (in_.at_name() && in_.peek(1).kind == TokenKind::keyword) in_.take();
+    if (in_.at_name() && in_.peek(1).kind == TokenKind::Keyword) in_.take();
     if (in_.at_name() || in_.at("if") || in_.at("while") || in_.at("for") || in_.at("{")) {
       in_.fail(first.place, "expected a declaration; statements belong in a thread, a function or `init`");
     }
@@ -163,7 +163,7 @@ class ModelParser {
   /// `thread` is also a type: `thread T[2] { }` starts two threads, and `thread t[2];` holds two handles.
   [[nodiscard]] bool at_thread() const {
     if (!in_.at("thread") || in_.at("[", 1) || statements_.at_function()) return false;
-    for (std::size_t ahead = 1; in_.peek(ahead).kind != TokenKind::end; ++ahead) {
+    for (std::size_t ahead = 1; in_.peek(ahead).kind != TokenKind::End; ++ahead) {
       if (in_.at("{", ahead)) return true;
       if (in_.at(";", ahead) || in_.at("=", ahead)) return false;
     }
@@ -276,7 +276,7 @@ class ModelParser {
     in_.expect("=");
     result.value.place = in_.peek().place;
     for (bool more = true; more; more = in_.accept(",")) {
-      if (!in_.at_name() && in_.peek().kind != TokenKind::number)
+      if (!in_.at_name() && in_.peek().kind != TokenKind::Number)
         in_.fail_expecting("the value of the option");
       if (!result.value.text.empty()) result.value.text += ',';
       result.value.text += in_.take().text;

@@ -17,11 +17,11 @@ struct AssignmentSign {
 };
 
 constexpr auto assignment_signs = std::to_array<AssignmentSign>({{"=", std::nullopt},
-                                                                 {"+=", BinaryOp::add},
-                                                                 {"-=", BinaryOp::subtract},
-                                                                 {"*=", BinaryOp::multiply},
-                                                                 {"/=", BinaryOp::divide},
-                                                                 {"%=", BinaryOp::remainder}});
+                                                                 {"+=", BinaryOp::Add},
+                                                                 {"-=", BinaryOp::Subtract},
+                                                                 {"*=", BinaryOp::Multiply},
+                                                                 {"/=", BinaryOp::Divide},
+                                                                 {"%=", BinaryOp::Remainder}});
 
 }  // namespace
 
@@ -89,7 +89,7 @@ Stmt::Node StatementParser::any_statement() {
 /// Explains the statements of other languages, and declarations that have strayed into a block.
 void StatementParser::refuse_foreign() {
   const Token& first = in_->peek();
-  const bool has_bare_operand = in_->at_name(1) || in_->peek(1).kind == TokenKind::keyword || in_->at("!", 1);
+  const bool has_bare_operand = in_->at_name(1) || in_->peek(1).kind == TokenKind::Keyword || in_->at("!", 1);
   if (in_->at("else")) in_->fail(first.place, "this `else` has no `if`");
   if (in_->at("||")) in_->fail(first.place, "each branch of `||` is a plain block: `{ ... } || { ... }`");
   if (in_->at("switch") && in_->at("(", 1))
@@ -220,11 +220,11 @@ Transaction StatementParser::transaction() {
   if (in_->accept("(")) {
     if (in_->accept("!")) {
       in_->expect("WAR");
-      node.form = TransactionForm::not_war;
+      node.form = TransactionForm::NoWar;
     } else if (in_->accept("snapshot")) {
-      node.form = TransactionForm::snapshot;
+      node.form = TransactionForm::Snapshot;
     } else if (in_->accept("read_committed")) {
-      node.form = TransactionForm::read_committed;
+      node.form = TransactionForm::ReadCommitted;
     } else {
       in_->fail_expecting("`!WAR`, `snapshot` or `read_committed`");
     }

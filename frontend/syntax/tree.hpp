@@ -29,30 +29,30 @@ struct TypeName {
 struct Expr;
 using ExprPtr = std::unique_ptr<Expr>;
 
-enum class UnaryOp : std::uint8_t { negate, logical_not, complement, always, eventually };
+enum class UnaryOp : std::uint8_t { Negate, LogicalNot, Complement, Always, Eventually };
 
 enum class BinaryOp : std::uint8_t {
-  add,
-  subtract,
-  multiply,
-  divide,
-  remainder,
-  shift_left,
-  shift_right,
-  bit_and,
-  bit_or,
-  bit_xor,
-  equal,
-  not_equal,
-  less,
-  less_equal,
-  greater,
-  greater_equal,
-  logical_and,
-  logical_or,
-  implies,  ///< Like the two below, only in an `ltl` formula.
-  until,
-  leads_to,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Equal,
+  NotEqual,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  LogicalAnd,
+  LogicalOr,
+  Implies,  ///< Like the two below, only in an `ltl` formula.
+  Until,
+  LeadsTo,
 };
 
 struct IntLiteral {
@@ -85,7 +85,7 @@ struct Conditional {
 };
 struct Increment {
   ExprPtr target;
-  BinaryOp op{};  ///< `add` or `subtract`.
+  BinaryOp op{};  ///< `Add` or `Subtract`.
   bool prefix = false;
 };
 struct Member {
@@ -162,7 +162,7 @@ struct Variable {
 struct Stmt;
 using StmtPtr = std::unique_ptr<Stmt>;
 
-enum class TransactionForm : std::uint8_t { plain, not_war, snapshot, read_committed };
+enum class TransactionForm : std::uint8_t { Plain, NoWar, Snapshot, ReadCommitted };
 
 /// Also the empty statement.
 struct Block {
@@ -282,7 +282,7 @@ struct Thread {
   StmtPtr body;
 };
 
-enum class PropertyKind : std::uint8_t { invariant, final, sometimes };
+enum class PropertyKind : std::uint8_t { Invariant, Final, Sometimes };
 
 struct Property {
   PropertyKind kind{};

@@ -119,7 +119,7 @@ TEST_CASE("temporal operators bind as the language says") {
 TEST_CASE("the printer shows tables and code in the model's names") {
   const std::string text =
       ir::to_text(compiled("int x = 5; thread T { int k = x; assert(k > 0, \"a\\\"\x1B\"); }"));
-  for (const std::string_view part : {"int x = 5", "thread T", "%0:k = load x", "assert \"a\"<U+001B>\""}) {
+  for (const std::string_view part : {"int x = 5", "thread T", "%0:k = load x", R"(assert "a"<U+001B>")"}) {
     CHECK_MESSAGE(text.find(part) != std::string::npos, part, " in ", text);
   }
 }

@@ -60,7 +60,7 @@ TEST_CASE("a very long line is clipped around the error") {
 }
 
 TEST_CASE("control characters never reach a terminal") {
-  CHECK(printable("a\x1B[2Jb\tc\u202E") == "a<U+001B>[2Jb c<U+202E>");
+  CHECK(printable("a\x1B[2Jb\tc\u200B") == "a<U+001B>[2Jb c<U+200B>");
   CHECK(printable("\xFF") == "\uFFFD");
   CHECK(first_rendered("thread T { \x1B }").find('\x1B') == std::string::npos);
 }

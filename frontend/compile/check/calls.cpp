@@ -20,24 +20,24 @@ struct Operation {
 };
 
 constexpr auto operations = std::to_array<Operation>({
-    {"assert", Builtin::assert_, 1, 2, std::nullopt, "`assert(e)` or `assert(e, \"why\")`"},
-    {"assume", Builtin::assume, 1, 1, Effect::chooses, "`assume(e)`"},
-    {"await", Builtin::await, 1, 1, Effect::awaits, "`await(e)`"},
-    {"lock", Builtin::lock, 1, 1, Effect::synchronises, "`lock(m)`"},
-    {"unlock", Builtin::unlock, 1, 1, Effect::synchronises, "`unlock(m)`"},
-    {"trylock", Builtin::trylock, 1, 1, Effect::synchronises, "`trylock(m)`"},
-    {"down", Builtin::down, 1, 1, Effect::synchronises, "`down(s)`"},
-    {"up", Builtin::up, 1, 1, Effect::synchronises, "`up(s)`"},
-    {"wait", Builtin::wait, 1, 2, Effect::waits, "`wait(c, m)` or `wait(p)`"},
-    {"signal", Builtin::signal, 1, 1, Effect::synchronises, "`signal(c)`"},
-    {"broadcast", Builtin::broadcast, 1, 1, Effect::synchronises, "`broadcast(c)`"},
-    {"notify", Builtin::notify, 1, 1, Effect::synchronises, "`notify(p)`"},
-    {"notify_all", Builtin::notify_all, 1, 1, Effect::synchronises, "`notify_all(p)`"},
-    {"join", Builtin::join, 1, 1, Effect::joins, "`join(t)`"},
-    {"cas", Builtin::cas, 3, 3, Effect::synchronises, "`cas(place, old, new)`"},
-    {"exchange", Builtin::exchange, 2, 2, Effect::synchronises, "`exchange(place, value)`"},
-    {"fetch_add", Builtin::fetch_add, 2, 2, Effect::synchronises, "`fetch_add(place, n)`"},
-    {"release", Builtin::release, 1, 1, std::nullopt, "`release(place)`"},
+    {"assert", Builtin::Assert, 1, 2, std::nullopt, "`assert(e)` or `assert(e, \"why\")`"},
+    {"assume", Builtin::Assume, 1, 1, Effect::Chooses, "`assume(e)`"},
+    {"await", Builtin::Await, 1, 1, Effect::Awaits, "`await(e)`"},
+    {"lock", Builtin::Lock, 1, 1, Effect::Synchronises, "`lock(m)`"},
+    {"unlock", Builtin::Unlock, 1, 1, Effect::Synchronises, "`unlock(m)`"},
+    {"trylock", Builtin::TryLock, 1, 1, Effect::Synchronises, "`trylock(m)`"},
+    {"down", Builtin::Down, 1, 1, Effect::Synchronises, "`down(s)`"},
+    {"up", Builtin::Up, 1, 1, Effect::Synchronises, "`up(s)`"},
+    {"wait", Builtin::Wait, 1, 2, Effect::Waits, "`wait(c, m)` or `wait(p)`"},
+    {"signal", Builtin::Signal, 1, 1, Effect::Synchronises, "`signal(c)`"},
+    {"broadcast", Builtin::Broadcast, 1, 1, Effect::Synchronises, "`broadcast(c)`"},
+    {"notify", Builtin::Notify, 1, 1, Effect::Synchronises, "`notify(p)`"},
+    {"notify_all", Builtin::NotifyAll, 1, 1, Effect::Synchronises, "`notify_all(p)`"},
+    {"join", Builtin::Join, 1, 1, Effect::Joins, "`join(t)`"},
+    {"cas", Builtin::Cas, 3, 3, Effect::Synchronises, "`cas(place, old, new)`"},
+    {"exchange", Builtin::Exchange, 2, 2, Effect::Synchronises, "`exchange(place, value)`"},
+    {"fetch_add", Builtin::FetchAdd, 2, 2, Effect::Synchronises, "`fetch_add(place, n)`"},
+    {"release", Builtin::Release, 1, 1, std::nullopt, "`release(place)`"},
 });
 
 /// Functions of other languages, and what does their job here.
@@ -72,7 +72,7 @@ constexpr auto foreign_functions =
 
 Index find_function(const Context& context, const std::string& name) {
   const Symbol* symbol = context.names.find(name);
-  return symbol != nullptr && symbol->kind == Symbol::Kind::function ? symbol->index : no_index;
+  return symbol != nullptr && symbol->kind == Symbol::Kind::Function ? symbol->index : no_index;
 }
 
 /// The type of a variable, field or element, found without checking it; for anything else, an error.
@@ -80,7 +80,7 @@ Type glance_at(const Context& context, const syntax::Expr& expr) {
   if (const auto* name = std::get_if<syntax::Name>(&expr.node)) {
     if (const Names::Binding* binding = context.names.find_local(name->text)) return binding->local->type;
     const Symbol* symbol = context.names.find(name->text);
-    return symbol != nullptr && symbol->kind == Symbol::Kind::variable ? context.type_of(symbol->index)
+    return symbol != nullptr && symbol->kind == Symbol::Kind::Variable ? context.type_of(symbol->index)
                                                                        : error_type;
   }
   if (const auto* member = std::get_if<syntax::Member>(&expr.node)) {
@@ -136,14 +136,14 @@ Type check_volatile_place(Context& context, const syntax::Call& call) {
 
 Type check_update(Context& context, const syntax::Call& call, Builtin builtin) {
   Type type = check_volatile_place(context, call);
-  if (builtin == Builtin::fetch_add) {
+  if (builtin == Builtin::FetchAdd) {
     require_fit(context, *call.arguments[0], type, int_type, "the place of `fetch_add`");
     type = int_type;
   }
   for (std::size_t i = 1; i < call.arguments.size(); ++i) {
     check_as(context, *call.arguments[i], type, fmt::format("this argument of `{}`", call.callee.text));
   }
-  return builtin == Builtin::cas ? bool_type : type;
+  return builtin == Builtin::Cas ? bool_type : type;
 }
 
 void check_assertion(Context& context, const syntax::Call& call) {
@@ -178,24 +178,24 @@ Type check_operation(Context& context, const syntax::Call& call, Builtin builtin
   const syntax::Expr& first = *call.arguments[0];
   const std::string& name = call.callee.text;
   switch (builtin) {
-    case Builtin::assert_: check_assertion(context, call); break;
-    case Builtin::assume: check_as(context, first, bool_type, "the condition of `assume`"); break;
-    case Builtin::await: check_pure_condition(context, first, "the condition of `await`"); break;
-    case Builtin::trylock: check_synchroniser(context, first, mutex_type, name); return bool_type;
-    case Builtin::lock:
-    case Builtin::unlock: check_synchroniser(context, first, mutex_type, name); break;
-    case Builtin::down:
-    case Builtin::up: check_synchroniser(context, first, semaphore_type, name); break;
-    case Builtin::wait: check_wait(context, call); break;
-    case Builtin::signal:
-    case Builtin::broadcast: check_synchroniser(context, first, condition_type, name); break;
-    case Builtin::notify:
-    case Builtin::notify_all: check_monitor(context, first, name); break;
-    case Builtin::join: check_as(context, first, thread_type, "the argument of `join`"); break;
-    case Builtin::cas:
-    case Builtin::exchange:
-    case Builtin::fetch_add: return check_update(context, call, builtin);
-    case Builtin::release: check_release(context, first, place); break;
+    case Builtin::Assert: check_assertion(context, call); break;
+    case Builtin::Assume: check_as(context, first, bool_type, "the condition of `assume`"); break;
+    case Builtin::Await: check_pure_condition(context, first, "the condition of `await`"); break;
+    case Builtin::TryLock: check_synchroniser(context, first, mutex_type, name); return bool_type;
+    case Builtin::Lock:
+    case Builtin::Unlock: check_synchroniser(context, first, mutex_type, name); break;
+    case Builtin::Down:
+    case Builtin::Up: check_synchroniser(context, first, semaphore_type, name); break;
+    case Builtin::Wait: check_wait(context, call); break;
+    case Builtin::Signal:
+    case Builtin::Broadcast: check_synchroniser(context, first, condition_type, name); break;
+    case Builtin::Notify:
+    case Builtin::NotifyAll: check_monitor(context, first, name); break;
+    case Builtin::Join: check_as(context, first, thread_type, "the argument of `join`"); break;
+    case Builtin::Cas:
+    case Builtin::Exchange:
+    case Builtin::FetchAdd: return check_update(context, call, builtin);
+    case Builtin::Release: check_release(context, first, place); break;
   }
   return void_type;
 }
@@ -221,7 +221,7 @@ Index require_function(Context& context, const syntax::Identifier& name) {
   } else if (foreign != foreign_functions.end()) {
     context.error(name.place, "unknown function `{}`; {}", name.text, foreign->advice);
   } else {
-    std::vector<std::string> known = context.names.all(Symbol::Kind::function);
+    std::vector<std::string> known = context.names.all(Symbol::Kind::Function);
     for (const Operation& operation : operations) known.emplace_back(operation.name);
     context.error(name.place, "unknown function `{}`{}", name.text, did_you_mean(name.text, known));
   }
@@ -245,7 +245,7 @@ Meaning check_call(Context& context, const syntax::Call& call, Place place) {
 }
 
 Meaning check_spawn(Context& context, const syntax::Call& call, Place place) {
-  context.effects.note(Effect::spawns, place, "uses", "spawn");
+  context.effects.note(Effect::Spawns, place, "uses", "spawn");
   const Index function = require_function(context, call.callee);
   if (function != no_index) check_arguments(context, call, context.checked.routines[function]);
   return {.type = thread_type, .function = function};

@@ -22,16 +22,16 @@ void name_types(Context& context, const syntax::Model& model) {
   for (const syntax::Struct& structure : model.structs) {
     const Index shape = context.add_shape(structure.name.text, ir::ShapeKind::Struct);
     context.names.declare(structure.name,
-                          {.kind = Symbol::Kind::type, .type = Type::of(ir::TypeKind::Reference, shape)});
+                          {.kind = Symbol::Kind::Type, .type = Type::of(ir::TypeKind::Reference, shape)});
   }
   std::vector<ir::Enum>& enums = context.checked.program.enums;
   for (const syntax::Enum& enumeration : model.enums) {
     const Type type = Type::of(ir::TypeKind::Enum, static_cast<Index>(enums.size()));
-    context.names.declare(enumeration.name, {.kind = Symbol::Kind::type, .type = type});
+    context.names.declare(enumeration.name, {.kind = Symbol::Kind::Type, .type = type});
     ir::Enum result{.name = enumeration.name.text};
     for (const syntax::Identifier& member : enumeration.members) {
       const auto value = static_cast<std::int32_t>(result.values.size());
-      context.names.declare(member, {.kind = Symbol::Kind::constant, .type = type, .value = value});
+      context.names.declare(member, {.kind = Symbol::Kind::Constant, .type = type, .value = value});
       result.values.push_back(member.text);
     }
     enums.push_back(std::move(result));
@@ -45,7 +45,7 @@ void check_constants_and_globals(Context& context, const syntax::Model& model,
   std::vector<Symbol*> symbols;
   symbols.reserve(model.globals.size());
   for (const syntax::Variable& global : model.globals) {
-    symbols.push_back(context.names.declare(global.name, {.kind = Symbol::Kind::variable}));
+    symbols.push_back(context.names.declare(global.name, {.kind = Symbol::Kind::Variable}));
   }
   define_constants(context, model.constants, options.defines);
   for (std::size_t i = 0; i < symbols.size(); ++i) {
@@ -71,7 +71,7 @@ void check_init(Context& context, const syntax::Init& init) {
   }
   program.init =
       context.add_routine({.name = "init", .place = init.place, .body = init.body.get(), .is_atomic = true});
-  context.effects.enter(Restriction::init, "`init`");
+  context.effects.enter(Restriction::Init, "`init`");
   check_body(context, context.checked.routines[program.init]);
   context.effects.leave();
 }

@@ -50,7 +50,7 @@ Type check_static(Context& context, const Expr& expr, std::string_view role) {
     }
     const Symbol* symbol = context.names.find(name->text);
     if (context.names.find_local(name->text) != nullptr ||
-        (symbol != nullptr && symbol->kind == Symbol::Kind::variable)) {
+        (symbol != nullptr && symbol->kind == Symbol::Kind::Variable)) {
       return context.error(leaf->place, "{} must be constant, but `{}` is a variable", role, name->text);
     }
   }
@@ -78,7 +78,7 @@ class ConstantDefiner {
  public:
   ConstantDefiner(Context& context, std::span<const syntax::Constant> constants) : context_(&context) {
     for (const syntax::Constant& constant : constants) {
-      Symbol* symbol = context.names.declare(constant.name, {.kind = Symbol::Kind::constant});
+      Symbol* symbol = context.names.declare(constant.name, {.kind = Symbol::Kind::Constant});
       if (symbol == nullptr) continue;
       positions_[constant.name.text] = entries_.size();
       entries_.push_back({.text = &constant, .symbol = symbol, .waiting_for = leaves_of(*constant.value)});
@@ -99,7 +99,7 @@ class ConstantDefiner {
 
   void define_all() {
     for (Entry& entry : entries_) {
-      if (entry.progress == Progress::untouched) define_with_dependencies(entry);
+      if (entry.progress == Progress::Untouched) define_with_dependencies(entry);
       context_->checked.program.constants.push_back({.name = entry.text->name.text,
                                                      .type = entry.symbol->type.value,
                                                      .value = entry.symbol->value,
@@ -108,14 +108,14 @@ class ConstantDefiner {
   }
 
  private:
-  enum class Progress : std::uint8_t { untouched, started, defined };
+  enum class Progress : std::uint8_t { Untouched, Started, Defined };
 
   struct Entry {
     const syntax::Constant* text = nullptr;
     Symbol* symbol = nullptr;
     std::vector<const Expr*> waiting_for;
     std::optional<std::string> replacement;
-    Progress progress = Progress::untouched;
+    Progress progress = Progress::Untouched;
   };
 
   void report_unknown(const std::string& name) {
@@ -133,7 +133,7 @@ class ConstantDefiner {
     std::vector<Entry*> stack{&root};
     while (!stack.empty()) {
       Entry& entry = *stack.back();
-      entry.progress = Progress::started;
+      entry.progress = Progress::Started;
       if (entry.waiting_for.empty()) {
         define(entry);
         stack.pop_back();
@@ -145,14 +145,14 @@ class ConstantDefiner {
       const auto found = name == nullptr ? positions_.end() : positions_.find(name->text);
       if (found == positions_.end()) continue;
       Entry& needed = entries_[found->second];
-      if (needed.progress == Progress::untouched) stack.push_back(&needed);
-      if (needed.progress == Progress::started)
+      if (needed.progress == Progress::Untouched) stack.push_back(&needed);
+      if (needed.progress == Progress::Started)
         context_->error(leaf.place, "`{}` is defined in terms of itself", found->first);
     }
   }
 
   void define(Entry& entry) {
-    entry.progress = Progress::defined;
+    entry.progress = Progress::Defined;
     const Expr& expr = *entry.text->value;
     const Type type = check_static(*context_, expr, "the value of a `const`");
     if (type.is_error()) return;

@@ -48,13 +48,13 @@ constexpr auto foreign_types = std::to_array<NamedType>({{"boolean", bool_type},
 }  // namespace
 
 bool fits(Type from, Type to) {
-  const bool takes_null = to.sort == Type::Sort::value && to.value.is_pointer();
+  const bool takes_null = to.sort == Type::Sort::Value && to.value.is_pointer();
   return from == to || from.is_error() || to.is_error() || (from == null_type && takes_null);
 }
 
 Type Context::resolve_base(const syntax::Identifier& name) {
   const Symbol* symbol = names.find(name.text);
-  if (symbol != nullptr && symbol->kind == Symbol::Kind::type) return symbol->type;
+  if (symbol != nullptr && symbol->kind == Symbol::Kind::Type) return symbol->type;
   const auto* builtin = std::ranges::find(builtin_types, name.text, &NamedType::name);
   if (builtin != builtin_types.end()) return builtin->type;
   if (symbol != nullptr || names.find_local(name.text) != nullptr)
@@ -63,7 +63,7 @@ Type Context::resolve_base(const syntax::Identifier& name) {
   if (foreign != foreign_types.end()) {
     return error(name.place, "unknown type `{}`; write `{}`", name.text, spell(foreign->type));
   }
-  std::vector<std::string> known = names.all(Symbol::Kind::type);
+  std::vector<std::string> known = names.all(Symbol::Kind::Type);
   for (const NamedType& type : builtin_types) known.emplace_back(type.name);
   return error(name.place, "unknown type `{}`{}", name.text, did_you_mean(name.text, known));
 }

@@ -15,23 +15,23 @@ bool forbids(Restriction restriction, Effect effect) {
     return std::ranges::count(effects, effect) > 0;
   };
   switch (restriction) {
-    case Restriction::pure: return !among({isolates, names_global});
-    case Restriction::atomic: return among({waits, joins, spawns, transacts});
-    case Restriction::init: return among({waits, joins});
-    case Restriction::transaction: return among({waits, joins, spawns, synchronises, awaits, isolates});
-    case Restriction::specification:
-      return among({waits, joins, spawns, transacts, synchronises, names_global});
+    case Restriction::Pure: return !among({Isolates, NamesGlobal});
+    case Restriction::Atomic: return among({Waits, Joins, Spawns, Transacts});
+    case Restriction::Init: return among({Waits, Joins});
+    case Restriction::Transaction: return among({Waits, Joins, Spawns, Synchronises, Awaits, Isolates});
+    case Restriction::Specification:
+      return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal});
   }
   return false;
 }
 
 std::string_view rule(Restriction restriction) {
   switch (restriction) {
-    case Restriction::pure: return "must be pure";
-    case Restriction::atomic: return "must be one action";
-    case Restriction::init: return "runs alone, as one action";
-    case Restriction::transaction: return "may not block, synchronise or spawn";
-    case Restriction::specification: return "is sequential, and has only its own variables";
+    case Restriction::Pure: return "must be pure";
+    case Restriction::Atomic: return "must be one action";
+    case Restriction::Init: return "runs alone, as one action";
+    case Restriction::Transaction: return "may not block, synchronise or spawn";
+    case Restriction::Specification: return "is sequential, and has only its own variables";
   }
   return {};
 }
@@ -47,7 +47,7 @@ void Effects::note(Effect effect, Place place, std::string_view verb, std::strin
   const auto deed = [&] { return fmt::format("{} `{}`", verb, object); };
   if (const Zone* zone = forbidding(zone_, effect)) {
     report(*zone, effect, place, "this " + deed());
-  } else if (function_ != no_index && effect != Effect::changes_local) {
+  } else if (function_ != no_index && effect != Effect::ChangesLocal) {
     std::optional<std::size_t>& cause = summary(function_).causes[static_cast<std::size_t>(effect)];
     if (cause) return;
     cause = causes_.size();
@@ -85,7 +85,7 @@ const Effects::Zone* Effects::forbidding(Index zone, Effect effect) const {
 }
 
 void Effects::report(const Zone& zone, Effect effect, Place place, std::string_view culprit) {
-  const bool could_await = zone.restriction == Restriction::atomic && effect == Effect::waits;
+  const bool could_await = zone.restriction == Restriction::Atomic && effect == Effect::Waits;
   diagnostics_->add(place, fmt::format("{} {}, but {}{}", zone.subject, rule(zone.restriction), culprit,
                                        could_await ? "; to block until a condition holds, use `await`" : ""));
 }

@@ -14,23 +14,23 @@ namespace heddle::compiler {
 
 /// Something that code may do, and that some construct forbids.
 enum class Effect : std::uint8_t {
-  waits,
-  joins,  ///< `join`, or `||`.
-  spawns,
-  transacts,
-  synchronises,  ///< Locks, semaphores, signals, `cas` and its like.
-  awaits,
-  isolates,  ///< An `atomic` block or function.
-  writes,    ///< To anything but a local; also `delete`.
-  allocates,
-  chooses,  ///< `choose` or `assume`.
-  names_global,
-  changes_local,  ///< The only one that does not concern the caller.
+  Waits,
+  Joins,  ///< `join`, or `||`.
+  Spawns,
+  Transacts,
+  Synchronises,  ///< Locks, semaphores, signals, `cas` and its like.
+  Awaits,
+  Isolates,  ///< An `atomic` block or function.
+  Writes,    ///< To anything but a local; also `delete`.
+  Allocates,
+  Chooses,  ///< `choose` or `assume`.
+  NamesGlobal,
+  ChangesLocal,  ///< The only one that does not concern the caller.
 };
 
-inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::changes_local) + 1;
+inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::ChangesLocal) + 1;
 
-enum class Restriction : std::uint8_t { pure, atomic, init, transaction, specification };
+enum class Restriction : std::uint8_t { Pure, Atomic, Init, Transaction, Specification };
 
 /// Enforces what a construct may not contain, in its own text and through calls.
 class Effects {
@@ -89,7 +89,7 @@ class Effects {
   Summary& summary(Index function);
   [[nodiscard]] const Zone* forbidding(Index zone, Effect effect) const;
   [[nodiscard]] bool in_transaction(Index zone) const {
-    return forbidding(zone, Effect::isolates) != nullptr;
+    return forbidding(zone, Effect::Isolates) != nullptr;
   }
   void report(const Zone& zone, Effect effect, Place place, std::string_view culprit);
   void spread(std::size_t effect);

@@ -76,14 +76,14 @@ class ExpressionChecker {
     const Symbol* symbol = context_->names.find(node.text);
     if (symbol == nullptr) return {unknown(node.text)};
     switch (symbol->kind) {
-      case Symbol::Kind::constant: return {.type = symbol->type, .constant = symbol->value};
-      case Symbol::Kind::function:
+      case Symbol::Kind::Constant: return {.type = symbol->type, .constant = symbol->value};
+      case Symbol::Kind::Function:
         return {context_->error(place_, "`{0}` is a function; to call it, write `{0}(...)`", node.text)};
-      case Symbol::Kind::type: return {context_->error(place_, "`{}` is a type, not a value", node.text)};
-      case Symbol::Kind::variable: break;
+      case Symbol::Kind::Type: return {context_->error(place_, "`{}` is a type, not a value", node.text)};
+      case Symbol::Kind::Variable: break;
     }
     if (!context_->checked.program.variables[symbol->index].in_specification) {
-      context_->effects.note(Effect::names_global, place_, "uses the model's global", node.text);
+      context_->effects.note(Effect::NamesGlobal, place_, "uses the model's global", node.text);
     }
     return variable(symbol->index);
   }
@@ -96,7 +96,7 @@ class ExpressionChecker {
 
   [[nodiscard]] Meaning check_increment(const syntax::Increment& node) const {
     require_fit(*context_, *node.target, check_target(*context_, *node.target), int_type,
-                node.op == syntax::BinaryOp::add ? "the operand of `++`" : "the operand of `--`");
+                node.op == syntax::BinaryOp::Add ? "the operand of `++`" : "the operand of `--`");
     return {int_type};
   }
 
@@ -131,7 +131,7 @@ class ExpressionChecker {
   }
 
   Meaning operator()(const syntax::NewObject& node) const {
-    context_->effects.note(Effect::allocates, place_, "uses", "new");
+    context_->effects.note(Effect::Allocates, place_, "uses", "new");
     const Type type = context_->resolve({.base = node.type});
     if (type.is_error()) return {};
     if (!type.is(ir::TypeKind::Reference)) {
@@ -145,23 +145,23 @@ class ExpressionChecker {
   }
 
   Meaning operator()(const syntax::NewArray& node) const {
-    context_->effects.note(Effect::allocates, place_, "uses", "new");
+    context_->effects.note(Effect::Allocates, place_, "uses", "new");
     check_as(*context_, *node.length, int_type, "the length of an array");
     return {context_->array_of(context_->resolve_value(node.element))};
   }
 
   Meaning operator()(const syntax::ChooseRange& node) const {
-    context_->effects.note(Effect::chooses, place_, "uses", "choose");
+    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
     check_as(*context_, *node.low, int_type, "a bound of `choose`");
     check_as(*context_, *node.high, int_type, "a bound of `choose`");
     return {int_type};
   }
 
   Meaning operator()(const syntax::ChooseType& node) const {
-    context_->effects.note(Effect::chooses, place_, "uses", "choose");
+    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
     if (node.type.text == "bool") return {bool_type};
     const Symbol* symbol = context_->names.find(node.type.text);
-    if (symbol != nullptr && symbol->kind == Symbol::Kind::type && symbol->type.is(ir::TypeKind::Enum))
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum))
       return {symbol->type};
     return {context_->error(node.type.place,
                             "`choose` takes `bool`, an enum, or a range such as `0..3`, but not `{}`",
@@ -259,7 +259,7 @@ void check_as(Context& context, const Expr& expr, Type wanted, std::string_view 
 }
 
 void check_pure_condition(Context& context, const Expr& expr, std::string_view subject) {
-  context.effects.enter(Restriction::pure, std::string(subject));
+  context.effects.enter(Restriction::Pure, std::string(subject));
   check_as(context, expr, bool_type, subject);
   context.effects.leave();
 }
@@ -269,7 +269,7 @@ Type check_target(Context& context, const Expr& expr) {
   if (require_value(context, expr, meaning).is_error()) return error_type;
   if (meaning.local != nullptr) {
     if (meaning.local->read_only) return context.error(expr.place, "`{}` is read-only", meaning.local->name);
-    context.effects.note(Effect::changes_local, expr.place, "changes", meaning.local->name);
+    context.effects.note(Effect::ChangesLocal, expr.place, "changes", meaning.local->name);
     return meaning.type;
   }
   if (meaning.variable == no_index) {
@@ -280,10 +280,10 @@ Type check_target(Context& context, const Expr& expr) {
   }
   const ir::Variable& variable = context.checked.program.variables[meaning.variable];
   if (variable.is_element) {
-    context.effects.note(Effect::writes, expr.place, "writes an element of a heap array of",
+    context.effects.note(Effect::Writes, expr.place, "writes an element of a heap array of",
                          context.spell(meaning.type));
   } else {
-    context.effects.note(Effect::writes, expr.place, "writes", variable.name);
+    context.effects.note(Effect::Writes, expr.place, "writes", variable.name);
   }
   return meaning.type;
 }
@@ -326,7 +326,7 @@ void check_discarded(Context& context, const Expr& expr) {
   }
   if (check_any(context, expr).type.is_error() || can_have_effect(expr)) return;
   const auto* binary = std::get_if<syntax::Binary>(&expr.node);
-  const bool compares = binary != nullptr && binary->op == syntax::BinaryOp::equal;
+  const bool compares = binary != nullptr && binary->op == syntax::BinaryOp::Equal;
   context.error(expr.place, "this statement has no effect{}", compares ? "; to assign, write `=`" : "");
 }
 

@@ -17,10 +17,10 @@ void check_function(Context& context, Index index) {
   const Routine& routine = context.checked.routines[index];
   context.effects.start(index);
   if (context.names.in_specification()) {
-    context.effects.enter(Restriction::specification, "a specification");
+    context.effects.enter(Restriction::Specification, "a specification");
   } else if (routine.is_atomic) {
-    context.effects.note(Effect::isolates, routine.place, "is declared", "atomic");
-    context.effects.enter(Restriction::atomic, fmt::format("the `atomic` function `{}`", routine.name));
+    context.effects.note(Effect::Isolates, routine.place, "is declared", "atomic");
+    context.effects.enter(Restriction::Atomic, fmt::format("the `atomic` function `{}`", routine.name));
   }
   check_body(context, routine);
   if (routine.is_atomic) context.effects.leave();
@@ -37,7 +37,7 @@ Index name_functions(Context& context, std::span<const syntax::Function> functio
                              .place = function.name.place,
                              .body = function.body.get(),
                              .is_atomic = function.is_atomic || context.names.in_specification()});
-    context.names.declare(function.name, {.kind = Symbol::Kind::function, .index = index});
+    context.names.declare(function.name, {.kind = Symbol::Kind::Function, .index = index});
   }
   return first;
 }

@@ -71,10 +71,10 @@ ir::Linearizable check_container(Context& context, const syntax::Container& cont
 void pair_with_model(Context& context, ir::Linearizable& result, Index specification) {
   const Routine& wanted = context.checked.routines[specification];
   const Symbol* symbol = context.names.find(wanted.name);
-  if (symbol == nullptr || symbol->kind != Symbol::Kind::function) {
+  if (symbol == nullptr || symbol->kind != Symbol::Kind::Function) {
     if (context.effects.is_called(specification)) return;
     context.error(wanted.place, "the model has no function `{}` for this to specify{}", wanted.name,
-                  did_you_mean(wanted.name, context.names.all(Symbol::Kind::function)));
+                  did_you_mean(wanted.name, context.names.all(Symbol::Kind::Function)));
     return;
   }
   if (!has_signature(context.checked.routines[symbol->index], wanted.result, parameter_types(wanted))) {
@@ -88,7 +88,7 @@ void pair_with_model(Context& context, ir::Linearizable& result, Index specifica
 ir::Linearizable check_specification(Context& context, const syntax::Specification& specification) {
   context.names.set_in_specification(true);
   for (const syntax::Variable& variable : specification.variables) {
-    context.names.declare(variable.name, {.kind = Symbol::Kind::variable,
+    context.names.declare(variable.name, {.kind = Symbol::Kind::Variable,
                                           .index = check_stored_variable(context, variable, no_index)});
   }
   const Index first = name_functions(context, specification.functions);

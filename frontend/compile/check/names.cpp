@@ -46,8 +46,8 @@ const Names::Binding* Names::find_local(std::string_view name) const {
 }
 
 std::vector<std::string> Names::values() const {
-  std::vector<std::string> names = all(Symbol::Kind::variable);
-  std::ranges::move(all(Symbol::Kind::constant), std::back_inserter(names));
+  std::vector<std::string> names = all(Symbol::Kind::Variable);
+  std::ranges::move(all(Symbol::Kind::Constant), std::back_inserter(names));
   for (const auto& scope : scopes_) names.insert(names.end(), scope.begin(), scope.end());
   std::ranges::sort(names);
   return names;

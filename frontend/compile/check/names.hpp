@@ -13,7 +13,7 @@ namespace heddle::compiler {
 
 /// A name that is declared outside all blocks.
 struct Symbol {
-  enum class Kind : std::uint8_t { constant, variable, function, type };
+  enum class Kind : std::uint8_t { Constant, Variable, Function, Type };
   Kind kind{};
   Place place;
   Type type;               ///< Of a constant, or the type itself.

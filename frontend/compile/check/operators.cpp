@@ -21,14 +21,14 @@ Meaning check_connective(Context& context, const syntax::Binary& node) {
   const Type left = check_proposition(context, *node.left, node.symbol.text);
   const Type right = check_proposition(context, *node.right, node.symbol.text);
   if (left.is_error() || right.is_error()) return {};
-  if (left == formula_type || right == formula_type || node.op == BinaryOp::until ||
-      node.op == BinaryOp::leads_to) {
+  if (left == formula_type || right == formula_type || node.op == BinaryOp::Until ||
+      node.op == BinaryOp::LeadsTo) {
     return {formula_type};
   }
   const std::optional<std::int32_t> first = context.checked[*node.left].constant;
   if (!first) return {bool_type};
-  const bool decides = (*first != 0) == (node.op == BinaryOp::logical_or);
-  if (decides) return {.type = bool_type, .constant = node.op == BinaryOp::logical_and ? 0 : 1};
+  const bool decides = (*first != 0) == (node.op == BinaryOp::LogicalOr);
+  if (decides) return {.type = bool_type, .constant = node.op == BinaryOp::LogicalAnd ? 0 : 1};
   return {.type = bool_type, .constant = context.checked[*node.right].constant};
 }
 
@@ -58,16 +58,16 @@ Type result_type(Context& context, const syntax::Binary& node, ir::Op op, Type l
 Meaning check_operator(Context& context, const syntax::Unary& node) {
   const std::optional<ir::Op> op = instruction_for(node.op);
   if (!op) {
-    check_proposition(context, *node.operand, node.op == UnaryOp::always ? "always" : "eventually");
+    check_proposition(context, *node.operand, node.op == UnaryOp::Always ? "always" : "eventually");
     return {formula_type};
   }
   Type type;
-  if (node.op == UnaryOp::logical_not) {
+  if (node.op == UnaryOp::LogicalNot) {
     type = check_proposition(context, *node.operand, "!");
   } else {
     type = check_value(context, *node.operand);
     require_fit(context, *node.operand, type, int_type,
-                node.op == UnaryOp::negate ? "the operand of `-`" : "the operand of `~`");
+                node.op == UnaryOp::Negate ? "the operand of `-`" : "the operand of `~`");
     if (type != int_type) return {};
   }
   const std::optional<std::int32_t> operand = context.checked[*node.operand].constant;

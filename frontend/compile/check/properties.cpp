@@ -27,15 +27,15 @@ void check_property(Context& context, const syntax::Property& property) {
   ir::Property result{.name = name_or_empty(property.name), .place = property.condition->place};
   std::string word;
   switch (property.kind) {
-    case syntax::PropertyKind::invariant:
+    case syntax::PropertyKind::Invariant:
       result.kind = ir::PropertyKind::Invariant;
       word = "invariant";
       break;
-    case syntax::PropertyKind::final:
+    case syntax::PropertyKind::Final:
       result.kind = ir::PropertyKind::Final;
       word = "final";
       break;
-    case syntax::PropertyKind::sometimes:
+    case syntax::PropertyKind::Sometimes:
       result.kind = ir::PropertyKind::Sometimes;
       word = "sometimes";
       break;
@@ -46,15 +46,15 @@ void check_property(Context& context, const syntax::Property& property) {
 }
 
 ir::Connective connective(syntax::UnaryOp op) {
-  if (op == syntax::UnaryOp::always) return ir::Connective::Always;
-  return op == syntax::UnaryOp::eventually ? ir::Connective::Eventually : ir::Connective::Not;
+  if (op == syntax::UnaryOp::Always) return ir::Connective::Always;
+  return op == syntax::UnaryOp::Eventually ? ir::Connective::Eventually : ir::Connective::Not;
 }
 
 ir::Connective connective(syntax::BinaryOp op) {
-  if (op == syntax::BinaryOp::logical_and) return ir::Connective::And;
-  if (op == syntax::BinaryOp::logical_or) return ir::Connective::Or;
-  if (op == syntax::BinaryOp::implies) return ir::Connective::Implies;
-  return op == syntax::BinaryOp::until ? ir::Connective::Until : ir::Connective::LeadsTo;
+  if (op == syntax::BinaryOp::LogicalAnd) return ir::Connective::And;
+  if (op == syntax::BinaryOp::LogicalOr) return ir::Connective::Or;
+  if (op == syntax::BinaryOp::Implies) return ir::Connective::Implies;
+  return op == syntax::BinaryOp::Until ? ir::Connective::Until : ir::Connective::LeadsTo;
 }
 
 /// Splits a checked formula into its connectives and its atoms.
@@ -84,7 +84,7 @@ void check_formula(Context& context, const syntax::Ltl& ltl) {
         check_count(context, *ltl.counter->bound, 0, max_ltl_family, "the number of formulas");
     parameters.push_back(&context.bind(ltl.counter->name, int_type));
   }
-  context.effects.enter(Restriction::pure, "a property");
+  context.effects.enter(Restriction::Pure, "a property");
   const Type type = check_value(context, *ltl.formula);
   if (type != formula_type) require_fit(context, *ltl.formula, type, bool_type, "a formula");
   context.effects.leave();
@@ -99,9 +99,9 @@ Index abstracted_variable(Context& context, const syntax::Abstraction& abstracti
   const syntax::Identifier& target = abstraction.target;
   if (!abstraction.owner) {
     const Symbol* symbol = context.names.find(target.text);
-    if (symbol != nullptr && symbol->kind == Symbol::Kind::variable) return symbol->index;
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable) return symbol->index;
     context.error(target.place, "`{}` is not a global{}", target.text,
-                  did_you_mean(target.text, context.names.all(Symbol::Kind::variable)));
+                  did_you_mean(target.text, context.names.all(Symbol::Kind::Variable)));
     return no_index;
   }
   const Type owner = context.resolve({.base = abstraction.owner->type});

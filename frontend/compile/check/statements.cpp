@@ -17,7 +17,7 @@ class BodyChecker {
   BodyChecker(Context& context, const Routine& routine) : context_(&context), routine_(&routine) {}
 
   bool check(const Stmt& stmt) {
-    return std::visit([&](const auto& node) { return check(node, stmt.place); }, stmt.node);
+    return std::visit([&](const auto& node) { return this->check(node, stmt.place); }, stmt.node);
   }
 
  private:
@@ -162,7 +162,7 @@ class BodyChecker {
   }
 
   bool check(const syntax::Delete& node, Place place) {
-    context_->effects.note(Effect::writes, place, "uses", "delete");
+    context_->effects.note(Effect::Writes, place, "uses", "delete");
     const Type type = check_value(*context_, *node.object);
     if (!type.is(ir::TypeKind::Reference) && !fits(type, null_type)) {
       context_->error(node.object->place, "`delete` needs a heap object, not {}", context_->describe(type));
@@ -171,20 +171,20 @@ class BodyChecker {
   }
 
   bool check(const syntax::Atomic& node, Place place) {
-    context_->effects.note(Effect::isolates, place, "uses", "atomic");
-    return check_restricted(*node.body, Restriction::atomic,
+    context_->effects.note(Effect::Isolates, place, "uses", "atomic");
+    return check_restricted(*node.body, Restriction::Atomic,
                             fmt::format("the `atomic` block on line {}", place.line));
   }
 
   bool check(const syntax::With& node, Place) {
-    context_->effects.note(Effect::synchronises, node.header, "uses", "with");
+    context_->effects.note(Effect::Synchronises, node.header, "uses", "with");
     check_synchroniser(*context_, *node.mutex, mutex_type, "with");
     if (node.when) check_pure_condition(*context_, *node.when, "the condition of `when`");
     return check(*node.body);
   }
 
   bool check(const syntax::Resource& node, Place place) {
-    context_->effects.note(Effect::allocates, place, "uses", "resource");
+    context_->effects.note(Effect::Allocates, place, "uses", "resource");
     context_->names.open_scope();
     context_->put_in_box(context_->bind(node.name, mutex_type), ir::ShapeKind::Resource);
     const bool completes = check(*node.body);
@@ -193,13 +193,13 @@ class BodyChecker {
   }
 
   bool check(const syntax::Synchronized& node, Place) {
-    context_->effects.note(Effect::synchronises, node.header, "uses", "synchronized");
+    context_->effects.note(Effect::Synchronises, node.header, "uses", "synchronized");
     check_monitor(*context_, *node.object, "synchronized");
     return check(*node.body);
   }
 
   bool check(const syntax::Parallel& node, Place place) {
-    context_->effects.note(Effect::joins, place, "uses", "||");
+    context_->effects.note(Effect::Joins, place, "uses", "||");
     const bool was_in_branch = std::exchange(in_branch_, true);
     const std::size_t loops_before = std::exchange(outer_loops_, loops_.size());
     for (const syntax::StmtPtr& branch : node.branches) {
@@ -216,8 +216,8 @@ class BodyChecker {
   }
 
   bool check(const syntax::Transaction& node, Place place) {
-    context_->effects.note(Effect::transacts, place, "uses", "transaction");
-    return check_restricted(*node.body, Restriction::transaction,
+    context_->effects.note(Effect::Transacts, place, "uses", "transaction");
+    return check_restricted(*node.body, Restriction::Transaction,
                             fmt::format("the transaction on line {}", place.line));
   }
 

@@ -33,7 +33,7 @@ void ExpressionLowering::value_into(const Expr& expr, Index slot) {
 
 void ExpressionLowering::discard(const Expr& expr) {
   if (const auto* increment = std::get_if<syntax::Increment>(&expr.node)) {
-    const Op op = increment->op == syntax::BinaryOp::add ? Op::Add : Op::Subtract;
+    const Op op = increment->op == syntax::BinaryOp::Add ? Op::Add : Op::Subtract;
     update(*increment->target, op, [] { return Operand::constant(1); }, expr.place);
   } else {
     value(expr);
@@ -131,7 +131,7 @@ Operand ExpressionLowering::lower(const syntax::Increment& node, const Request& 
   const Address target = address(*node.target);
   const Index changed = node.prefix ? out : code_->temporary(int_type.value);
   load(target, out);
-  code_->emit({.op = node.op == syntax::BinaryOp::add ? Op::Add : Op::Subtract,
+  code_->emit({.op = node.op == syntax::BinaryOp::Add ? Op::Add : Op::Subtract,
                .out = changed,
                .in = {Operand::slot(out), Operand::constant(1)},
                .place = request.expr->place});
@@ -224,8 +224,8 @@ void ExpressionLowering::branch(const Expr& condition, bool when, Label label) {
 
 void ExpressionLowering::branch(const syntax::Binary& connective, bool when, Label label) {
   // One value of the left operand settles the whole.
-  const bool settling = connective.op == syntax::BinaryOp::logical_or;
-  const bool settled = connective.op != syntax::BinaryOp::logical_and;
+  const bool settling = connective.op == syntax::BinaryOp::LogicalOr;
+  const bool settled = connective.op != syntax::BinaryOp::LogicalAnd;
   const Label skip = code_->label();
   branch(*connective.left, settling, settled == when ? label : skip);
   branch(*connective.right, when, label);

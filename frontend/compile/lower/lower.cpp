@@ -15,10 +15,10 @@ using syntax::Stmt;
 
 ir::Form form_of(syntax::TransactionForm form) {
   switch (form) {
-    case syntax::TransactionForm::not_war: return ir::Form::NoWar;
-    case syntax::TransactionForm::snapshot: return ir::Form::Snapshot;
-    case syntax::TransactionForm::read_committed: return ir::Form::ReadCommitted;
-    case syntax::TransactionForm::plain: break;
+    case syntax::TransactionForm::NoWar: return ir::Form::NoWar;
+    case syntax::TransactionForm::Snapshot: return ir::Form::Snapshot;
+    case syntax::TransactionForm::ReadCommitted: return ir::Form::ReadCommitted;
+    case syntax::TransactionForm::Plain: break;
   }
   return ir::Form::Plain;
 }

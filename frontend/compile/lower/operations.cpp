@@ -13,24 +13,24 @@ Operand ExpressionLowering::operation(Builtin builtin, const syntax::Call& call,
   const Place place = request.expr->place;
   const auto on_location = [&](Op op) { code_->emit(at(op, address(first), place)); };
   switch (builtin) {
-    case Builtin::trylock: return read_modify_write(Op::TryLock, call, request);
-    case Builtin::cas: return read_modify_write(Op::Cas, call, request);
-    case Builtin::exchange: return read_modify_write(Op::Exchange, call, request);
-    case Builtin::fetch_add: return read_modify_write(Op::FetchAdd, call, request);
-    case Builtin::assert_: assertion(call); break;
-    case Builtin::assume: demand(Op::Assume, value(first), first.place); break;
-    case Builtin::await: await(first, place); break;
-    case Builtin::lock: on_location(Op::Lock); break;
-    case Builtin::unlock: on_location(Op::Unlock); break;
-    case Builtin::down: on_location(Op::Down); break;
-    case Builtin::up: on_location(Op::Up); break;
-    case Builtin::signal: on_location(Op::Signal); break;
-    case Builtin::broadcast: on_location(Op::Broadcast); break;
-    case Builtin::release: on_location(Op::Release); break;
-    case Builtin::wait: wait(call, place); break;
-    case Builtin::notify: notify(Op::Signal, first, place); break;
-    case Builtin::notify_all: notify(Op::Broadcast, first, place); break;
-    case Builtin::join: code_->emit({.op = Op::Join, .in = {value(first)}, .place = place}); break;
+    case Builtin::TryLock: return read_modify_write(Op::TryLock, call, request);
+    case Builtin::Cas: return read_modify_write(Op::Cas, call, request);
+    case Builtin::Exchange: return read_modify_write(Op::Exchange, call, request);
+    case Builtin::FetchAdd: return read_modify_write(Op::FetchAdd, call, request);
+    case Builtin::Assert: assertion(call); break;
+    case Builtin::Assume: demand(Op::Assume, value(first), first.place); break;
+    case Builtin::Await: await(first, place); break;
+    case Builtin::Lock: on_location(Op::Lock); break;
+    case Builtin::Unlock: on_location(Op::Unlock); break;
+    case Builtin::Down: on_location(Op::Down); break;
+    case Builtin::Up: on_location(Op::Up); break;
+    case Builtin::Signal: on_location(Op::Signal); break;
+    case Builtin::Broadcast: on_location(Op::Broadcast); break;
+    case Builtin::Release: on_location(Op::Release); break;
+    case Builtin::Wait: wait(call, place); break;
+    case Builtin::Notify: notify(Op::Signal, first, place); break;
+    case Builtin::NotifyAll: notify(Op::Broadcast, first, place); break;
+    case Builtin::Join: code_->emit({.op = Op::Join, .in = {value(first)}, .place = place}); break;
   }
   return {};
 }
