@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "checker/history/datum.hpp"
+#include "checker/history/plain_line.hpp"
 
 namespace heddle::history {
 namespace {
@@ -30,7 +31,8 @@ std::optional<std::int64_t> whole_number(dom::element element) {
 
 Datum datum_of(dom::element element) {
   if (const auto number = whole_number(element)) return {.kind = Datum::Kind::Integer, .integer = *number};
-  if (element.is_string()) return {.kind = Datum::Kind::String, .text = std::string(element.get_string().value_unsafe())};
+  if (element.is_string())
+    return {.kind = Datum::Kind::String, .text = std::string(element.get_string().value_unsafe())};
   Datum result;
   if (dom::array array; element.get(array) == simdjson::SUCCESS) {
     result.kind = Datum::Kind::Sequence;
@@ -70,19 +72,25 @@ std::optional<Field> field_named(std::string_view key) {
 
 class Reader {
  public:
-  explicit Reader(History& history) : history_(history) {
+  explicit Reader(History& history) : history_(history), plain_(history.type) {
     if (parser_.allocate(simdjson::dom::MINIMAL_DOCUMENT_CAPACITY, max_nesting) != simdjson::SUCCESS) {
       throw std::bad_alloc();
     }
   }
 
-  /// The text is whole lines, and has simdjson's padding behind it.
+  /// The text is whole lines, and has simdjson's padding of blanks somewhere behind it.
   void read(std::string_view text) {
-    while (!text.empty()) {
+    for (; !text.empty(); ++line_) {
+      Operation operation{.line = line_};
+      if (const char* const next =
+              fractions_ ? nullptr : plain_.read(text.data(), operation, history_.symbols)) {
+        record(history_, operation);
+        text.remove_prefix(static_cast<std::size_t>(next - text.data()));
+        continue;
+      }
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
       read_line(line);
-      ++line_;
     }
   }
 
@@ -193,6 +201,7 @@ class Reader {
   }
 
   History& history_;
+  PlainLines plain_;
   dom::parser parser_;
   std::uint32_t line_ = 1;
   bool fractions_ = false;

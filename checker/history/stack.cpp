@@ -9,23 +9,32 @@
 namespace heddle::history {
 namespace {
 
-/// The number of spans over each moment, as a segment tree. A node holds the least count below it, less the
-/// least count below its parent, so nothing is ever pushed down.
+/// The number of spans over each moment. The moments lie in blocks, which are the leaves of a segment tree.
+/// A node holds the least count below it, less the least count below its parent, so nothing is ever pushed
+/// down; a moment holds its count less the least of its block.
 class Depths {
  public:
-  explicit Depths(const Big<std::int32_t>& counts)
-      : leaves_(std::bit_ceil(counts.size())), tree_(2 * leaves_, taken) {
-    std::ranges::copy(counts, tree_.begin() + leaves_);
-    for (std::size_t node = leaves_ - 1; node > 0; --node) {
-      tree_[node] = 0;
-      settle(node);
+  explicit Depths(Big<std::int32_t> counts)
+      : leaves_(std::bit_ceil(counts.size() / block + 1)), tree_(2 * leaves_), counts_(std::move(counts)) {
+    counts_.resize((counts_.size() / block + 1) * block, taken);
+    for (std::size_t at = 0; at < leaves_; ++at) {
+      if (at < counts_.size() / block) {
+        settle_block(at);
+      } else {
+        tree_[leaves_ + at] = taken;
+      }
     }
+    for (std::size_t node = leaves_ - 1; node > 0; --node) settle(node);
   }
 
   /// Takes one from the moments strictly between the two.
   void lower(Moment after, Moment before) {
-    std::size_t left = leaves_ + after;
-    std::size_t right = leaves_ + before;
+    std::size_t left = after / block;
+    std::size_t right = before / block;
+    lower_in_block(left, after, before);
+    if (right != left) lower_in_block(right, after, before);
+    left += leaves_;
+    right += leaves_;
     while (left / 2 != right / 2) {
       tree_[left ^ 1U] -= static_cast<std::int32_t>(~left & 1U);
       tree_[right ^ 1U] -= static_cast<std::int32_t>(right & 1U);
@@ -35,14 +44,16 @@ class Depths {
     for (left /= 2; left > 0 && settle(left);) left /= 2;
   }
 
-  /// Visits the moments that have become bare since the last call, in order.
-  template <class Visit>
-  void take_bare(Visit visit) {
-    if (tree_[1] == 0) take_bare(1, visit);
+  /// The runs of moments that have become bare since the last call.
+  std::span<const Interval> take_bare() {
+    bare_.clear();
+    if (tree_[1] == 0) take_bare(1);
+    return bare_;
   }
 
  private:
   static constexpr std::int32_t taken = 1 << 30U;  // More than all spans together can take away.
+  static constexpr std::int32_t block = 16;
 
   /// Says whether the node changed.
   bool settle(std::size_t node) {
@@ -53,30 +64,56 @@ class Depths {
     return least != 0;
   }
 
-  template <class Visit>
-  void take_bare(std::size_t node, Visit& visit) {
-    if (node >= leaves_) {
-      tree_[node] = taken;
-      visit(static_cast<Moment>(node - leaves_));
+  // The loops over a block have a fixed length and no branches, so that the compiler vectorises them.
+  void settle_block(std::size_t at) {
+    std::int32_t* const counts = &counts_[at * block];
+    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+    for (std::int32_t i = 0; i < block; ++i) least = std::min(least, counts[i]);
+    for (std::int32_t i = 0; i < block; ++i) counts[i] -= least;
+    tree_[leaves_ + at] += least;
+  }
+
+  void lower_in_block(std::size_t at, Moment after, Moment before) {
+    std::int32_t* const counts = &counts_[at * block];
+    const auto low = static_cast<std::int32_t>(after - at * block);
+    const auto high = static_cast<std::int32_t>(before - at * block);
+    for (std::int32_t i = 0; i < block; ++i)
+      counts[i] -= static_cast<int>(i > low) & static_cast<int>(i < high);
+    settle_block(at);
+  }
+
+  void take_bare(std::size_t node) {
+    if (node < leaves_) {
+      if (tree_[2 * node] == 0) take_bare(2 * node);
+      if (tree_[2 * node + 1] == 0) take_bare(2 * node + 1);
+      settle(node);
       return;
     }
-    if (tree_[2 * node] == 0) take_bare(2 * node, visit);
-    if (tree_[2 * node + 1] == 0) take_bare(2 * node + 1, visit);
-    settle(node);
+    const auto first = static_cast<Moment>((node - leaves_) * block);
+    for (Moment moment = first; moment < first + block; ++moment) {
+      if (counts_[moment] != 0) continue;
+      counts_[moment] = taken;
+      if (bare_.empty() || bare_.back().last + 1 != moment) bare_.push_back({moment, moment});
+      bare_.back().last = moment;
+    }
+    settle_block(node - leaves_);
   }
 
   std::size_t leaves_;
   Big<std::int32_t> tree_;
+  Big<std::int32_t> counts_;
+  std::vector<Interval> bare_;
 };
 
-/// The operations that have no bare moment yet. They are sorted by their last moments, under a tree of the
-/// least first moments.
+/// The operations that have no bare moment yet, sorted by their last moments. They lie in blocks, under a
+/// tree of the least first moments.
 class Waiting {
  public:
   /// Operation 2i is the push of item i, and 2i + 1 its pop.
   Waiting(std::span<const Item> items, Moment end)
-      : leaves_(std::bit_ceil(2 * items.size() + 1)),
-        firsts_(2 * leaves_, none),
+      : leaves_(std::bit_ceil(2 * items.size() / block + 1)),
+        tree_(2 * leaves_, gone),
+        firsts_((2 * items.size() / block + 1) * block, gone),
         operations_(2 * items.size()),
         starts_(end + 2) {
     for (const Item& item : items) {
@@ -88,40 +125,62 @@ class Waiting {
       const Interval when = operation % 2 == 0 ? items[operation / 2].in : items[operation / 2].out;
       const Index position = --starts_[when.last];
       operations_[position] = operation;
-      firsts_[leaves_ + position] = when.first;
+      firsts_[position] = static_cast<First>(when.first);
     }
-    for (std::size_t node = leaves_ - 1; node > 0; --node) settle(node);
+    for (std::size_t i = 0; i < firsts_.size() / block; ++i) settle(i);
   }
 
-  /// Visits and forgets the operations that include `moment`.
+  /// Visits and forgets the operations that meet `bare`, each with a moment that they share.
   template <class Visit>
-  void take(Moment moment, Visit visit) {
-    std::size_t node = leaves_ + starts_[moment];
-    take_below(node, moment, visit);
-    for (; node > 1; node /= 2) {
-      if (node % 2 == 0) take_below(node + 1, moment, visit);
-      settle(node / 2);
+  void take(Interval bare, Visit visit) {
+    const auto latest = static_cast<First>(bare.last);
+    const std::size_t begin = starts_[bare.first];
+    for (std::size_t at = begin / block; at != leaves_; at = next_block(at, latest)) {
+      unsigned found = 0;
+      for (std::size_t i = 0; i < block; ++i)
+        found |= bits[i] & -static_cast<unsigned>(firsts_[at * block + i] <= latest);
+      if (at == begin / block) found &= ~0U << begin % block;
+      if (found == 0) continue;
+      for (; found != 0; found &= found - 1) {
+        const std::size_t position = at * block + static_cast<std::size_t>(std::countr_zero(found));
+        const auto first = static_cast<Moment>(std::exchange(firsts_[position], gone));
+        visit(operations_[position], std::max(first, bare.first));
+      }
+      settle(at);
     }
   }
 
  private:
-  void settle(std::size_t node) { firsts_[node] = std::min(firsts_[2 * node], firsts_[2 * node + 1]); }
+  using First = std::int32_t;
+  static constexpr First gone = std::numeric_limits<First>::max();
+  static constexpr std::size_t block = 16;
+  /// Unlike a shift, a table lets the compiler vectorise.
+  static constexpr std::array<unsigned, block> bits{
+      0x1, 0x2, 0x4, 0x8, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
 
-  template <class Visit>
-  void take_below(std::size_t node, Moment moment, Visit& visit) {
-    if (firsts_[node] > moment) return;
-    if (node >= leaves_) {
-      firsts_[node] = none;
-      visit(operations_[node - leaves_]);
-      return;
+  void settle(std::size_t at) {
+    First least = gone;
+    for (std::size_t i = 0; i < block; ++i) least = std::min(least, firsts_[at * block + i]);
+    for (std::size_t node = leaves_ + at; node > 0 && tree_[node] != least; node /= 2) {
+      tree_[node] = least;
+      least = std::min(least, tree_[node ^ 1U]);
     }
-    take_below(2 * node, moment, visit);
-    take_below(2 * node + 1, moment, visit);
-    settle(node);
+  }
+
+  /// The next block with an operation that begins by `latest`, or `leaves_`.
+  [[nodiscard]] std::size_t next_block(std::size_t at, First latest) const {
+    std::size_t node = leaves_ + at;
+    do {
+      node >>= static_cast<unsigned>(std::countr_one(node));
+      if (node == 0) return leaves_;
+    } while (tree_[++node] > latest);
+    while (node < leaves_) node = 2 * node + (tree_[2 * node] > latest ? 1 : 0);
+    return node - leaves_;
   }
 
   std::size_t leaves_;
-  Big<Moment> firsts_;
+  Big<First> tree_;
+  Big<First> firsts_;
   Indices operations_;
   Indices starts_;
 };
@@ -133,17 +192,18 @@ Big<Layer> peel_heap(const Timetable& table) {
   Big<Moment> freed(2 * table.items.size(), none);
   Big<Layer> layers;
   layers.reserve(table.items.size());
-  for (std::size_t next = 0;; ++next) {
-    depths.take_bare([&](Moment moment) {
-      waiting.take(moment, [&](Index operation) {
+  // Last in, first out, so that the work stays in one stretch of time, and in the cache.
+  for (Indices ready;; ready.pop_back()) {
+    for (const Interval bare : depths.take_bare()) {
+      waiting.take(bare, [&](Index operation, Moment moment) {
         freed[operation] = moment;
-        const Index item = operation / 2;
-        if (freed[operation ^ 1U] != none) layers.push_back({item, freed[2 * item], freed[2 * item + 1]});
+        if (freed[operation ^ 1U] != none) ready.push_back(operation / 2);
       });
-    });
-    if (next == layers.size()) return layers;
-    const Item& item = table.items[layers[next].item];
-    depths.lower(item.in.last, item.out.first);
+    }
+    if (ready.empty()) return layers;
+    const Index item = ready.back();
+    layers.push_back({item, freed[2 * item], freed[2 * item + 1]});
+    depths.lower(table.items[item].in.last, table.items[item].out.first);
   }
 }
 
@@ -163,15 +223,20 @@ Indices unpeeled(const Timetable& table) {
 }  // namespace
 
 Big<Layer> peel(const Timetable& table) {
-  Timetable heap{.end = table.end};
   Indices members;
   for (Index i = 0; i < table.items.size(); ++i) {
-    if (table.items[i].overlaps()) continue;
-    heap.items.push_back(table.items[i]);
-    members.push_back(i);
+    if (!table.items[i].overlaps()) members.push_back(i);
+  }
+  // In the order of time, the values that free each other lie close in memory.
+  Indices order = sorted_by(members.size(), [&](Index i) { return table.items[members[i]].in.last; });
+  Timetable heap{.end = table.end};
+  heap.items.reserve(order.size());
+  for (Index& item : order) {
+    item = members[item];
+    heap.items.push_back(table.items[item]);
   }
   Big<Layer> layers = peel_heap(heap);
-  for (Layer& layer : layers) layer.item = members[layer.item];
+  for (Layer& layer : layers) layer.item = order[layer.item];
   return layers;
 }
 

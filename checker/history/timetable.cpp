@@ -7,16 +7,8 @@
 namespace heddle::history {
 namespace {
 
-/// What pairing needs of an operation. It visits them in no order, so they had better be small.
-struct Brief {
-  Value value;
-  std::array<Moment, 2> ends;
-
-  [[nodiscard]] Interval when() const { return {ends[0], ends[1]}; }
-};
-
-/// Fills in the moments, and gives the last.
-Moment find_moments(Operations operations, Big<Brief>& briefs) {
+/// Gives the moments of each call, then those of each return, then the last moment.
+Big<Moment> find_moments(Operations operations) {
   const auto count = static_cast<Index>(operations.size());
   // Calls have the lower numbers, so they come first on a tie. A missing return is mended by the caller.
   const Indices events = sorted_by(2 * operations.size(), [&](Index event) {
@@ -24,92 +16,102 @@ Moment find_moments(Operations operations, Big<Brief>& briefs) {
     const Operation& operation = operations[event - count];
     return operation.pending() ? operation.call : operation.ret;
   });
-  briefs.resize(count);
+  Big<Moment> moments(events.size() + 1);
   Moment now = 0;
-  bool after_return = false;
+  Moment after_return = 0;
   for (const Index event : events) {
-    const bool returns = event >= count;
-    now += static_cast<Moment>(after_return && !returns);
-    briefs[returns ? event - count : event].ends[returns ? 1 : 0] = now;
+    // Without a branch, since calls and returns come in no pattern.
+    const auto returns = static_cast<Moment>(event >= count);
+    now += after_return & ~returns;
+    moments[event] = now;
     after_return = returns;
   }
-  return now + 1;
+  moments.back() = now + 1;
+  return moments;
 }
+
+/// An operation with a value. Pairing visits these in no order, so all that it needs lies together.
+struct Brief {
+  Value value;
+  Interval when;
+  Index operation;
+  bool inserts;
+};
 
 class Pairer {
  public:
-  explicit Pairer(Operations operations) : inserts_(operations.size()) {
-    result_.table.end = find_moments(operations, briefs_);
-    for (Index i = 0; i < operations.size(); ++i) note(i, operations[i]);
+  explicit Pairer(Operations operations) {
+    const Big<Moment> moments = find_moments(operations);
+    result_.table.end = moments.back();
+    briefs_.reserve(operations.size());
+    for (Index i = 0; i < operations.size(); ++i) {
+      const Operation& operation = operations[i];
+      const Interval when{moments[i], operation.pending() ? moments.back() : moments[operations.size() + i]};
+      const bool inserts = operation.action == Action::Insert;
+      if (operation.pending() && !inserts) {
+        result_.pending.push_back({when, i});
+      } else if (operation.value == nil) {
+        result_.table.empties.push_back({when, i});
+      } else {
+        briefs_.push_back({operation.value, when, i, inserts});
+      }
+    }
     std::ranges::stable_sort(result_.pending, {}, [](const Removal& removal) { return removal.when.first; });
   }
 
   Pairing run() && {
-    Indices order = sorted_by(valued_.size(), [&](Index i) { return briefs_[valued_[i]].value; });
-    for (Index& index : order) index = valued_[index];
-    result_.table.items.reserve(insertions_);
-    for_each_run(
-        order, [&](Index i) { return briefs_[i].value; }, [&](std::span<const Index> run) { pair(run); });
+    const auto value = [&](Index i) { return briefs_[i].value; };
+    const Indices order = sorted_by(briefs_.size(), value);
+    result_.table.items.reserve(briefs_.size());
+    std::size_t fetched = 0;
+    std::size_t done = 0;
+    for_each_run(order, value, [&](std::span<const Index> run) {
+      done += run.size();
+      for (; fetched < std::min(done + 32, order.size()); ++fetched)
+        __builtin_prefetch(&briefs_[order[fetched]]);
+      pair(run);
+    });
     return std::move(result_);
   }
 
  private:
-  void note(Index index, const Operation& operation) {
-    Brief& brief = briefs_[index];
-    brief.value = operation.value;
-    if (operation.pending()) brief.ends[1] = result_.table.end;
-    const bool inserts = operation.action == Action::Insert;
-    inserts_[index] = inserts;
-    insertions_ += inserts ? 1 : 0;
-    if (operation.pending() && !inserts) {
-      result_.pending.push_back({brief.when(), index});
-    } else if (operation.value == nil) {
-      result_.table.empties.push_back({brief.when(), index});
-    } else {
-      if (valued_.empty()) valued_.reserve(briefs_.size());
-      valued_.push_back(index);
-    }
-  }
-
   void pair(std::span<const Index> run) {
     std::size_t insertions = 0;
-    std::array<Index, 2> found{none, none};
+    std::array<const Brief*, 2> found{};
     for (const Index index : run) {
-      insertions += inserts_[index];
-      found[inserts_[index]] = index;
+      const Brief& brief = briefs_[index];
+      insertions += static_cast<std::size_t>(brief.inserts);
+      found[static_cast<std::size_t>(brief.inserts)] = &brief;
     }
     const auto [removal, insertion] = found;
     const Moment end = result_.table.end;
-    if (insertions == 0) {
-      refuse(Pattern::NeverInserted, run.first(1));
+    if (insertion == nullptr) {
+      refuse(Pattern::NeverInserted, run, 0);
     } else if (run.size() > 2 * insertions) {
-      refuse(Pattern::RemovedTwice, run);
+      refuse(Pattern::RemovedTwice, run, insertions);
     } else if (insertions > 1) {
       result_.repeats = true;
-    } else if (removal != none) {
-      const Item item{briefs_[insertion].when(), briefs_[removal].when(), insertion, removal};
-      if (item.out.last < item.in.first) refuse(Pattern::RemovedEarly, run);
-      result_.table.items.push_back(item);
-    } else if (briefs_[insertion].when().last != end) {
-      result_.table.items.push_back({briefs_[insertion].when(), {end, end}, insertion, none});
+    } else if (removal != nullptr) {
+      if (removal->when.last < insertion->when.first) refuse(Pattern::RemovedEarly, run, 1);
+      result_.table.items.push_back(
+          {insertion->when, removal->when, insertion->operation, removal->operation});
+    } else if (insertion->when.last != end) {
+      result_.table.items.push_back({insertion->when, {end, end}, insertion->operation, none});
     }
   }
 
-  void refuse(Pattern pattern, std::span<const Index> run) {
+  void refuse(Pattern pattern, std::span<const Index> run, std::size_t insertions) {
     if (result_.fault) return;
     Decision fault{.pattern = pattern};
-    // One removal too many is enough.
-    auto room = 1 + std::ranges::count_if(run, [&](Index i) { return inserts_[i] != 0; });
+    std::size_t removals = 0;
     for (const Index index : run) {
-      if (inserts_[index] != 0 || room-- > 0) fault.core.push_back(index);
+      // One removal too many is enough.
+      if (briefs_[index].inserts || removals++ <= insertions) fault.core.push_back(briefs_[index].operation);
     }
     result_.fault = std::move(fault);
   }
 
   Big<Brief> briefs_;
-  Big<std::uint8_t> inserts_;
-  Indices valued_;
-  std::size_t insertions_ = 0;
   Pairing result_;
 };
 

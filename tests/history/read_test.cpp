@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <random>
 #include <sstream>
 
 #include "checker/history/decide.hpp"
@@ -49,6 +50,27 @@ TEST_CASE("lines keep their numbers across blocks of input") {
   for (int i = 0; i < 5000; ++i) text += enq + (i % 2 == 0 ? "\n" : "\n\n");
   CHECK(parse(Type::Queue, text).operations.back().line == 7499);
   CHECK(is_refused(Type::Queue, text + "{\"op\":\n" + enq, 7501, "JSON object"));
+}
+
+TEST_CASE("a line means the same with and without the shortcut for plain lines") {
+  std::mt19937 random(1);
+  const std::string alphabet = "0019 \"-.,:{}enul\r";
+  const auto outcome = [](const std::string& text) {
+    if (listing(Type::Queue, text, Format::JsonLines).starts_with("error")) return std::string("error");
+    const Operation operation = parse(Type::Queue, text, Format::JsonLines).operations.at(0);
+    return fmt::format("{} {} {} {}", listing(Type::Queue, text), operation.process, operation.call,
+                       operation.ret);
+  };
+  const std::array<std::string, 3> lines{
+      enq, R"({"return": null, "op": "deq", "value": 70, "process": 12, "call": 0})",
+      R"({"process":3,"op":"deq","value":null,"call":922337203685477580,"return":9223372036854775806})"};
+  for (std::size_t round = 0; round < 6000; ++round) {
+    std::string line = lines.at(round % lines.size());
+    line.replace(random() % line.size(), random() % 2, random() % 2, alphabet[random() % alphabet.size()]);
+    INFO(line);
+    // The shortcut declines a line that begins with a tab.
+    REQUIRE(outcome(line + "\n") == outcome("\t" + line + "\n"));
+  }
 }
 
 TEST_CASE("a null value is an empty removal only if the removal returns") {
