@@ -7,6 +7,7 @@
 
 #include "checker/history/sorting.hpp"
 #include "checker/history/specification.hpp"
+#include "checker/history/stack_search.hpp"
 #include "checker/store/interner.hpp"
 
 namespace heddle::history {
@@ -323,7 +324,8 @@ Decision search(const History& history, Operations operations, Scope scope, Effo
   effort.spend(operations.size());
   const Indices kept = relevant(history, operations);
   const Big<Operation> sorted = select(operations, kept);
-  Decision decision = Search(history, sorted, scope, effort).run();
+  Decision decision = history.type == Type::Stack ? search_stack(sorted, scope.horizon, effort)
+                                                  : Search(history, sorted, scope, effort).run();
   lift(decision, kept);
   return decision;
 }

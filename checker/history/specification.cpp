@@ -56,7 +56,7 @@ class Arrays {
   PackedSet nodes_;
 };
 
-/// A queue or a stack is an array of values. A pool or a priority queue is an array of counts, by value.
+/// A queue is an array of values. A pool or a priority queue is an array of counts, by value.
 class Container final : public Specification {
  public:
   Container(Type type, Operations operations)
@@ -86,7 +86,7 @@ class Container final : public Specification {
         rest = arrays_.set(rest, {entry.position, 0});
       }
     } else if (root != 0) {
-      const Arrays::Entry entry = arrays_.outermost(root, type_ == Type::Stack);
+      const Arrays::Entry entry = arrays_.outermost(root, false);
       if (operation.pending() || value_of(entry) == operation.value) effects.push_back(take(root, entry));
     }
   }
@@ -100,7 +100,7 @@ class Container final : public Specification {
     return values;
   }
 
-  [[nodiscard]] bool is_sequence() const { return type_ == Type::Queue || type_ == Type::Stack; }
+  [[nodiscard]] bool is_sequence() const { return type_ == Type::Queue; }
   [[nodiscard]] Value value_of(Arrays::Entry entry) const {
     return values_[is_sequence() ? entry.word - 1 : entry.position];
   }

@@ -33,7 +33,7 @@ class Specification {
   [[nodiscard]] virtual bool is_certain(State state, Index last) const = 0;
 };
 
-/// For a type with cells, the operations all have the same key.
+/// For a type with cells, the operations all have the same key. A stack has a search of its own.
 [[nodiscard]] std::unique_ptr<Specification> specify(const History& history, Operations operations);
 
 }  // namespace heddle::history

@@ -96,6 +96,7 @@ TEST_CASE("a long run of a correct object is accepted, with a legal order") {
     CHECK(accepts({type, 20000, 40, 0, 2}));
     CHECK(accepts({type, 20000, 1, 5}));
   }
+  CHECK(accepts({Type::Stack, 5000, 5, 5}));
   for (const Type type : cells) {
     INFO(name(type));
     CHECK(accepts({type, 20000, 6, 3}));
