@@ -138,6 +138,14 @@ struct Operand {
   friend bool operator==(const Operand&, const Operand&) = default;
 };
 
+/// Slots that lie side by side.
+struct SlotRun {
+  Index first = 0;
+  Index count = 0;
+
+  friend bool operator==(const SlotRun&, const SlotRun&) = default;
+};
+
 struct Instruction {
   Op op = Op::Move;
   Index out = no_index;  ///< Always given if the instruction has a result, even an unused one.
@@ -147,6 +155,15 @@ struct Instruction {
   /// condition for Assert and Assume, all of `await(e)` for its Atomic and Require, the closing brace
   /// for what leaving a block does.
   Place place;
+  /// The slots whose values may yet be read when it is about to run, in order. A pass fills this in.
+  std::vector<SlotRun> live;
 };
+
+/// Calls `visit` with each instruction of the same function that may run after the one at `pc`.
+template <class Visit>
+void for_each_successor(const Instruction& instruction, Index pc, Visit visit) {
+  if (info(instruction.op).id == IdKind::Target) visit(instruction.id);
+  if (instruction.op != Op::Jump && instruction.op != Op::Repeat && instruction.op != Op::Return) visit(pc + 1);
+}
 
 }  // namespace heddle::ir

@@ -14,7 +14,7 @@ USES: dict[str, tuple[str, ...]] = {
     "frontend/ir": ("frontend/base",),
     "frontend/compile": ("frontend/syntax", "frontend/ir"),
     "frontend/passes": ("frontend/ir",),
-    "por": ("frontend/ir",),
+    "por": ("frontend/ir", "Boost"),
     "checker/result": ("frontend/base", "Boost"),
     "checker/store": ("frontend/base", "xxHash", "Boost"),
     "checker/machine": ("por", "checker/store", "checker/result"),

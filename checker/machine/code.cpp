@@ -1,0 +1,100 @@
+#include "checker/machine/code.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+using ir::Op;
+using ir::SlotRun;
+
+Site site_of(const ir::Program& program, const por::Tables& tables, Index function, Index pc) {
+  const ir::Instruction& at = program.functions[function].code[pc];
+  Site site{.op = at.op, .out = at.out, .id = at.id, .function = function, .pc = pc, .instruction = &at};
+  std::copy_n(at.in.begin(), std::min(at.in.size(), site.in.size()), site.in.begin());
+  const bool jumps_back = at.op == Op::Jump && at.id <= pc;
+  const bool enters_function = at.op == Op::Call && program.functions[at.id].code.front().op != Op::Atomic;
+  const bool starts_group = at.op == Op::Statement || at.op == Op::Atomic || at.op == Op::Region;
+  site.is_cyclic = jumps_back && tables.is_cyclic(at);
+  site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
+                        (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);
+  site.is_gate = site.ends_statement || jumps_back || starts_group || ir::info(at.op).reach == ir::Reach::Shared ||
+                 at.op == Op::Choose || at.op == Op::Assume || at.op == Op::Return;
+  if (starts_group) site.mover = tables.mover_of_group(program.functions[function], pc);
+  return site;
+}
+
+/// The slots of one function in runs of one scope and one kind, so that an array counts once.
+struct Stretch {
+  SlotRun run;
+  const ir::Slot* slot;
+};
+
+std::vector<Stretch> stretches_of(const ir::Function& function) {
+  std::vector<Stretch> all;
+  for (Index index = 0; index < function.slots.size(); ++index) {
+    const ir::Slot& slot = function.slots[index];
+    const ir::Slot* const last = all.empty() ? nullptr : all.back().slot;
+    if (last == nullptr || last->type != slot.type || last->scope_begin != slot.scope_begin || last->scope_end != slot.scope_end) {
+      all.push_back({{index, 0}, &slot});
+    }
+    ++all.back().run.count;
+  }
+  return all;
+}
+
+void append(std::vector<SlotRun>& runs, Index first, Index end) {
+  if (first >= end) return;
+  if (runs.empty() || runs.back().first + runs.back().count != first) runs.push_back({first, 0});
+  runs.back().count += end - first;
+}
+
+/// Appends what `live` has of `run`, except the slot `gone`.
+void append_live(std::vector<SlotRun>& runs, SlotRun run, const std::vector<SlotRun>& live, Index gone) {
+  auto at = std::ranges::upper_bound(live, run.first, {}, [](SlotRun other) { return other.first + other.count; });
+  for (; at != live.end() && at->first < run.first + run.count; ++at) {
+    const Index first = std::max(at->first, run.first);
+    const Index end = std::min(at->first + at->count, run.first + run.count);
+    const bool holds_gone = first <= gone && gone < end;
+    append(runs, first, holds_gone ? gone : end);
+    if (holds_gone) append(runs, gone + 1, end);
+  }
+}
+
+}  // namespace
+
+Code::Code(const ir::Program& program, const por::Tables& tables, por::Reductions reductions) {
+  for (Index function = 0; function < program.functions.size(); ++function) {
+    entries_.push_back(static_cast<Index>(sites_.size()));
+    for (Index pc = 0; pc < program.functions[function].code.size(); ++pc) {
+      sites_.push_back(site_of(program, tables, function, pc));
+    }
+    // A dead local that is in scope still keeps its object from leaking.
+    add_kept_slots(program.functions[function], !reductions.local, !reductions.local || program.semantics.report_leaks);
+  }
+}
+
+void Code::add_kept_slots(const ir::Function& function, bool keeps_values, bool keeps_pointers) {
+  const std::vector<Stretch> stretches = stretches_of(function);
+  const auto add = [&](Index pc, const std::vector<SlotRun>& live, Index gone) {
+    KeptSlots kept;
+    for (const auto& [run, slot] : stretches) {
+      const bool is_pointer = slot->type.is_pointer();
+      std::vector<SlotRun>& runs = is_pointer ? kept.pointers : kept.values;
+      if (slot->scope_begin <= pc && pc < slot->scope_end && (is_pointer ? keeps_pointers : keeps_values)) {
+        append(runs, run.first, run.first + run.count);
+      } else {
+        append_live(runs, run, live, gone);
+      }
+    }
+    if (kept_.empty() || kept_.back().values != kept.values || kept_.back().pointers != kept.pointers) kept_.push_back(std::move(kept));
+    return static_cast<Index>(kept_.size() - 1);
+  };
+  for (Index pc = 0; pc < function.code.size(); ++pc) {
+    const ir::Instruction& at = function.code[pc];
+    const Index before = add(pc, at.live, ir::no_index);
+    kept_at_.push_back({before, at.op == Op::Call ? add(pc, function.code[pc + 1].live, at.out) : before});
+  }
+}
+
+}  // namespace heddle

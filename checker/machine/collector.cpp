@@ -1,0 +1,180 @@
+#include "checker/machine/collector.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace heddle {
+namespace {
+
+/// How many objects of a thread's own may tell it from its twins.
+constexpr int signature_objects = 12;
+
+std::uint64_t mix(std::uint64_t seed, std::uint64_t value) { return hash(seed ^ value) + value; }
+
+}  // namespace
+
+const State& Collector::collect(const State& from) {
+  from_ = &from;
+  to_.assign(from.begin(), from.begin() + system_.first_object);
+  forward_.assign(from.size(), 0);
+  scanned_ = owned_from_ = system_.first_object;
+  mark_ = system_.setup.reductions.sharing ? Header::shared : 0;
+  for (const Address global : system_.global_pointers) {
+    const Address moved_to = copy(from[global]);
+    to_[global] = moved_to;
+  }
+  scan();
+  mark_ = 0;
+
+  starters_.resize(system_.first_object - system_.first_starter);
+  std::iota(starters_.begin(), starters_.end(), system_.first_starter);
+  for (const std::vector<Address>& cells : system_.symmetric) {
+    sort(group_ = cells);
+    for (std::size_t i = 0; i < cells.size(); ++i) starters_[cells[i] - system_.first_starter] = group_[i];
+  }
+  spawned_.clear();
+  for (Address object = from[system_.first_spawned]; object != 0; object = from[object + ThreadObject::next]) {
+    if (from[object + ThreadObject::thread] != ended_thread) spawned_.push_back(object + ThreadObject::thread);
+  }
+  if (system_.setup.reductions.symmetry && spawned_.size() > 1) sort(spawned_);
+
+  for (Address cell = system_.first_starter; const Address thread : starters_) {
+    forward_[thread] = cell;
+    to_[cell++] = from[thread];
+    copy_thread(thread);
+  }
+  Address link = system_.first_spawned;
+  to_[link] = 0;
+  for (const Address thread : spawned_) {
+    const Address object = copy(thread - ThreadObject::thread);
+    to_[std::exchange(link, object + ThreadObject::next)] = object;
+    copy_thread(thread);
+  }
+  for (const Address thread : starters_) rewrite_thread(thread);
+  for (const Address thread : spawned_) rewrite_thread(thread);
+  to_[0] = static_cast<Word>(to_.size());
+
+  leaked_ = 0;
+  if (system_.program.semantics.report_leaks) {
+    system_.for_each_object(from, [&](Address object) {
+      if (forward_[object] == 0 && (from[object] & Header::deleted) == 0 && system_.layout_of(from[object]).can_leak) leaked_ = object;
+    });
+  }
+  return to_;
+}
+
+Address Collector::copy(Address object) {
+  if (object == 0) return 0;
+  if (const Address known = forward_[object]; known != 0) {
+    if (known < owned_from_ && (to_[known] & Header::shared) == 0 && system_.setup.reductions.sharing) share(known);
+    return known;
+  }
+  const Word* const cells = &(*from_)[object];
+  const Address size = system_.layout_of(*cells).size(cells);
+  const auto fresh = static_cast<Address>(to_.size());
+  for (Address offset = 0; offset < size; ++offset) {
+    to_.push_back(cells[offset]);
+    forward_[object + offset] = fresh + offset;
+  }
+  to_[fresh] = (*cells & ~Header::shared) | mark_;
+  if (Header::shape(*cells) == system_.thread_shape()) to_[fresh + ThreadObject::next] = 0;
+  return fresh;
+}
+
+void Collector::scan() {
+  while (scanned_ < to_.size()) {
+    const Address object = scanned_;
+    const ShapeLayout& layout = system_.layout_of(to_[object]);
+    const Address size = layout.size(&to_[object]);
+    layout.for_each_pointer(size, [&](Address offset) {
+      const Address moved_to = copy(to_[object + offset]);
+      to_[object + offset] = moved_to;
+    });
+    scanned_ += size;
+  }
+}
+
+/// `object` and all that it reaches are already scanned, so their pointers are the new ones.
+void Collector::share(Address object) {
+  for (pending_.assign(1, object); !pending_.empty();) {
+    const Address next = pending_.back();
+    pending_.pop_back();
+    if (next == 0 || (to_[next] & Header::shared) != 0) continue;
+    to_[next] |= Header::shared;
+    const ShapeLayout& layout = system_.layout_of(to_[next]);
+    layout.for_each_pointer(layout.size(&to_[next]), [&](Address offset) { pending_.push_back(to_[next + offset]); });
+  }
+}
+
+// Any order is right, since nothing but its chunk tells one thread from another. A tie between threads
+// that differ costs states, never a verdict.
+void Collector::sort(std::vector<Address>& threads) {
+  keyed_.clear();
+  for (const Address thread : threads) {
+    const ThreadId id = (*from_)[thread];
+    std::uint64_t key = facts_[id].rank;
+    if (facts_[id].moves) {
+      int budget = signature_objects;
+      for (const Address pointer : system_.chunk(id).pointers()) key = mix(key, signature(pointer, budget));
+    }
+    // Nearly always they are sorted but for the one that has just moved.
+    keyed_.emplace_back(key, thread);
+    for (std::size_t i = keyed_.size() - 1; i > 0 && keyed_[i - 1].first > key; --i) std::swap(keyed_[i - 1], keyed_[i]);
+  }
+  std::ranges::transform(keyed_, threads.begin(), [](const auto& keyed) { return keyed.second; });
+}
+
+/// A hash that does not depend on addresses, other than the settled ones of what the globals reach.
+std::uint64_t Collector::signature(Address object, int& budget) const {
+  if (object == 0 || forward_[object] != 0) return object == 0 ? 0 : forward_[object];
+  const Word* const cells = &(*from_)[object];
+  std::uint64_t key = hash(*cells & ~Header::shared);
+  if (--budget < 0 || Header::shape(*cells) == system_.thread_shape()) return key;
+  const ShapeLayout& layout = system_.layout_of(*cells);
+  const Address size = layout.size(cells);
+  auto next_pointer = layout.pointers.begin();
+  for (Address offset = 1; offset < size; ++offset) {
+    const bool is_field = next_pointer != layout.pointers.end() && *next_pointer == offset;
+    if (is_field) ++next_pointer;
+    const bool is_pointer = is_field || (layout.has_pointer_elements && offset >= layout.fixed_size);
+    key = mix(key, is_pointer ? signature(cells[offset], budget) : cells[offset]);
+  }
+  return key;
+}
+
+void Collector::copy_thread(Address thread) {
+  const ThreadId id = (*from_)[thread];
+  if (!facts_[id].moves) return;
+  scan();
+  owned_from_ = scanned_;
+  for (const Address pointer : system_.chunk(id).pointers()) copy(pointer);
+  scan();
+}
+
+void Collector::rewrite_thread(Address thread) {
+  const ThreadId id = (*from_)[thread];
+  if (!facts_[id].moves) return;
+  const Chunk chunk = system_.chunk(id);
+  bool changed = false;
+  pointers_.clear();
+  for (const Address pointer : chunk.pointers()) {
+    pointers_.push_back(moved(pointer));
+    changed = changed || pointers_.back() != pointer;
+  }
+  records_.clear();
+  for (std::size_t i = 0; i < chunk.record_count(); ++i) {
+    Record record = chunk.record(i);
+    bool is_dropped = false;
+    for (Address& cell : record.cells) {
+      changed = changed || moved(cell) != cell;
+      is_dropped = is_dropped || (cell != 0 && moved(cell) == 0);
+      cell = moved(cell);
+    }
+    if (!is_dropped) records_.push_back(record);
+  }
+  if (!changed) return;
+  Chunk::assemble(chunk.words().front(), pointers_, records_, chunk.rest(), chunk_);
+  to_[forward_[thread]] = system_.chunks.intern(chunk_);
+}
+
+}  // namespace heddle

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "checker/machine/system.hpp"
+#include "checker/machine/thread_facts.hpp"
+
+namespace heddle {
+
+/// Brings a state to its normal form. It drops garbage, and lays the objects out in order of discovery:
+/// from the globals, then from each thread. With `symmetry` it sorts the threads first, and with `sharing`
+/// it marks what a global or a second thread reaches. Each worker has its own.
+class Collector {
+ public:
+  Collector(System& system, ThreadFacts& facts) : system_(system), facts_(facts) {}
+
+  /// Valid until the next call.
+  const State& collect(const State& from);
+
+  // These concern the last collection.
+  /// Where a cell went, or 0 if it was dropped.
+  [[nodiscard]] Address moved(Address from) const { return from < system_.first_starter ? from : forward_[from]; }
+  /// With `leaks = report`: an object that was dropped but not deleted, or 0.
+  [[nodiscard]] Address leaked() const { return leaked_; }
+
+ private:
+  Address copy(Address object);
+  void scan();
+  void share(Address object);
+  void sort(std::vector<Address>& threads);
+  [[nodiscard]] std::uint64_t signature(Address object, int& budget) const;
+  void copy_thread(Address thread);
+  void rewrite_thread(Address thread);
+
+  System& system_;
+  ThreadFacts& facts_;
+  const State* from_ = nullptr;
+  State to_;
+  std::vector<Address> forward_;
+  Address scanned_ = 0;
+  Address owned_from_ = 0;  ///< Objects before this were found from another root than the current one.
+  Word mark_ = 0;
+  Address leaked_ = 0;
+
+  std::vector<Address> starters_;
+  std::vector<Address> spawned_;
+  std::vector<Address> group_;
+  std::vector<std::pair<std::uint64_t, Address>> keyed_;
+  std::vector<Address> pending_;
+  std::vector<Word> pointers_;
+  std::vector<Record> records_;
+  std::vector<Word> chunk_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,131 @@
+// Decides which actions make one step. docs/reductions.md gives the reasons.
+
+#include <algorithm>
+#include <utility>
+
+#include "checker/machine/machine.hpp"
+
+namespace heddle {
+
+using ir::Op;
+using por::Mover;
+
+/// Whether the step goes on with the instruction at `site`.
+bool Machine::passes_gate(const Site& site) {
+  const bool ends_thread = site.op == Op::Return && thread_.stack.frames.size() == 1;
+  if (now_.in_statement && now_.groups == 0 && (site.ends_statement || ends_thread)) {
+    now_.in_statement = false;
+    close_group();
+    if (now_.finished) return false;
+  }
+  const bool is_shared = ir::info(site.op).reach == ir::Reach::Shared;
+  const Mover mover = is_shared ? mover_of(site) : site.mover;
+  if (now_.in_group()) return true;
+
+  const bool is_first = now_.instructions == 0;
+  if (site.op == Op::Assume) return is_first || value(site.in[0]) != 0;
+  // Without a bound, a run of choices would multiply its paths where states would have joined them.
+  if (site.op == Op::Choose) return (is_first || number(site.in[0]) <= number(site.in[1])) && admit_once(now_.has_chosen);
+  if (site.op == Op::Jump && site.is_cyclic) {
+    if (!admit_once(now_.has_cycled)) return false;
+    now_.flags |= Path::sticky;
+  }
+  return admit(ends_thread ? mover_of_end() : mover);
+}
+
+bool Machine::admit_once(bool& done) const {
+  return !std::exchange(done, true) && (now_.instructions == 0 || reductions_.merges_steps());
+}
+
+bool Machine::admit(Mover mover) {
+  if (mover == Mover::Local) return true;
+  const bool is_first = now_.instructions == 0;
+  if (!reductions_.local && !reductions_.por) return now_.finished = is_first;
+  if (!reductions_.por && mover != Mover::First) mover = mover == Mover::Acquire ? Mover::First : Mover::Other;
+  switch (mover) {
+    case Mover::Local: return true;
+    case Mover::Acquire: return is_first;
+    case Mover::Plain: return !now_.committed;
+    case Mover::Release: return now_.committed = true;
+    case Mover::Other: return !std::exchange(now_.committed, true);
+    case Mover::First: return now_.committed = is_first;
+  }
+  return false;
+}
+
+Mover Machine::mover_of_end() const {
+  if (!reductions_.merges_steps() || (system_.tables.roles().has_daemons() && !thread_.is_daemon)) return Mover::Other;
+  if (self_ < system_.first_object) return Mover::Local;
+  return is_visible(system_.tables.usage(system_.tables.locations().thread_end())) ? Mover::Other : Mover::Release;
+}
+
+/// Of a Shared instruction. It also settles `is_private`.
+Mover Machine::mover_of(const Site& site) {
+  now_.is_private = false;
+  if (site.op == Op::Join) return Mover::First;
+  if (site.op == Op::Length || site.op == Op::Delete) {
+    const bool is_constant = system_.tables.usage(system_.tables.locations().existence(site.id)).writers.none();
+    const Address object = value(site.in[0]);
+    now_.is_private = (site.op == Op::Length && is_constant && reductions_.merges_steps()) ||
+                      (reductions_.sharing && (object == 0 || (space_.read(object) & Header::shared) == 0));
+    return now_.is_private ? Mover::Local : Mover::Other;
+  }
+  if (ir::info(site.op).id != ir::IdKind::Variable || site.op == Op::Wait || site.op == Op::Signal || site.op == Op::Broadcast) {
+    return Mover::Other;
+  }
+  return mover_of_location(site);
+}
+
+Mover Machine::mover_of_location(const Site& site) {
+  const bool writes = site.op != Op::Load;
+  const bool takes = site.op == Op::Lock || site.op == Op::Retake || site.op == Op::Down;
+  const ir::Variable& variable = program_.variables[site.id];
+  const Cell cell = system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
+  if (!variable.is_global() && cell.object == 0) return Mover::Other;
+  const por::Usage& usage = system_.tables.usage(location_of(site.id, cell));
+
+  now_.is_private = reductions_.sharing && is_private(site, writes);
+  if (now_.is_private) return takes && (space_.read(cell.address()) == 0) == (site.op == Op::Down) ? Mover::First : Mover::Local;
+  if (writes && is_visible(usage)) return takes ? Mover::First : Mover::Other;
+  if (takes || site.op == Op::Unlock || site.op == Op::Up) {
+    if (usage.exposed) return takes ? Mover::First : Mover::Other;
+    const std::size_t levels = variable.type.kind == ir::TypeKind::Monitor ? thread_.levels(cell.address()) : 0;
+    if (reductions_.por && levels > (takes ? 0 : 1)) return Mover::Local;
+    return takes ? Mover::Acquire : Mover::Release;
+  }
+  const bool is_plain = variable.can_race() && program_.semantics.report_races && !usage.transactional;
+  return is_plain ? Mover::Plain : Mover::Other;
+}
+
+/// Whether no other thread, and no property, can tell when this access happens.
+bool Machine::is_private(const Site& site, bool writes) {
+  const Cell cell = system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
+  const por::Usage& usage = system_.tables.usage(location_of(site.id, cell));
+  if (!writes && usage.writers.at_most(thread_.role)) return true;
+  if (cell.object != 0) return (space_.read(cell.object) & Header::shared) == 0;
+  return writes && usage.users.at_most(thread_.role) && !is_visible(usage);
+}
+
+bool Machine::is_visible(const por::Usage& usage) const { return usage.visible || (usage.read_at_end && thread_.is_daemon); }
+
+void Machine::open_group() {
+  if (now_.in_group()) return;
+  now_.action = space_.mark();
+  now_.records_before = thread_.records.size();
+  now_.jumps = 0;
+  now_.landmark.clear();
+}
+
+/// An action changes only what exists before it and differs after it.
+void Machine::close_group() {
+  if (now_.in_group()) return;
+  const auto differs = [&](const Workspace::Undo& was) {
+    return was.content != Content::Bookkeeping && was.address < now_.action.length && space_.peek(was.address) != was.value;
+  };
+  // How often a monitor is entered shows only in its holder's records.
+  if (thread_.records.size() != now_.records_before || std::ranges::any_of(space_.written_since(now_.action), differs)) {
+    now_.flags |= Path::progress;
+  }
+}
+
+}  // namespace heddle

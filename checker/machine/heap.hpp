@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "checker/store/word.hpp"
+#include "frontend/ir/program.hpp"
+
+namespace heddle {
+
+using ir::Index;
+
+/// The first word of a heap object; its cells follow. A pointer is the address of this word.
+///
+///     | shape | deleted | shared |
+struct Header {
+  static constexpr Word shared = 1;  ///< A global or a second thread may reach it.
+  static constexpr Word deleted = 2;
+
+  [[nodiscard]] static constexpr Word of_shape(Index shape) { return shape << 2U; }
+  [[nodiscard]] static constexpr Index shape(Word header) { return header >> 2U; }
+};
+
+/// A spawned thread lives in a heap object, to which its handle points. These are offsets from the header.
+struct ThreadObject {
+  static constexpr Address ended = 1;
+  static constexpr Address thread = 2;  ///< Its cell, as for a thread that exists from the start.
+  static constexpr Address next = 3;    ///< The spawned threads form a list, oldest first.
+  static constexpr Address size = 4;
+};
+
+/// A cell as the program names it. The offset of a global is its address.
+struct Cell {
+  Address object = 0;
+  Address offset = 0;
+
+  [[nodiscard]] Address address() const { return object + offset; }
+  friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+/// What the machine and the collector need to know of a shape. Offsets and sizes count the header.
+struct ShapeLayout {
+  static constexpr Address length = 1;  ///< Where an array holds its length.
+
+  Address fixed_size = 0;
+  std::vector<Address> pointers;
+  bool is_array = false;
+  bool has_pointer_elements = false;
+  bool can_leak = false;
+
+  /// `object` points at the header.
+  [[nodiscard]] Address size(const Word* object) const { return fixed_size + (is_array ? object[length] : 0); }
+
+  template <class Visit>
+  void for_each_pointer(Address size, Visit visit) const {
+    for (const Address offset : pointers) visit(offset);
+    for (Address offset = fixed_size; has_pointer_elements && offset < size; ++offset) visit(offset);
+  }
+};
+
+}  // namespace heddle

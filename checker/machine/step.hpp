@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "checker/machine/code.hpp"
+#include "checker/machine/heap.hpp"
+#include "checker/result/verdict.hpp"
+#include "checker/store/word.hpp"
+#include "por/footprint.hpp"
+
+namespace heddle {
+
+/// One way in which a step can go.
+struct Path {
+  using Flags = std::uint32_t;
+  static constexpr Flags real = 1U << 0U;      ///< It is not a spurious wakeup.
+  static constexpr Flags progress = 1U << 1U;  ///< It shows that the state is no deadlock.
+  static constexpr Flags visible = 1U << 2U;   ///< A property may notice it.
+  static constexpr Flags sticky = 1U << 3U;    ///< Every cycle of states has such a path.
+  static constexpr Flags cut = 1U << 4U;
+  static constexpr Flags fault = 1U << 5U;     ///< It ends in a violation, and has no successor.
+  static constexpr Flags reshapes = 1U << 6U;  ///< It makes, moves or drops a pointer: collect after it.
+
+  std::span<const Change> changes;
+  Flags flags = 0;
+};
+
+/// An access that can race.
+struct Access {
+  Address address = 0;
+  bool writes = false;
+  bool isolated = false;
+
+  friend auto operator<=>(const Access&, const Access&) = default;
+};
+
+/// Sets of accesses, folded into 64 bits, to rule out most races at once.
+struct AccessMasks {
+  std::uint64_t touched = 0;
+  std::uint64_t written = 0;
+  std::uint64_t touched_openly = 0;  ///< Not isolated.
+  std::uint64_t written_openly = 0;
+
+  void add(const Access& access) {
+    const std::uint64_t bit = std::uint64_t{1} << (access.address % 64);
+    *this |= {bit, access.writes ? bit : 0, access.isolated ? 0 : bit, access.writes && !access.isolated ? bit : 0};
+  }
+  AccessMasks& operator|=(const AccessMasks& other) {
+    *this = {touched | other.touched, written | other.written, touched_openly | other.touched_openly, written_openly | other.written_openly};
+    return *this;
+  }
+  [[nodiscard]] bool may_race_with(const AccessMasks& other) const {
+    return ((written_openly & other.touched) | (touched_openly & other.written) | (touched & other.written_openly) | (written & other.touched_openly)) != 0;
+  }
+};
+
+/// All that a thread can do next in a state, or the value of a pure function there.
+struct Step {
+  std::span<const Path> paths;  ///< None if it blocks.
+  Path::Flags flags = 0;        ///< Of any of its paths.
+  Word result = 0;
+  AccessMasks access_masks;
+  por::Footprint footprint;
+  std::span<const Access> accesses;  ///< Sorted.
+  /// The lock, or last permit, that it starts by taking. Of two such steps only one can start.
+  Address takes = 0;
+};
+
+/// Why a path ends in a violation.
+struct Fault {
+  enum class Cause : std::uint8_t {
+    Assertion,
+    Arithmetic,    ///< Of the operands a and b.
+    Null,
+    Bounds,        ///< Index a, length b.
+    NegativeSize,  ///< Size a.
+    Deleted,       ///< Object a.
+    NotHeld,       ///< The lock in object a, at offset b.
+    Divergence,
+  };
+
+  Cause cause = Cause::Assertion;
+  const Site* site = nullptr;
+  Word a = 0;
+  Word b = 0;
+
+  [[nodiscard]] Kind kind() const;
+};
+
+/// Something that happened on a path, for its story.
+struct Event {
+  enum class What : std::uint8_t {
+    Read,      ///< `variable` at `cell` holds `before`.
+    Write,     ///< ... goes from `before` to `after`. Locks and conditions too.
+    Blocks,    ///< On `variable` at `cell`, on the thread in `cell.object`, or on an expression.
+    Value,     ///< A Note or a Choose gives `after`.
+    Makes,     ///< `cell.object`, which may be a thread's.
+    Deletes,
+    Joins,     ///< The thread whose object is `cell.object`.
+    Wakes,     ///< The thread `after`, which waited on `variable` at `cell`.
+    Stirs,     ///< It wakes spuriously.
+    Cut,
+    Ends,
+  };
+
+  What what = What::Read;
+  const Site* site = nullptr;
+  Index variable = ir::no_index;
+  Cell cell;
+  Word before = 0;
+  Word after = 0;
+};
+
+struct Choice {
+  Word value = 0;
+  bool is_address = false;  ///< Of a thread or an object.
+
+  friend bool operator==(const Choice&, const Choice&) = default;
+};
+
+/// A path in full. Keeping these is slow, so a search does without.
+struct PathDetail {
+  std::vector<Choice> choices;
+  std::vector<Event> events;
+  std::uint64_t instructions = 0;
+  std::optional<Fault> fault;
+};
+
+struct StepDetail {
+  std::vector<PathDetail> paths;  ///< In the order of `Step::paths`.
+  std::vector<PathDetail> blocked;
+};
+
+}  // namespace heddle

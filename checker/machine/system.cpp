@@ -1,0 +1,111 @@
+#include "checker/machine/system.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+std::vector<ShapeLayout> shapes_of(const ir::Program& program) {
+  std::vector<ShapeLayout> layouts;
+  for (const ir::Shape& shape : program.shapes) {
+    ShapeLayout layout{.fixed_size = 1 + shape.size, .is_array = shape.kind == ir::ShapeKind::Array};
+    layout.can_leak = layout.is_array || shape.kind == ir::ShapeKind::Struct;
+    for (const Index index : shape.variables) {
+      const ir::Variable& variable = program.variables[index];
+      if (!variable.type.is_pointer()) continue;
+      layout.has_pointer_elements = variable.is_element;
+      for (Index i = 0; i < variable.size && !variable.is_element; ++i) layout.pointers.push_back(1 + variable.offset + i);
+    }
+    layouts.push_back(std::move(layout));
+  }
+  layouts.push_back({.fixed_size = ThreadObject::size});
+  return layouts;
+}
+
+std::vector<Address> global_pointers_of(const ir::Program& program) {
+  std::vector<Address> pointers;
+  for (const ir::Variable& variable : program.variables) {
+    if (!variable.is_global() || !variable.type.is_pointer()) continue;
+    for (Index i = 0; i < variable.size; ++i) pointers.push_back(System::first_global + variable.offset + i);
+  }
+  return pointers;
+}
+
+std::vector<std::vector<Address>> symmetric_cells(const por::Roles& roles, Address first_starter) {
+  std::vector<std::vector<Address>> sets = roles.interchangeable();
+  for (std::vector<Address>& set : sets) {
+    for (Address& starter : set) starter += first_starter;
+  }
+  return sets;
+}
+
+}  // namespace
+
+System::System(const ir::Program& source, const Setup& how, Watch& watcher)
+    : program(source),
+      setup(how),
+      watch(watcher),
+      tables(program, setup.reductions, setup.observers),
+      code(program, tables, setup.reductions),
+      first_spawned(first_global + program.global_cells),
+      first_starter(first_spawned + 1),
+      first_object(first_starter + static_cast<Address>(tables.roles().starters().size())),
+      shapes(shapes_of(program)),
+      global_pointers(global_pointers_of(program)),
+      symmetric(setup.reductions.symmetry ? symmetric_cells(tables.roles(), first_starter) : std::vector<std::vector<Address>>{}) {}
+
+Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
+  const Index function = tables.roles().all()[role].function;
+  Thread thread{.role = role, .is_daemon = is_daemon};
+  thread.stack.frames.push_back({code.entry(function), 0});
+  thread.stack.slots.assign(arguments.begin(), arguments.end());
+  thread.stack.slots.resize(program.functions[function].slots.size());
+  return thread;
+}
+
+State System::initial_state() {
+  State state(first_starter);
+  for (const ir::Variable& variable : program.variables) {
+    if (variable.is_global()) std::ranges::copy(variable.initial, state.begin() + first_global + variable.offset);
+  }
+  ThreadCodec codec(program, code);
+  for (const por::Starter& starter : tables.roles().starters()) {
+    std::vector<Word> arguments;
+    if (starter.argument) arguments.push_back(static_cast<Word>(*starter.argument));
+    state.push_back(chunks.intern(codec.pack(new_thread(starter.role, arguments, starter.is_daemon)).words()));
+  }
+  state[0] = first_object;
+  return state;
+}
+
+// Each thread lies beside the globals that it alone writes, so that a step changes few nodes and each
+// half of the tree takes few values. An array with an element for each thread is most likely theirs.
+LayoutHints System::layout_hints() const {
+  const std::vector<por::Starter>& starters = tables.roles().starters();
+  const auto first_real = static_cast<unsigned>(program.init != ir::no_index);
+  const auto common = static_cast<unsigned>(starters.size());
+  std::vector<unsigned> starter_of(tables.roles().all().size(), common);
+  for (unsigned starter = 0; starter < starters.size(); ++starter) starter_of[starters[starter].role] = starter;
+
+  const auto own_family = static_cast<unsigned>(program.variables.size());
+  LayoutHints hints;
+  for (unsigned starter = 0; starter < starters.size(); ++starter) {
+    hints.cells.push_back({.address = first_starter + starter, .group = starter, .family = own_family + (starter < first_real ? 1 : 0)});
+  }
+  for (Index index = 0; index < program.variables.size(); ++index) {
+    const ir::Variable& variable = program.variables[index];
+    const bool is_flag = variable.type.kind == ir::TypeKind::Bool || variable.type.kind == ir::TypeKind::Mutex;
+    for (Index i = 0; i < variable.size && variable.is_global(); ++i) {
+      const por::Users writers = tables.usage(variable.offset + i).writers;
+      unsigned group = variable.size == common - first_real ? first_real + i : common;
+      if (!writers.none() && !writers.many()) group = starter_of[writers.role()];
+      hints.cells.push_back({first_global + variable.offset + i, group, index, is_flag});
+    }
+  }
+  hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});
+  hints.cells.push_back({.address = first_spawned, .group = common, .family = own_family + 3});
+  std::ranges::stable_sort(hints.cells, {}, &LayoutHints::Cell::group);
+  return hints;
+}
+
+}  // namespace heddle

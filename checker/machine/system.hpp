@@ -1,0 +1,84 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "checker/machine/code.hpp"
+#include "checker/machine/heap.hpp"
+#include "checker/machine/thread.hpp"
+#include "checker/result/watch.hpp"
+#include "checker/store/interner.hpp"
+#include "checker/store/layout.hpp"
+#include "frontend/ir/program.hpp"
+#include "por/tables.hpp"
+
+namespace heddle {
+
+/// How a program is to be run.
+struct Setup {
+  por::Reductions reductions;
+  por::Observers observers;
+};
+
+/// A program as a transition system under one setup. Workers share it: only the set of chunks changes.
+///
+/// A state is one vector of words:
+///
+///     | length | globals | first spawned thread | a chunk id for each starter | heap objects ... |
+///
+/// A thread is named by the address of the cell that holds its chunk id.
+class System {
+ public:
+  static constexpr Address first_global = 1;
+
+  System(const ir::Program& source, const Setup& how, Watch& watcher);
+
+  [[nodiscard]] State initial_state();
+  /// A thread at the start of its role's function.
+  [[nodiscard]] Thread new_thread(Index role, Words arguments, bool is_daemon) const;
+  [[nodiscard]] LayoutHints layout_hints() const;
+
+  [[nodiscard]] Chunk chunk(ThreadId id) const { return Chunk(chunks[id]); }
+  [[nodiscard]] const ShapeLayout& layout_of(Word header) const { return shapes[Header::shape(header)]; }
+  [[nodiscard]] Index thread_shape() const { return static_cast<Index>(program.shapes.size()); }
+  /// Until `init` has ended, no other thread moves and no property is looked at.
+  [[nodiscard]] bool is_initialising(const State& state) const {
+    return program.init != ir::no_index && state[first_starter] != ended_thread;
+  }
+  /// The cell of a variable's element. `object` is 0 for a global.
+  [[nodiscard]] Cell cell_of(Index variable, Address object, Index element) const {
+    return {object, 1 + program.variables[variable].offset + element};
+  }
+
+  /// Calls `visit` with the address of each thread's cell, in a fixed order. Some may have ended.
+  template <class Visit>
+  void for_each_thread(const State& state, Visit visit) const {
+    for (Address thread = first_starter; thread < first_object; ++thread) visit(thread);
+    for (Address object = state[first_spawned]; object != 0; object = state[object + ThreadObject::next]) {
+      visit(object + ThreadObject::thread);
+    }
+  }
+
+  template <class Visit>
+  void for_each_object(const State& state, Visit visit) const {
+    for (Address object = first_object; object < state.size(); object += layout_of(state[object]).size(&state[object])) {
+      visit(object);
+    }
+  }
+
+  VectorSet chunks;
+  const ir::Program& program;
+  const Setup setup;
+  Watch& watch;
+  const por::Tables tables;
+  const Code code;
+  const Address first_spawned;
+  const Address first_starter;
+  const Address first_object;
+  const std::vector<ShapeLayout> shapes;  ///< Those of the program, then that of a spawned thread.
+  const std::vector<Address> global_pointers;
+  /// With `symmetry`: the sets of starters' cells whose order does not matter.
+  const std::vector<std::vector<Address>> symmetric;
+};
+
+}  // namespace heddle

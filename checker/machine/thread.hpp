@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "checker/machine/code.hpp"
+#include "checker/machine/heap.hpp"
+#include "checker/store/word.hpp"
+
+namespace heddle {
+
+/// The id of a thread's chunk, which is what a state holds for the thread.
+using ThreadId = Word;
+inline constexpr ThreadId ended_thread = 0;
+
+enum class Status : std::uint8_t { Running, Waiting, Cut };
+
+/// Something that a thread knows about some cells. It does not keep their objects alive: the collector
+/// drops it with any of them.
+struct Record {
+  enum class Tag : Word { Holds };
+
+  Tag tag = Tag::Holds;
+  std::array<Address, 3> cells{};
+
+  friend auto operator<=>(const Record&, const Record&) = default;
+};
+
+struct Frame {
+  const Site* site = nullptr;  ///< Its next instruction, or the Call that it is in.
+  Index base = 0;              ///< Of its slots.
+};
+
+struct Stack {
+  std::vector<Frame> frames;
+  std::vector<Word> slots;
+};
+
+/// A thread, unpacked so that it can run.
+struct Thread {
+  Index role = 0;
+  Status status = Status::Running;
+  bool is_daemon = false;
+  Stack stack;
+  /// A Holds for each level of each lock. A mutex itself says only free or held, so nothing names a thread.
+  std::vector<Record> records;
+  Cell waits_on;
+
+  [[nodiscard]] std::size_t levels(Address lock) const {
+    return static_cast<std::size_t>(std::ranges::count(records, Record{.cells = {lock}}));
+  }
+};
+
+/// A thread, packed. All that the collector needs comes first:
+///
+///     | role, flags | P | R | P pointers | R records, sorted | the rest |
+class Chunk {
+ public:
+  static constexpr std::size_t prefix = 3;
+  static constexpr std::size_t record_size = 4;
+
+  explicit Chunk(Words words) : words_(words) {}
+
+  [[nodiscard]] static Word flags_of(const Thread& thread) {
+    return thread.role << 4U | Word{thread.is_daemon} << 2U | static_cast<Word>(thread.status);
+  }
+  [[nodiscard]] Index role() const { return words_[0] >> 4U; }
+  [[nodiscard]] bool is_daemon() const { return (words_[0] & 4U) != 0; }
+  [[nodiscard]] Status status() const { return static_cast<Status>(words_[0] & 3U); }
+
+  [[nodiscard]] Words words() const { return words_; }
+  [[nodiscard]] Words pointers() const { return words_.subspan(prefix, words_[1]); }
+  [[nodiscard]] std::size_t record_count() const { return words_[2]; }
+  [[nodiscard]] Record record(std::size_t index) const {
+    const Words at = words_.subspan(prefix + words_[1] + index * record_size);
+    return {static_cast<Record::Tag>(at[0]), {at[1], at[2], at[3]}};
+  }
+  [[nodiscard]] Words rest() const { return words_.subspan(prefix + words_[1] + words_[2] * record_size); }
+
+  /// Puts a chunk together in `out`. It sorts `records`.
+  static void assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest, std::vector<Word>& out);
+
+ private:
+  Words words_;
+};
+
+/// Packs and unpacks threads. Each worker has its own.
+class ThreadCodec {
+ public:
+  ThreadCodec(const ir::Program& program, const Code& code) : program_(program), code_(code) {}
+
+  /// Valid until the next call.
+  [[nodiscard]] Chunk pack(const Thread& thread);
+  void unpack(Chunk chunk, Thread& thread) const;
+
+ private:
+  struct Reader;
+
+  void pack(const Stack& stack);
+  void unpack(Reader& reader, Stack& stack) const;
+
+  const ir::Program& program_;
+  const Code& code_;
+  std::vector<Word> pointers_;
+  std::vector<Word> rest_;
+  std::vector<Record> records_;
+  std::vector<Word> chunk_;
+};
+
+}  // namespace heddle

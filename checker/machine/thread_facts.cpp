@@ -1,0 +1,47 @@
+#include "checker/machine/thread_facts.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+
+ThreadFacts::ThreadFacts(const System& system) : system_(system), codec_(system.program, system.code), facts_(1, {.is_known = true}) {}
+
+void ThreadFacts::learn(ThreadId id) {
+  if (id >= facts_.size()) facts_.resize(std::size_t{id} + 1);
+  const Chunk chunk = system_.chunk(id);
+  Facts facts{.is_known = true, .is_cut = chunk.status() == Status::Cut};
+  facts.is_awaited = facts.is_cut || !chunk.is_daemon();
+  facts.moves = std::ranges::any_of(chunk.pointers(), [](Address pointer) { return pointer != 0; });
+
+  std::vector<Word> fixed(chunk.rest().begin(), chunk.rest().end());
+  fixed.insert(fixed.end(), chunk.words().begin(), chunk.words().begin() + Chunk::prefix);
+  for (std::size_t i = 0; i < chunk.record_count(); ++i) {
+    const Record record = chunk.record(i);
+    const bool moves = std::ranges::max(record.cells) >= system_.first_starter;
+    facts.moves = facts.moves || moves;
+    if (!moves) fixed.insert(fixed.end(), record.cells.begin(), record.cells.end());
+  }
+  facts.rank = hash(fixed);
+
+  if (system_.setup.reductions.por && !facts.is_cut) {
+    codec_.unpack(chunk, thread_);
+    std::vector<por::FrameView> frames;
+    for (const Frame& frame : thread_.stack.frames) {
+      frames.push_back({frame.site->function, frame.site->pc, Words(thread_.stack.slots).subspan(frame.base)});
+    }
+    facts.future = system_.tables.future(chunk.role(), frames);
+  }
+  facts_[id] = facts;
+}
+
+std::uint64_t ThreadFacts::fingerprint(const State& state) const {
+  State content = state;
+  std::uint64_t seed = 0;
+  system_.for_each_thread(state, [&](Address thread) {
+    seed = hash(state[thread] == ended_thread ? Words{} : system_.chunk(state[thread]).words(), seed);
+    content[thread] = 0;
+  });
+  return hash(content, seed);
+}
+
+}  // namespace heddle

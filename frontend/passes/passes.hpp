@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontend/ir/program.hpp"
+
+namespace heddle::passes {
+
+/// Makes a compiled program ready to run. Call it once.
+void prepare(ir::Program& program);
+
+}  // namespace heddle::passes

@@ -1,0 +1,65 @@
+#include "por/local_graph.hpp"
+
+#include <algorithm>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <numeric>
+#include <utility>
+
+namespace heddle::por {
+
+bool LocalGraph::is_outdated(const std::vector<Usage>& usage) const {
+  return std::ranges::any_of(trusted_, [&](Index location) { return !usage[location].writers.at_most(role_); });
+}
+
+void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps) {
+  std::vector<std::pair<std::size_t, std::size_t>> edges;
+  for (Index node = 0; node < nodes_.size(); ++node) {
+    for (const Index next : nodes_[node].next) edges.emplace_back(node, next);
+  }
+  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, edges.begin(), edges.end(), nodes_.size());
+  std::vector<std::size_t> component(nodes_.size());
+  std::vector<Footprint> futures(boost::strong_components(graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph))));
+
+  // Components are numbered so that edges never lead to a higher one.
+  std::vector<Index> order(nodes_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](Index node) { return component[node]; });
+  for (const Index index : order) {
+    const Node& node = nodes_[index];
+    futures[component[index]] |= node.footprint;
+    for (const Index next : node.next) {
+      futures[component[index]] |= futures[component[next]];
+      if (node.jump_back != nullptr && component[next] == component[index]) cyclic_jumps.insert(node.jump_back);
+    }
+  }
+  for (Index node = 0; node < nodes_.size(); ++node) nodes_[node].footprint = futures[component[node]];
+  cyclic_jumps.insert(unfollowed_jumps_.begin(), unfollowed_jumps_.end());
+}
+
+// The thread has come along some path of the graph, so one of the nodes that agree with its slots is the
+// right one. Their union is safe.
+Footprint LocalGraph::future(std::span<const FrameView> frames) const {
+  const auto agrees = [&](const Known& known) {
+    return frames[known.depth].slots[known.slot] == static_cast<std::uint32_t>(known.value);
+  };
+  Footprint future;
+  bool found = false;
+  Position position;
+  for (const FrameView& frame : frames) {
+    position.insert(position.end(), {frame.function, frame.pc});
+    const auto here = at_.find(position);
+    if (here == at_.end()) continue;
+    for (const Index index : here->second) {
+      const Node& node = nodes_[index];
+      // Inside a call the arguments are gone from the caller's frame, so its slots tell nothing.
+      if (&frame == &frames.back() ? std::ranges::all_of(node.known, agrees) : node.covers_call) {
+        future |= node.footprint;
+        found = true;
+      }
+    }
+  }
+  return found ? future : Footprint{Mask::everything(), Mask::everything()};
+}
+
+}  // namespace heddle::por

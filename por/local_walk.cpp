@@ -1,0 +1,278 @@
+// Builds a LocalGraph: constant propagation that keeps paths apart for as long as they are few.
+
+#include <algorithm>
+#include <deque>
+#include <iterator>
+#include <optional>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "frontend/ir/arithmetic.hpp"
+#include "por/local_graph.hpp"
+#include "por/reach.hpp"
+
+namespace heddle::por {
+
+using ir::Instruction;
+using ir::Op;
+
+class LocalGraph::Walker {
+ public:
+  Walker(LocalGraph& graph, const Context& context, const Role& role)
+      : graph_(graph), context_(context), program_(context.program), role_(role) {}
+
+  void run() {
+    frames_ = {frame_for(role_.function)};
+    if (role_.argument) frames_[0].slots[0] = role_.argument;
+    node_here();
+    while (!pending_.empty()) {
+      current_ = pending_.front();
+      pending_.pop_front();
+      restore();
+      visit(instruction());
+    }
+  }
+
+ private:
+  /// Past this many nodes at one position, slots in which they differ become unknown.
+  static constexpr std::size_t max_variants = 48;
+  /// Past this much work there is one node to a position, and calls are no longer followed.
+  static constexpr std::size_t max_work = 400'000;
+  static constexpr std::size_t max_depth = 12;
+
+  using Value = std::optional<std::int32_t>;
+  struct Frame {
+    Index function;
+    Index pc;
+    std::vector<Value> slots;
+  };
+
+  Frame frame_for(Index function) {
+    work_ += program_.functions[function].slots.size();
+    return {function, 0, std::vector<Value>(program_.functions[function].slots.size())};
+  }
+  const Instruction& instruction() const { return program_.functions[frames_.back().function].code[frames_.back().pc]; }
+  Value value(ir::Operand operand) const { return operand.is_constant ? operand.value : frames_.back().slots[operand.index()]; }
+  Node& current() { return graph_.nodes_[current_]; }
+
+  void give(const Instruction& from, Value result) {
+    if (from.out != ir::no_index) frames_.back().slots[from.out] = result;
+    ++frames_.back().pc;
+  }
+
+  void restore() {
+    frames_.clear();
+    const Position& position = *current().position;
+    for (std::size_t i = 0; i < position.size(); i += 2) {
+      frames_.push_back(frame_for(position[i]));
+      frames_.back().pc = position[i + 1];
+    }
+    for (const Known& known : current().known) frames_[known.depth].slots[known.slot] = known.value;
+    written_ = current().written;
+  }
+
+  std::vector<Known> known_and_live() const {
+    std::vector<Known> known;
+    for (Index depth = 0; depth < frames_.size(); ++depth) {
+      const Frame& frame = frames_[depth];
+      const std::vector<Instruction>& code = program_.functions[frame.function].code;
+      const bool is_caller = depth + 1 < frames_.size();
+      for (const ir::SlotRun run : code[is_caller ? frame.pc + 1 : frame.pc].live) {
+        for (Index slot = run.first; slot < run.first + run.count; ++slot) {
+          const Value held = frame.slots[slot];
+          if (held && !(is_caller && slot == code[frame.pc].out)) known.push_back({depth, slot, *held});
+        }
+      }
+    }
+    return known;
+  }
+
+  Index node_here() {
+    Position position;
+    for (const Frame& frame : frames_) position.insert(position.end(), {frame.function, frame.pc});
+    auto& [key, variants] = *graph_.at_.try_emplace(std::move(position)).first;
+    std::vector<Known> known = known_and_live();
+    const auto same = [&](Index node) { return graph_.nodes_[node].known == known; };
+    auto found = std::ranges::find_if(variants, same);
+    if (found == variants.end() && variants.size() >= (work_ < max_work ? max_variants : 1)) {
+      std::vector<Known> common;
+      std::ranges::set_intersection(known, graph_.nodes_[variants.back()].known, std::back_inserter(common));
+      known = std::move(common);
+      found = std::ranges::find_if(variants, same);
+    }
+    if (found == variants.end()) {
+      variants.push_back(static_cast<Index>(graph_.nodes_.size()));
+      graph_.nodes_.push_back({&key, std::move(known), written_});
+      pending_.push_back(variants.back());
+      return variants.back();
+    }
+    Mask& written = graph_.nodes_[*found].written;
+    const Mask before = written;
+    if ((written |= written_) != before) pending_.push_back(*found);
+    return *found;
+  }
+
+  /// Runs what needs no node, then links the current node to the one that it comes to.
+  void go_on() {
+    while (skip(instruction())) ++work_;
+    const Index next = node_here();
+    if (std::ranges::find(current().next, next) == current().next.end()) current().next.push_back(next);
+  }
+
+  bool follows(const Instruction& call) const {
+    return work_ < max_work && frames_.size() < max_depth &&
+           std::ranges::none_of(frames_, [&](const Frame& frame) { return frame.function == call.id; });
+  }
+
+  /// Runs an instruction at which no thread stops, if it has one known successor.
+  bool skip(const Instruction& at) {
+    Frame& frame = frames_.back();
+    if (ir::is_arithmetic(at.op)) {
+      const Value a = value(at.in.front());
+      const Value b = value(at.in.back());
+      give(at, a && b ? ir::compute(at.op, *a, *b) : std::nullopt);
+    } else if (at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic || at.op == Op::EndRegion) {
+      give(at, std::nullopt);
+    } else if (ir::info(at.op).id == ir::IdKind::Slot) {
+      use_local_array(at);
+    } else if (at.op == Op::Jump && at.id > frame.pc) {
+      frame.pc = at.id;
+    } else if ((at.op == Op::JumpIf || at.op == Op::JumpUnless) && value(at.in[0])) {
+      frame.pc = (value(at.in[0]) != 0) == (at.op == Op::JumpIf) ? at.id : frame.pc + 1;
+    } else if (at.op == Op::Call && follows(at)) {
+      Frame callee = frame_for(at.id);
+      std::ranges::transform(at.in, callee.slots.begin(), [&](ir::Operand operand) { return value(operand); });
+      frames_.push_back(std::move(callee));
+    } else if (at.op == Op::Return && frames_.size() > 1) {
+      const Value result = at.in.empty() ? std::nullopt : value(at.in[0]);
+      frames_.pop_back();
+      give(instruction(), result);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void use_local_array(const Instruction& at) {
+    const std::span<Value> slots = std::span(frames_.back().slots).subspan(at.id, at.in[at.op == Op::ClearSlots ? 0 : 1].index());
+    const auto element = static_cast<Index>(value(at.in[0]).value_or(-1));
+    if (at.op == Op::ClearSlots) {
+      std::ranges::fill(slots, 0);
+    } else if (at.op == Op::StoreSlot && element < slots.size()) {
+      slots[element] = value(at.in[2]);
+    } else if (at.op == Op::StoreSlot) {
+      std::ranges::fill(slots, std::nullopt);
+    }
+    give(at, at.op == Op::LoadSlot && element < slots.size() ? slots[element] : std::nullopt);
+  }
+
+  void visit(const Instruction& at) {
+    const Index pc = frames_.back().pc;
+    if (at.op == Op::Return && frames_.size() == 1) {
+      if (role_.is_spawned) current().footprint.add(context_.locations.mask(context_.locations.thread_end()), true);
+    } else if (ir::info(at.op).id == ir::IdKind::Target) {
+      if (at.op == Op::Jump && at.id <= pc) current().jump_back = &at;
+      ir::for_each_successor(at, pc, [&](Index next) {
+        restore();
+        frames_.back().pc = next;
+        go_on();
+      });
+    } else if (skip(at)) {
+      go_on();
+    } else if (!stops_here(at)) {
+      give(at, perform(at));
+      go_on();
+    }
+  }
+
+  bool stops_here(const Instruction& at) const {
+    return (at.op == Op::Require || at.op == Op::Assume || at.op == Op::Assert) && value(at.in[0]) == 0;
+  }
+
+  Value perform(const Instruction& at) {
+    if (at.op == Op::Call) {
+      cover_call(at.id);
+      return std::nullopt;
+    }
+    if (at.op == Op::Spawn || at.op == Op::Fork) cover_thread(at.id);
+    // While it waits, the thread stands at Retake and may wake spuriously.
+    if (at.op == Op::Retake) record(context_.locations.effects(*std::prev(&at)).back());
+    const Value element = ir::info(at.op).id == ir::IdKind::Variable ? value(at.in[1]) : std::nullopt;
+    const Value old = at.op == Op::Load || at.op == Op::Cas ? initial_value(at, element) : std::nullopt;
+    for (const Effect& effect : context_.locations.effects(at, element)) record(effect);
+    if (at.op != Op::Cas) return old;
+    return old && value(at.in[2]) ? Value(static_cast<std::int32_t>(old == value(at.in[2]))) : std::nullopt;
+  }
+
+  Value initial_value(const Instruction& at, Value index) {
+    const ir::Variable& variable = program_.variables[at.id];
+    const auto element = static_cast<Index>(index.value_or(-1));
+    if (!context_.trusts_initial_values || !variable.is_global() || element >= variable.size) return std::nullopt;
+    const Index location = context_.locations.of(at.id, element);
+    const Usage& usage = context_.usage[location];
+    if (usage.set_by_init || !usage.writers.at_most(graph_.role_) || written_.meets(context_.locations.mask(location))) {
+      return std::nullopt;
+    }
+    graph_.trusted_.push_back(location);
+    return element < variable.initial.size() ? variable.initial[element] : 0;
+  }
+
+  void record(const Effect& effect) {
+    current().footprint.add(effect.mask, effect.writes);
+    if (effect.writes) written_ |= effect.mask;
+    if (!recorded_.emplace(effect.first, effect.count, effect.writes).second) return;
+    for (Usage& usage : std::span(context_.usage).subspan(effect.first, effect.count)) {
+      if (role_.function == program_.init) {
+        usage.set_by_init = usage.set_by_init || effect.writes;
+        continue;
+      }
+      usage.users.add(graph_.role_, role_.is_many);
+      if (effect.writes) usage.writers.add(graph_.role_, role_.is_many);
+    }
+  }
+
+  void cover_call(Index function) {
+    current().covers_call = true;
+    const auto [cover, is_new] = covered_.try_emplace(function);
+    if (is_new) {
+      const Footprint before = std::exchange(current().footprint, {});
+      for (const Instruction* at : code_of(program_, {function})) {
+        for (const Effect& effect : context_.locations.effects(*at)) record(effect);
+        if (at->op == Op::Spawn || at->op == Op::Fork) cover_thread(at->id);
+        if (at->op == Op::Jump) graph_.unfollowed_jumps_.push_back(at);
+      }
+      cover->second = std::exchange(current().footprint, before);
+    }
+    current().footprint |= cover->second;
+    written_ |= cover->second.written;
+  }
+
+  void cover_thread(Index function) {
+    Footprint& footprint = current().footprint;
+    footprint.add(context_.locations.mask(context_.locations.thread_end()), true);
+    for (const Instruction* at : code_of(program_, {function}, Follow::CallsAndSpawns)) {
+      for (const Effect& effect : context_.locations.effects(*at)) footprint.add(effect.mask, effect.writes);
+    }
+  }
+
+  LocalGraph& graph_;
+  const Context& context_;
+  const ir::Program& program_;
+  const Role& role_;
+
+  std::deque<Index> pending_;
+  std::set<std::tuple<Index, Index, bool>> recorded_;
+  std::map<Index, Footprint> covered_;
+  std::size_t work_ = 0;
+
+  Index current_ = 0;
+  std::vector<Frame> frames_;
+  Mask written_;
+};
+
+LocalGraph::LocalGraph(const Context& context, Index role_index, const Role& role) : role_(role_index) {
+  Walker(*this, context, role).run();
+}
+
+}  // namespace heddle::por

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "frontend/ir/program.hpp"
+#include "por/footprint.hpp"
+
+namespace heddle::por {
+
+using ir::Index;
+
+/// What an instruction may do to a range of location classes.
+struct Effect {
+  Index first = 0;
+  Index count = 0;
+  bool writes = false;
+  Mask mask;
+};
+
+/// Numbers the *location classes* by which static tables know memory: each cell of a global, each field
+/// whatever its object, the existence of each shape's objects, and the end of spawned threads.
+class Locations {
+ public:
+  explicit Locations(const ir::Program& program);
+
+  [[nodiscard]] Index count() const { return thread_end() + 1; }
+  [[nodiscard]] Index of(Index variable, Index element) const {
+    const ir::Variable& declared = program_.variables[variable];
+    return declared.is_global() ? declared.offset + element : program_.global_cells + variable;
+  }
+  [[nodiscard]] Index existence(Index shape) const {
+    return program_.global_cells + static_cast<Index>(program_.variables.size()) + shape;
+  }
+  [[nodiscard]] Index thread_end() const { return existence(static_cast<Index>(program_.shapes.size())); }
+  [[nodiscard]] Mask mask(Index location) const { return Mask::of_bit(bits_[location]); }
+
+  /// The effect on one element of a variable, or on all if it is not known which.
+  [[nodiscard]] Effect effect(Index variable, std::optional<std::int32_t> element, bool writes) const;
+  /// All effects of an instruction. `element` is the index of its location, if it is known to the caller.
+  [[nodiscard]] std::vector<Effect> effects(const ir::Instruction& instruction,
+                                            std::optional<std::int32_t> element = std::nullopt) const;
+
+ private:
+  const ir::Program& program_;
+  std::vector<std::uint8_t> bits_;
+  std::vector<Mask> whole_;  ///< By variable.
+};
+
+}  // namespace heddle::por

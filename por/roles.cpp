@@ -1,0 +1,89 @@
+#include "por/roles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <tuple>
+
+namespace heddle::por {
+namespace {
+
+/// A larger family shares one role, so that the analysis takes time by the text and not by the threads.
+constexpr Index max_roles_of_family = 64;
+
+bool same_code(const ir::Function& a, const ir::Function& b) {
+  const auto slot_key = [](const ir::Slot& slot) { return std::tie(slot.type, slot.scope_begin, slot.scope_end); };
+  const auto code_key = [](const ir::Instruction& at) { return std::tie(at.op, at.out, at.id, at.in); };
+  return a.parameters == b.parameters && std::ranges::equal(a.code, b.code, {}, code_key, code_key) &&
+         std::ranges::equal(a.slots, b.slots, {}, slot_key, slot_key);
+}
+
+bool reads_index(const ir::Function& function) {
+  const std::vector<ir::SlotRun>& live = function.code.front().live;
+  return function.parameters > 0 && !live.empty() && live.front().first == 0;
+}
+
+}  // namespace
+
+Roles::Roles(const ir::Program& program, bool unify)
+    : spawned_(program.functions.size(), ir::no_index), stand_ins_(program.functions.size()) {
+  std::iota(stand_ins_.begin(), stand_ins_.end(), 0);
+  std::multimap<std::size_t, Index> bodies;
+  const auto body_for = [&](Index function) {
+    const ir::Function& code = program.functions[function];
+    for (auto [at, end] = bodies.equal_range(code.code.size()); unify && at != end; ++at) {
+      if (same_code(program.functions[at->second], code)) return stand_ins_[function] = at->second;
+    }
+    return bodies.emplace(code.code.size(), function)->second;
+  };
+
+  if (program.init != ir::no_index) {
+    starters_.push_back({"init", add({.function = program.init})});
+    ignores_index_.push_back(false);
+  }
+  for (const ir::Thread& thread : program.threads) {
+    const bool indexed = reads_index(program.functions[thread.function]);
+    const Index body = body_for(thread.function);
+    for (Index i = 0; i < thread.count; ++i) {
+      const std::optional index = indexed ? std::optional(static_cast<std::int32_t>(i)) : std::nullopt;
+      const Index role = add({.function = body, .argument = thread.count <= max_roles_of_family ? index : std::nullopt});
+      starters_.push_back({thread.is_family ? fmt::format("{}[{}]", thread.name, i) : thread.name, role, index, thread.is_daemon});
+      ignores_index_.push_back(!indexed);
+    }
+  }
+  for (const ir::Function& function : program.functions) {
+    for (const ir::Instruction& instruction : function.code) {
+      if ((instruction.op != ir::Op::Spawn && instruction.op != ir::Op::Fork) || spawned_[instruction.id] != ir::no_index) continue;
+      spawned_[instruction.id] = add({.function = body_for(instruction.id), .is_many = true, .is_spawned = true});
+    }
+  }
+}
+
+Index Roles::add(const Role& role) {
+  const auto same = std::ranges::find_if(roles_, [&](const Role& other) {
+    return other.function == role.function && other.argument == role.argument && other.is_spawned == role.is_spawned;
+  });
+  if (same != roles_.end()) {
+    same->is_many = true;
+    return static_cast<Index>(same - roles_.begin());
+  }
+  roles_.push_back(role);
+  return static_cast<Index>(roles_.size() - 1);
+}
+
+std::vector<std::vector<Index>> Roles::interchangeable() const {
+  std::vector<std::vector<Index>> sets(roles_.size());
+  for (Index starter = 0; starter < starters_.size(); ++starter) {
+    if (ignores_index_[starter]) sets[starters_[starter].role].push_back(starter);
+  }
+  std::erase_if(sets, [](const std::vector<Index>& set) { return set.size() < 2; });
+  return sets;
+}
+
+bool Roles::has_daemons() const { return std::ranges::any_of(starters_, &Starter::is_daemon); }
+
+bool Roles::has_spawns() const { return std::ranges::any_of(roles_, &Role::is_spawned); }
+
+}  // namespace heddle::por

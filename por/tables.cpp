@@ -1,0 +1,122 @@
+#include "por/tables.hpp"
+
+#include <algorithm>
+
+#include "por/reach.hpp"
+
+namespace heddle::por {
+namespace {
+
+using ir::Instruction;
+using ir::Op;
+
+bool may_block(const Instruction* at) {
+  return at->op == Op::Require || at->op == Op::Lock || at->op == Op::Down || at->op == Op::Join;
+}
+
+bool may_cut(const Instruction* at) {
+  if (at->op != Op::Choose) return at->op == Op::Assume;
+  return !at->in[0].is_constant || !at->in[1].is_constant || at->in[0].value > at->in[1].value;
+}
+
+bool may_stall(const Instructions& code) { return std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut); }
+
+}  // namespace
+
+Tables::Tables(const ir::Program& program, Reductions reductions, const Observers& observers)
+    : program_(program), reductions_(reductions), roles_(program, reductions.symmetry), locations_(program), usage_(locations_.count()) {
+  mark_observed(observers);
+  mark_groups(observers.enabledness);
+  for (Index location = 0; location < locations_.count(); ++location) {
+    if (usage_[location].transactional) transactional_ |= locations_.mask(location);
+  }
+  if (reductions.merges_steps()) walk_roles();
+}
+
+void Tables::mark(const Instructions& code, bool Usage::* flag) {
+  for (const Instruction* at : code) {
+    for (const Effect& effect : locations_.effects(*at)) {
+      for (Usage& usage : std::span(usage_).subspan(effect.first, effect.count)) usage.*flag = true;
+    }
+  }
+}
+
+void Tables::mark_observed(const Observers& observers) {
+  std::vector<Index> always = observers.functions;
+  std::vector<Index> at_end;
+  for (const ir::Property& property : program_.properties) {
+    (property.kind == ir::PropertyKind::Final ? at_end : always).push_back(property.function);
+  }
+  mark(code_of(program_, always), &Usage::visible);
+  mark(code_of(program_, at_end), &Usage::read_at_end);
+  for (const Index variable : observers.outcomes) {
+    const Effect all = locations_.effect(variable, std::nullopt, false);
+    for (Usage& usage : std::span(usage_).subspan(all.first, all.count)) usage.read_at_end = true;
+  }
+}
+
+void Tables::mark_groups(bool enabledness) {
+  for (const ir::Function& function : program_.functions) {
+    if (program_.init != ir::no_index && &function == &program_.functions[program_.init]) continue;
+    for (Index pc = 0; pc < function.code.size(); ++pc) {
+      const Instruction& at = function.code[pc];
+      // A lock in an object that can be deleted is exposed too: using it may then be a violation.
+      if (at.op == Op::TryLock || at.op == Op::Delete) mark({&at}, &Usage::exposed);
+      if (at.op == Op::Begin) mark(code_within(program_, function, pc), &Usage::transactional);
+      if (at.op == Op::Atomic || at.op == Op::Region) mark(code_within(program_, function, pc), &Usage::exposed);
+      if (!enabledness) continue;
+      // Whatever can enable or disable another thread.
+      if (may_block(&at) || at.op == Op::Wait) mark({&at}, &Usage::visible);
+      if (at.op != Op::Atomic && at.op != Op::Region && at.op != Op::Statement) continue;
+      if (const Instructions code = code_of_group(program_, function, pc); std::ranges::any_of(code, may_block)) {
+        mark(code, &Usage::visible);
+      }
+    }
+  }
+}
+
+// A role's walk may rely on cells that no other role writes, so each is redone until none relies on a
+// cell that another has since been found to write.
+void Tables::walk_roles() {
+  constexpr int max_trusting_rounds = 16;
+  LocalGraph::Context context{program_, locations_, usage_, reductions_.por};
+  const std::vector<Role>& roles = roles_.all();
+  for (Index role = 0; role < roles.size(); ++role) graphs_.emplace_back(context, role, roles[role]);
+  bool redone = true;
+  for (int round = 1; redone; ++round) {
+    redone = false;
+    context.trusts_initial_values = reductions_.por && round < max_trusting_rounds;
+    for (Index role = 0; role < roles.size(); ++role) {
+      if (!graphs_[role].is_outdated(usage_)) continue;
+      graphs_[role] = LocalGraph(context, role, roles[role]);
+      redone = true;
+    }
+  }
+  for (LocalGraph& graph : graphs_) graph.finish(cyclic_jumps_);
+}
+
+bool Tables::is_plain(const Instruction& access) const {
+  if ((access.op != Op::Load && access.op != Op::Store) || !program_.variables[access.id].can_race()) return false;
+  const Effect effect = locations_.effects(access).front();
+  return std::ranges::none_of(std::span(usage_).subspan(effect.first, effect.count), [&](const Usage& usage) {
+    return usage.transactional || (effect.writes && (usage.visible || (usage.read_at_end && roles_.has_daemons())));
+  });
+}
+
+Mover Tables::mover_of_group(const ir::Function& function, Index pc) const {
+  const Instructions code = code_of_group(program_, function, pc);
+  const Mover general = may_stall(code) ? Mover::First : Mover::Other;
+  if (function.code[pc].op != Op::Statement) return general;
+
+  Instructions actions;
+  bool loops = false;
+  for (const Instruction* at : code) {
+    if (ir::info(at->op).reach != ir::Reach::Local || at->op == Op::Choose || at->op == Op::Assume) actions.push_back(at);
+    loops = loops || at->op == Op::Repeat;
+  }
+  if (actions.empty() || (actions.size() == 1 && !loops)) return Mover::Local;
+  const bool merges = reductions_.por && program_.semantics.report_races;
+  return merges && std::ranges::all_of(actions, [&](const Instruction* at) { return is_plain(*at); }) ? Mover::Plain : general;
+}
+
+}  // namespace heddle::por
