@@ -24,13 +24,26 @@ find_package(nlohmann_json REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+# Most of a compiler's or linter's time goes into the standard headers, so each folder's sources are read
+# as one. Names that are local to a file must therefore be unique in their folder.
+function(heddle_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    get_filename_component(group ${source} DIRECTORY)
+    get_filename_component(group ${group} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # heddle_folder(frontend/ir base ...) makes the library `heddle_ir` of the sources in one folder.
 # The other arguments are what it may use: other folders by their last name, or outside targets.
 function(heddle_folder folder)
   get_filename_component(name ${folder} NAME)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   if(sources)
     add_library(heddle_${name} STATIC ${sources})
+    heddle_compile_by_folder(heddle_${name} ${sources})
     set(scope PUBLIC)
   else()
     add_library(heddle_${name} INTERFACE)
@@ -61,8 +74,15 @@ heddle_folder(checker/store base xxHash::xxhash)
 heddle_folder(checker/machine por store result)
 heddle_folder(checker/explore machine TBB::tbb Boost::boost)
 heddle_folder(checker/history result store simdjson::simdjson TBB::tbb)
+heddle_folder(checker/story explore)
+heddle_folder(checker/safety story)
 heddle_folder(checker/report result ir nlohmann_json::nlohmann_json)
-heddle_folder(checker/cli compile passes explore report CLI11::CLI11)
+heddle_folder(checker/cli compile passes safety report CLI11::CLI11)
+set_source_files_properties(checker/cli/app.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(heddle_cli PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
+
+add_executable(heddle checker/cli/main.cpp)
+target_link_libraries(heddle PRIVATE heddle_cli)
 
 add_executable(history_benchmark EXCLUDE_FROM_ALL benchmarks/histories/main.cpp)
 target_link_libraries(history_benchmark PRIVATE heddle_history)

@@ -93,6 +93,7 @@ Machine::Flow Machine::run(bool resumes) {
       if (now_.finished && !now_.in_group()) return Flow::Stop;
       if (site.is_gate && !passes_gate(site)) return Flow::Stop;
       ++now_.instructions;
+      trail_.last_site = &site;
       coverage_[system_.code.index_of(&site)] = 1;
     }
     const Flow flow = execute(site);
@@ -193,6 +194,7 @@ bool Machine::backtrack() {
     trail_.choices.resize(fork.choices);
     trail_.events.resize(fork.events);
     trail_.fault.reset();
+    trail_.last_site = here();
     forced_ = fork.next++;
     return true;
   }

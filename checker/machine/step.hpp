@@ -126,6 +126,7 @@ struct PathDetail {
   std::vector<Choice> choices;
   std::vector<Event> events;
   std::uint64_t instructions = 0;
+  const Site* last_site = nullptr;  ///< That it ran.
   std::optional<Fault> fault;
 };
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/report/report.hpp"
+
+namespace heddle::cli {
+
+/// Where the words of a command go.
+struct Terminal {
+  bool colours_output = false;
+  bool colours_errors = false;
+  bool shows_progress = false;
+};
+
+struct Answer {
+  Report report;
+  bool wants_json = false;
+};
+
+/// Runs one command line, given without the program's name. Bad usage and bad input are reports too.
+[[nodiscard]] Answer execute(const std::vector<std::string>& arguments, const Terminal& terminal = {});
+
+}  // namespace heddle::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/report/report.hpp"
+#include "checker/report/style.hpp"
+#include "frontend/base/source.hpp"
+
+namespace heddle::cli {
+
+struct Flag {
+  std::string name;   ///< With its dashes.
+  std::string value;  ///< What the help calls its value; empty for a switch.
+  std::string help;
+  std::vector<std::string> choices;  ///< If there are any, the value must be one of them.
+};
+
+using Flags = std::vector<Flag>;
+
+[[nodiscard]] inline Flags operator+(Flags first, const Flags& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// One use of a command.
+struct Call {
+  std::vector<std::string> operands;
+  /// By name, all values that a flag was given, in order. A switch has an empty one for each use.
+  std::map<std::string, std::vector<std::string>> flags;
+  Style style;
+  bool shows_progress = false;
+  /// The text that the places of an `InputError` refer to.
+  std::shared_ptr<const Source> source;
+
+  /// Of a repeated flag the last wins.
+  [[nodiscard]] std::optional<std::string> flag(const std::string& name) const {
+    const auto found = flags.find(name);
+    return found == flags.end() ? std::nullopt : std::optional(found->second.back());
+  }
+};
+
+/// To add one: write its file, declare it here, and list it in app.cpp. Every command has `--json`.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::string operand;  ///< What the help calls it. If it ends in "...", there may be several.
+  Flags flags;
+  /// Bad input or usage throws `InputError`.
+  Report (*run)(Call&) = nullptr;
+};
+
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command outcomes_command();
+[[nodiscard]] Command test_command();
+[[nodiscard]] Command ir_command();
+
+}  // namespace heddle::cli

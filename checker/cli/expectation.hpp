@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/report/report.hpp"
+#include "frontend/base/source.hpp"
+
+namespace heddle::cli {
+
+/// A line `// expect: COMMAND FLAGS => WANTED`.
+struct Expectation {
+  std::uint32_t line = 0;
+  std::vector<std::string> arguments;  ///< The command, then its flags.
+  std::string wanted;
+
+  /// What a report gave in place of what is wanted, or nothing if it agrees.
+  [[nodiscard]] std::optional<std::string> mismatch(const Report& report) const;
+};
+
+/// Throws `InputError` for a line that starts like one but is not.
+[[nodiscard]] std::vector<Expectation> expectations_in(const Source& source);
+
+}  // namespace heddle::cli

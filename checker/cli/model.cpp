@@ -1,0 +1,80 @@
+#include "checker/cli/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "checker/result/wording.hpp"
+#include "checker/story/names.hpp"
+#include "frontend/compile/compile.hpp"
+#include "frontend/passes/passes.hpp"
+
+namespace heddle::cli {
+namespace {
+
+Flags semantic_flags() {
+  return {{"--races", "", "Whether a race is a violation", {"report", "ignore"}},
+          {"--granularity", "", "What one action is", {"access", "statement", "word"}},
+          {"--word-bits", "N", "The size of a word, from 1 to 31 (default: 8)"},
+          {"--leaks", "", "Whether losing an object without `delete` is a violation", {"ignore", "report"}},
+          {"--wakeups", "", "Whether a waiter may wake without a signal", {"spurious", "exact"}},
+          {"--fairness", "", "Which executions count for `ltl` properties", {"weak", "strong", "none"}}};
+}
+
+por::Reductions reductions_of(const Settings& settings) {
+  const std::map<std::string, bool por::Reductions::*> known{
+      {"local", &por::Reductions::local}, {"sharing", &por::Reductions::sharing}, {"por", &por::Reductions::por}, {"symmetry", &por::Reductions::symmetry}};
+  const std::string given = settings.text("--reduce").value_or("all");
+  if (given == "all" || given == "none") return given == "all" ? por::Reductions::all() : por::Reductions::none();
+  por::Reductions reductions;
+  std::istringstream list(given + ",");
+  for (std::string item; std::getline(list, item, ',');) {
+    const auto found = known.find(on_one_line(item));
+    if (found == known.end()) settings.refuse("--reduce", "`all`, `none`, or a list out of `local`, `sharing`, `por` and `symmetry`");
+    reductions.*found->second = true;
+  }
+  return reductions;
+}
+
+}  // namespace
+
+Flags model_flags() { return Flags{{"-D", "NAME=VALUE", "Override a `const`"}} + semantic_flags(); }
+
+Flags search_flags() {
+  return Flags{{"--reduce", "LIST", "all (default), none, or some of local,sharing,por,symmetry"}} + job_flags() +
+         Flags{{"--max-states", "N", "Stop past this many states"}};
+}
+
+Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options) {
+  CompileOptions wanted{.options = options};
+  if (call.flags.contains("-D")) wanted.defines = call.flags.at("-D");
+  for (const Flag& flag : semantic_flags()) {
+    if (const std::optional value = call.flag(flag.name)) wanted.options.try_emplace(option_name(flag.name), *value);
+  }
+  call.source.reset();
+  call.source = std::make_shared<const Source>(Source::read(path));
+  Model model{call.source, compile(*call.source, wanted)};
+  passes::prepare(model.program);
+  return model;
+}
+
+ModelJob::ModelJob(Call& call, const std::map<std::string, std::string>& options)
+    : model(load_model(call, call.operands.front(), options)),
+      settings(call, model.program.search_options),
+      reductions_(reductions_of(settings)),
+      job_(call, settings) {}
+
+Circumstances ModelJob::finish() {
+  constexpr std::size_t most_constants_shown = 4;
+  Circumstances run = job_.finish(model.source->name());
+  const std::vector<ir::Constant>& constants = model.program.constants;
+  for (const ir::Constant& constant : constants) {
+    if (!constant.overridden && constants.size() > most_constants_shown) continue;
+    const Value value = value_of(model.program, constant.type, constant.value);
+    run.settings.push_back(std::visit([&](const auto& plain) { return fmt::format("{} = {}", constant.name, plain); }, value));
+  }
+  return run;
+}
+
+}  // namespace heddle::cli

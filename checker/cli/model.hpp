@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "checker/cli/command.hpp"
+#include "checker/cli/job.hpp"
+#include "checker/safety/check.hpp"
+
+namespace heddle::cli {
+
+/// `-D` and the flags that change what a model means.
+[[nodiscard]] Flags model_flags();
+/// `--reduce`, `--max-states` and those of a job.
+[[nodiscard]] Flags search_flags();
+
+struct Model {
+  std::shared_ptr<const Source> source;
+  ir::Program program;  ///< Ready to run.
+};
+
+/// Reads and compiles a model. `options` beat both its `option` lines and the flags.
+[[nodiscard]] Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options = {});
+
+/// A job that searches the model of a call's first operand.
+class ModelJob {
+ public:
+  explicit ModelJob(Call& call, const std::map<std::string, std::string>& options = {});
+
+  /// For this model, or for a variant of it.
+  [[nodiscard]] Inquiry inquiry(const Model& of) { return {*of.source, of.program, job_.watch, reductions_, {.jobs = job_.jobs}}; }
+  [[nodiscard]] Inquiry inquiry() { return inquiry(model); }
+  /// See `Job::finish`.
+  [[nodiscard]] Circumstances finish();
+
+  const Model model;
+  const Settings settings;
+
+ private:
+  por::Reductions reductions_;
+  Job job_;
+};
+
+}  // namespace heddle::cli

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "checker/cli/app.hpp"
+#include "checker/cli/expectation.hpp"
+#include "checker/cli/model.hpp"
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> models_in(const std::vector<std::string>& paths) {
+  std::vector<fs::path> models;
+  for (const fs::path path : paths) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) {
+      models.push_back(path);
+      continue;
+    }
+    const auto first = std::ssize(models);
+    for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
+      if (at->path().extension() == ".hed") models.push_back(at->path());
+    }
+    if (error) throw InputError(fmt::format("cannot read the folder `{}`: {}", path.string(), error.message()));
+    std::sort(models.begin() + first, models.end());
+  }
+  return models;
+}
+
+/// The flags of `test` itself come last, and so win.
+std::vector<std::string> command_line(const Expectation& expectation, const fs::path& model, const Call& call) {
+  std::vector<std::string> arguments = expectation.arguments;
+  arguments.insert(arguments.begin() + 1, model.string());
+  for (const Flag& flag : search_flags()) {
+    if (const std::optional value = call.flag(flag.name)) arguments.insert(arguments.end(), {flag.name, *value});
+  }
+  return arguments;
+}
+
+Report run(Call& call) {
+  Report report;
+  Json failures = Json::array();
+  std::size_t passed = 0;
+  for (const fs::path& model : models_in(call.operands)) {
+    call.source.reset();
+    call.source = std::make_shared<const Source>(Source::read(model));
+    for (const Expectation& expectation : expectations_in(*call.source)) {
+      if (Job::was_interrupted()) break;
+      const std::optional got = expectation.mismatch(execute(command_line(expectation, model, call)).report);
+      if (!got) ++passed;
+      if (!got || Job::was_interrupted()) continue;
+      const std::string command = fmt::to_string(fmt::join(expectation.arguments, " "));
+      report.text += printable(fmt::format("{}:{}: {}: wanted {}, got {}", model.string(), expectation.line, command, expectation.wanted, *got)) + '\n';
+      failures.push_back({{"model", model.string()}, {"line", expectation.line}, {"command", command}, {"wanted", expectation.wanted}, {"got", *got}});
+    }
+  }
+  if (Job::was_interrupted()) {
+    report.verdict = Verdict::Incomplete;
+    report.text += call.style.banner(report.verdict) + "  the tests were interrupted\n";
+  } else if (passed + failures.size() == 0) {
+    throw InputError("found no `// expect:` line, so nothing was tested");
+  } else if (!failures.empty()) {
+    report.verdict = Verdict::Violated;
+  }
+  report.text += fmt::format("{} passed, {} failed\n", passed, failures.size());
+  report.json = {{"verdict", name(report.verdict)}, {"passed", passed}, {"failed", failures.size()}, {"failures", failures}};
+  return report;
+}
+
+}  // namespace
+
+Command test_command() {
+  return {.name = "test",
+          .summary = "Run the `// expect:` lines of models, in files and folders",
+          .example = "heddle test models --reduce none",
+          .operand = "PATH...",
+          .flags = search_flags(),
+          .run = run};
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "checker/explore/expander.hpp"
+#include "checker/explore/finding.hpp"
+#include "checker/result/result.hpp"
+
+namespace heddle {
+
+struct SearchOptions {
+  std::size_t jobs = 1;
+  bool scouts = true;
+};
+
+/// With neither `route` nor `stopped`, every state has been expanded and none has a violation.
+struct Exploration {
+  std::optional<Route> route;
+  std::optional<Stopped> stopped;
+  Effort effort;
+  Sightings sightings;
+  std::vector<std::uint8_t> coverage;  ///< By site.
+  /// If it was stopped: some states from halfway through the search, and some of the newest.
+  std::vector<State> earlier_states;
+  std::vector<State> latest_states;
+};
+
+/// Explores a system breadth first. A level with a violation is finished, and the least by content wins,
+/// so the result does not depend on the number of jobs.
+[[nodiscard]] Exploration search(System& system, const SearchOptions& options);
+
+}  // namespace heddle

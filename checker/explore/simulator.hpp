@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+#include "checker/explore/expander.hpp"
+
+namespace heddle {
+
+/// One action of the plain semantics. Threads are numbered in the order in which they start.
+struct Action {
+  std::uint32_t thread = 0;
+  std::uint32_t path = 0;
+
+  friend bool operator==(const Action&, const Action&) = default;
+};
+
+using Schedule = std::vector<Action>;
+
+/// A step with all that a story needs of it.
+struct ToldStep {
+  Step step;
+  StepDetail detail;
+};
+
+/// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
+/// its address and a thread its number.
+class Simulator {
+ public:
+  Simulator(const ir::Program& program, Watch& watch);
+
+  void restart();
+  /// Goes back, or on, to a state that `state` has given.
+  void restore(const State& state);
+
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] System& system() { return system_; }
+  [[nodiscard]] Engine& engine() { return expander_.engine; }
+  /// By number, the address of each thread that has ever started.
+  [[nodiscard]] const std::vector<Address>& threads() const { return threads_; }
+  [[nodiscard]] std::uint32_t number_of(Address thread) const;
+  /// Whether the thread has started and not ended, and neither `init` nor the end keeps it from moving.
+  [[nodiscard]] bool is_running(std::uint32_t thread);
+
+  /// The path of an action, or null if there is none. Valid until the next call.
+  [[nodiscard]] const Path* path_of(Action action);
+  /// Takes a path that is no fault.
+  void take(const Path& path);
+
+  /// The next step of a running thread, or the evaluation of a pure function. Valid until `restart`.
+  [[nodiscard]] ToldStep tell_step(std::uint32_t thread);
+  [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
+
+  /// A leak, a false property or a race in the current state.
+  [[nodiscard]] std::optional<Finding> inspect();
+  /// The same, or else a deadlock.
+  [[nodiscard]] std::optional<Finding> inspect_fully();
+
+ private:
+  void list_threads();
+
+  System system_;
+  Expander expander_;
+  const State initial_;
+  State state_;
+  std::vector<Address> threads_;
+  std::pmr::monotonic_buffer_resource told_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace heddle {
+
+/// Up to `jobs` workers. No thread is started until there is a job to share.
+class Team {
+ public:
+  /// `task(worker, index)`: no two calls with the same worker overlap.
+  using Task = std::function<void(std::size_t, std::size_t)>;
+
+  explicit Team(std::size_t jobs);
+  Team(const Team&) = delete;
+  Team(Team&&) = delete;
+  Team& operator=(const Team&) = delete;
+  Team& operator=(Team&&) = delete;
+  ~Team();
+
+  [[nodiscard]] static std::size_t cores();
+  [[nodiscard]] std::size_t size() const { return jobs_; }
+
+  /// Runs the tasks 0 to `count` - 1, on worker 0 alone unless they are `worth_sharing`.
+  void run(std::size_t count, bool worth_sharing, const Task& task);
+
+ private:
+  struct Arena;
+
+  std::size_t jobs_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,54 @@
+#include "checker/report/result_report.hpp"
+
+namespace heddle {
+namespace {
+
+/// Of saved results. Raise it when a field changes its meaning or goes.
+constexpr int format_version = 1;
+
+}  // namespace
+
+Json json_of(const Story& story) {
+  Json lines = Json::array();
+  for (const StoryLine& line : story.lines) {
+    lines.push_back({{"thread", line.thread}, {"line", line.line}, {"source", line.source}, {"effects", line.effects}});
+  }
+  return lines;
+}
+
+Json json_of(const Outcomes& outcomes) {
+  Json rows = Json::array();
+  for (const std::vector<Value>& values : outcomes.rows) {
+    Json& row = rows.emplace_back(Json::object());
+    for (std::size_t i = 0; i < values.size(); ++i) row[outcomes.names[i]] = std::visit([](const auto& plain) { return Json(plain); }, values[i]);
+  }
+  return rows;
+}
+
+Json json_of(const Result& result, const Circumstances& run) {
+  Json json{{"verdict", name(result.verdict())}};
+  if (const std::optional<Violation>& violation = result.violation) {
+    json["kind"] = name(violation->kind);
+    json["message"] = violation->subject + ": " + violation->message;
+    if (violation->place.line != 0) json.update({{"line", violation->place.line}, {"column", violation->place.column}});
+    json["trace"] = json_of(violation->story);
+    if (violation->story.loop) json["loop"] = *violation->story.loop;
+    json["explanation"] = violation->explanation;
+  } else if (result.stopped) {
+    json["message"] = stop_text(*result.stopped, run.limits);
+  } else {
+    json["holds"] = result.holds;
+  }
+  json["notes"] = result.notes;
+  if (result.outcomes) json["outcomes"] = json_of(*result.outcomes);
+  json.update({{"states", result.effort.states}, {"transitions", result.effort.transitions}});
+  return json;
+}
+
+Report report_of(const Result& result, const Circumstances& run) {
+  Json json = json_of(result, run);
+  json.update({{"seconds", run.seconds}, {"peak_memory", run.peak_memory}, {"model", run.file}, {"format", format_version}});
+  return {result.verdict(), findings_text(result, run) + effort_text(result, run), std::move(json)};
+}
+
+}  // namespace heddle

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "checker/result/verdict.hpp"
+#include "checker/result/watch.hpp"
+#include "frontend/base/place.hpp"
+
+namespace heddle {
+
+/// What one thread does on one line, without a switch in between.
+struct StoryLine {
+  std::string thread;
+  std::uint32_t line = 0;
+  std::string source;
+  std::vector<std::string> effects;
+};
+
+struct Story {
+  std::vector<StoryLine> lines;
+  /// The lines from here on repeat for ever.
+  std::optional<std::size_t> loop;
+
+  [[nodiscard]] std::size_t switches() const {
+    std::size_t count = 0;
+    for (std::size_t i = 1; i < lines.size(); ++i) count += lines[i].thread != lines[i - 1].thread ? 1 : 0;
+    return count;
+  }
+};
+
+struct Violation {
+  Kind kind = Kind::Assertion;
+  Place place;
+  std::string subject;  ///< What is violated, as in "invariant `apart`".
+  std::string message;  ///< What is wrong with it, in the model's own names.
+  Story story;
+  std::vector<std::string> explanation;
+};
+
+/// An `int`, a `bool`, or the name of an enum value.
+using Value = std::variant<std::int32_t, bool, std::string>;
+
+struct Outcomes {
+  std::vector<std::string> names;
+  std::vector<std::vector<Value>> rows;  ///< Sorted.
+};
+
+struct Effort {
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+};
+
+/// What a search has found out.
+struct Result {
+  std::optional<Violation> violation;
+  std::optional<Stopped> stopped;  ///< Only without a violation.
+  Effort effort;
+  std::vector<std::string> holds;  ///< What is proved.
+  std::vector<std::string> notes;
+  std::optional<Outcomes> outcomes;
+
+  [[nodiscard]] Verdict verdict() const {
+    if (violation) return Verdict::Violated;
+    return stopped ? Verdict::Incomplete : Verdict::Verified;
+  }
+};
+
+}  // namespace heddle

@@ -1,0 +1,34 @@
+#include "checker/result/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+namespace heddle {
+
+std::string with_commas(std::int64_t number) { return (number < 0 ? "-" : "") + fmt::to_string(fmt::group_digits(std::abs(number))); }
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return fmt::format("{} {}{}", fmt::group_digits(count), many.empty() ? one : many, many.empty() ? "s" : "");
+}
+
+std::string listed(std::span<const std::string> items, std::string_view last_joint) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return fmt::format("{} {} {}", fmt::join(items.first(items.size() - 1), ", "), last_joint, items.back());
+}
+
+std::string in_bytes(std::uint64_t bytes) {
+  const double megabytes = static_cast<double>(bytes) / (1U << 20U);
+  if (megabytes >= 1000) return fmt::format("{:.3g} GB", megabytes / 1024);
+  return megabytes >= 1 ? fmt::format("{:.0f} MB", megabytes) : counted(bytes, "byte");
+}
+
+std::string on_one_line(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  std::string line;
+  for (std::string word; words >> word;) line += (line.empty() ? "" : " ") + word;
+  return line;
+}
+
+}  // namespace heddle

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace heddle {
+
+/// `1,234,567`
+[[nodiscard]] std::string with_commas(std::int64_t number);
+/// `1 state`, `2,000 states`. The plural takes an `s` unless it is given.
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
+/// `a`, `a and b`, `a, b and c`
+[[nodiscard]] std::string listed(std::span<const std::string> items, std::string_view last_joint = "and");
+/// `9 MB`, `2.5 GB`
+[[nodiscard]] std::string in_bytes(std::uint64_t bytes);
+/// With each run of white space as one space, and none at the ends.
+[[nodiscard]] std::string on_one_line(std::string_view text);
+
+}  // namespace heddle

@@ -1,0 +1,114 @@
+#include "checker/safety/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explore/lift.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/safety/growth.hpp"
+#include "checker/safety/unrun.hpp"
+#include "checker/story/explain.hpp"
+
+namespace heddle {
+namespace {
+
+using ir::PropertyKind;
+
+std::string quoted(const Inquiry& inquiry, Place place) { return fmt::format("`{}`", on_one_line(inquiry.source.slice(place))); }
+
+std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& seen) {
+  const std::vector<ir::Property>& properties = inquiry.program.properties;
+  const auto vacuous = [](Place place, std::string subject, std::string message) {
+    return Violation{.kind = Kind::Vacuous, .place = place, .subject = std::move(subject), .message = std::move(message)};
+  };
+  // Without a cycle every execution ends, and if none does so in a final state, all are cut.
+  if (!seen.final_state && (seen.path_flags & Path::sticky) == 0) {
+    return vacuous({}, "vacuous", "every execution is cut by an `assume` or an empty `choose`, so nothing is checked to its end");
+  }
+  for (std::size_t index = 0; index < properties.size(); ++index) {
+    const ir::Property& property = properties[index];
+    if (property.kind == PropertyKind::Final && !seen.final_state) {
+      return vacuous(property.place, "vacuous " + title_of(property), "no execution ends, so it is never checked");
+    }
+    if (property.kind == PropertyKind::Sometimes && !seen.witnessed[index]) {
+      return vacuous(property.place, title_of(property), quoted(inquiry, property.place) + " is true in no state");
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> what_holds(const Inquiry& inquiry) {
+  const ir::Program& program = inquiry.program;
+  std::vector<std::string> absent;
+  if (program.semantics.report_races) absent.emplace_back("race");
+  absent.insert(absent.end(), {"deadlock", "failed assertion"});
+  if (program.semantics.report_leaks) absent.emplace_back("leak");
+  absent.emplace_back("memory, arithmetic or lock error");
+  std::vector<std::string> holds{fmt::format("no {}", fmt::join(absent, ", "))};
+  for (const ir::Property& property : program.properties) {
+    holds.push_back(title_of(property) + (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
+  }
+  return holds;
+}
+
+std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
+  std::vector<std::string> notes;
+  if (!semantics.report_races) notes.emplace_back("races were ignored");
+  if (semantics.granularity == ir::Granularity::Statement) notes.emplace_back("each statement was taken as one action");
+  if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
+  if ((seen.path_flags & Path::cut) != 0) notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
+  if (!seen.final_state) notes.emplace_back("no execution ends");
+  return notes;
+}
+
+Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, const Sightings& seen) {
+  Outcomes outcomes;
+  std::vector<ir::Type> types;
+  for (const Index index : variables) {
+    const ir::Variable& variable = program.variables[index];
+    for (Index element = 0; element < variable.size; ++element) {
+      outcomes.names.push_back(element_name(variable, element));
+      types.push_back(variable.type);
+    }
+  }
+  for (const std::vector<std::int32_t>& numbers : seen.outcomes) {
+    std::vector<Value>& row = outcomes.rows.emplace_back();
+    for (std::size_t i = 0; i < numbers.size(); ++i) row.push_back(value_of(program, types[i], numbers[i]));
+  }
+  return outcomes;
+}
+
+void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes, SafetyResult& result) {
+  System system(inquiry.program, {inquiry.reductions, {.outcomes = outcomes.value_or(std::vector<Index>{})}}, inquiry.watch);
+  const Exploration found = search(system, inquiry.search);
+  result.effort = found.effort;
+  if (found.route) {
+    Simulator simulator(inquiry.program, inquiry.watch);
+    result.violation = explain(simulator, inquiry.source, lift(system, *found.route, simulator));
+    return;
+  }
+  if (found.stopped) {
+    result.notes = what_grows(system, found.earlier_states, found.latest_states);
+    throw Stopped(*found.stopped);
+  }
+  const Sightings& seen = found.sightings;
+  result.violation = find_vacuity(inquiry, seen);
+  if (result.violation) return;
+  result.may_be_vacuous = !seen.final_state && (seen.path_flags & Path::cut) != 0;
+  result.holds = what_holds(inquiry);
+  result.notes = assumptions(inquiry.program.semantics, seen);
+  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage)) result.notes.push_back(std::move(*unrun));
+  if (outcomes) result.outcomes = outcomes_of(inquiry.program, *outcomes, seen);
+}
+
+}  // namespace
+
+SafetyResult check_safety(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes) {
+  SafetyResult result;
+  result.stopped = until_stopped([&] { judge(inquiry, outcomes, result); });
+  if (result.stopped) result.holds.clear();
+  return result;
+}
+
+}  // namespace heddle

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checker/explore/search.hpp"
+#include "checker/result/result.hpp"
+#include "frontend/base/source.hpp"
+#include "frontend/ir/program.hpp"
+#include "por/reductions.hpp"
+
+namespace heddle {
+
+/// A model, and how to search it.
+struct Inquiry {
+  const Source& source;
+  const ir::Program& program;  ///< After `passes::prepare`.
+  Watch& watch;
+  por::Reductions reductions = por::Reductions::all();
+  SearchOptions search;
+};
+
+struct SafetyResult : Result {
+  /// It has no final state, but a cut and a cycle: whether it is vacuous depends on fairness.
+  bool may_be_vacuous = false;
+};
+
+/// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those globals.
+[[nodiscard]] SafetyResult check_safety(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes = std::nullopt);
+
+}  // namespace heddle

@@ -1,0 +1,81 @@
+#include "checker/story/names.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace heddle {
+
+Value value_of(const ir::Program& program, ir::Type type, std::int32_t number) {
+  if (type.kind == ir::TypeKind::Bool) return number != 0;
+  if (type.kind == ir::TypeKind::Enum) return program.enums[type.index].values.at(static_cast<std::size_t>(number));
+  return number;
+}
+
+std::string element_name(const ir::Variable& variable, Index element) {
+  if (variable.is_element) return fmt::format("[{}]", element);
+  std::string name = variable.name;
+  Index stride = variable.size;
+  for (const Index dimension : variable.dimensions) {
+    stride /= dimension;
+    name += fmt::format("[{}]", element / stride % dimension);
+  }
+  return name;
+}
+
+Names::Names(Simulator& simulator) : system_(simulator.system()) {
+  for (const por::Starter& starter : system_.tables.roles().starters()) threads_.push_back(starter.name);
+}
+
+void Names::notice(std::uint32_t thread, const Event& event) {
+  const auto where = [&] { return fmt::format("by {} on line {}", threads_[thread], event.site->instruction->place.line); };
+  if (event.what == Event::What::Deletes) objects_.at(event.cell.object).end = where();
+  if (event.what != Event::What::Makes) return;
+  const ir::Op op = event.site->op;
+  const auto numbered = [&](const std::string& stem) { return fmt::format("{}{}", stem, ++counts_[stem]); };
+  Object made{.origin = where()};
+  if (op == ir::Op::Spawn || op == ir::Op::Fork) {
+    made.shape = system_.thread_shape();
+    made.name = numbered(op == ir::Op::Fork ? threads_[thread] + "/" : system_.program.functions[event.site->id].name + "#");
+    threads_.push_back(made.name);
+  } else {
+    made.shape = event.site->id;
+    const ir::Shape& shape = system_.program.shapes[made.shape];
+    made.name = numbered(shape.name + "#");
+    // A shared local or a resource goes by its own name until there is a second.
+    if (!system_.shapes[made.shape].can_leak && counts_[shape.name + "#"] == 1) made.name = shape.name;
+  }
+  objects_[event.cell.object] = std::move(made);
+}
+
+std::string Names::cell(Address address) const {
+  const ir::Program& program = system_.program;
+  if (address < system_.first_spawned) {
+    for (Index index = 0; index < program.variables.size(); ++index) {
+      const Index element = address - system_.cell_of(index, 0, 0).address();
+      if (program.variables[index].is_global() && element < program.variables[index].size) return element_name(program.variables[index], element);
+    }
+    throw std::logic_error("a global cell has no variable");
+  }
+  const auto& [start, object] = *std::prev(objects_.upper_bound(address));
+  const ir::Shape& shape = program.shapes.at(object.shape);
+  for (const Index index : shape.variables) {
+    const ir::Variable& field = program.variables[index];
+    const Address first = system_.cell_of(index, start, 0).address();
+    if (address < first || (address - first >= field.size && !field.is_element)) continue;
+    const std::string part = element_name(field, address - first);
+    if (!system_.shapes[object.shape].can_leak) return object.name + part.substr(field.name.size());
+    return object.name + (field.name.empty() ? "" : ".") + part;
+  }
+  return object.name;
+}
+
+std::string Names::value(ir::Type type, Word word) const {
+  if (type.is_pointer()) {
+    if (word == 0) return "null";
+    return objects_.contains(word) ? objects_.at(word).name : "a new object";
+  }
+  return std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value_of(system_.program, type, static_cast<std::int32_t>(word)));
+}
+
+}  // namespace heddle

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "checker/explore/simulator.hpp"
+#include "checker/result/result.hpp"
+
+namespace heddle {
+
+/// An `int`, `bool` or enum as a result holds it.
+[[nodiscard]] Value value_of(const ir::Program& program, ir::Type type, std::int32_t number);
+/// `grid[1][2]`, for the flat index of an element.
+[[nodiscard]] std::string element_name(const ir::Variable& variable, Index element);
+
+/// What the threads, objects and cells of one execution are called, from its first line to its last.
+class Names {
+ public:
+  struct Object {
+    std::string name;
+    Index shape = 0;
+    std::string origin;  ///< "by Main on line 3"
+    std::string end;     ///< Likewise, once it is deleted.
+  };
+
+  explicit Names(Simulator& simulator);
+
+  /// Learns of what an event makes or deletes.
+  void notice(std::uint32_t thread, const Event& event);
+
+  [[nodiscard]] const std::string& thread(std::uint32_t number) const { return threads_.at(number); }
+  [[nodiscard]] const Object& object(Address address) const { return objects_.at(address); }
+  /// `x`, `a[2]`, `Node#1.next`; for a monitor, its object.
+  [[nodiscard]] std::string cell(Address address) const;
+  [[nodiscard]] std::string value(ir::Type type, Word word) const;
+
+ private:
+  const System& system_;
+  std::vector<std::string> threads_;
+  std::map<Address, Object> objects_;
+  std::map<std::string, std::size_t> counts_;
+};
+
+}  // namespace heddle

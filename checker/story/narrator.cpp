@@ -1,0 +1,158 @@
+#include "checker/story/narrator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "checker/result/wording.hpp"
+
+namespace heddle {
+namespace {
+
+using ir::Op;
+using What = Event::What;
+
+constexpr std::size_t most_effects_of_line = 8;
+/// An action with more events than this is told by what it changes in the end.
+constexpr std::size_t most_events_of_action = 24;
+
+/// A Note that comes again starts a new evaluation, or a new round of a quantifier.
+void keep_note(std::vector<Event>& notes, const Event& note) {
+  notes.erase(std::ranges::find(notes, note.site, &Event::site), notes.end());
+  notes.push_back(note);
+}
+
+ir::Type slot_type(const ir::Program& program, const Site& site) {
+  return program.functions[site.function].slots[site.op == Op::Note ? site.in[0].index() : site.out].type;
+}
+
+}  // namespace
+
+Narrator::Narrator(Simulator& played_in, const Source& text) : simulator(played_in), source(text), program(simulator.system().program), names_(simulator) {
+  simulator.restart();
+}
+
+PathDetail Narrator::play(Action action) {
+  const bool is_init = simulator.system().is_initialising(simulator.state());
+  ToldStep told = simulator.tell_step(action.thread);
+  PathDetail& path = told.detail.paths.at(action.path);
+  std::vector<Event>& notes = notes_[action.thread];
+  std::vector<Event> events;
+  for (const Event& event : path.events) {
+    names_.notice(action.thread, event);
+    if (event.what == What::Write && program.variables[event.variable].type.is_synchroniser()) holders_[event.cell.address()] = action.thread;
+    if (event.site->op == Op::Note) {
+      keep_note(notes, event);
+    } else if (!is_init || event.what != What::Ends) {
+      events.push_back(event);
+    }
+  }
+  if (events.size() > most_events_of_action || (is_init && !path.fault && !events.empty())) {
+    summarise(action.thread, events);
+  } else {
+    for (const Event& event : events) {
+      const bool goes_on = event.what == What::Ends && !story_.lines.empty() && story_.lines.back().thread == names_.thread(action.thread);
+      const std::uint32_t line = goes_on ? story_.lines.back().line : event.site->instruction->place.line;
+      if (std::optional effect = describe(event)) add(action.thread, line, std::move(effect));
+    }
+  }
+  if (path.fault) {
+    add(action.thread, path.fault->site->instruction->place.line, "fails");
+  } else {
+    simulator.take(told.step.paths[action.path]);
+  }
+  return std::move(path);
+}
+
+void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events) {
+  std::vector<Event> lasting;
+  std::map<Address, std::size_t> written;
+  for (const Event& event : events) {
+    if (event.what == What::Read) continue;
+    if (event.what == What::Write) {
+      const auto [first, is_new] = written.try_emplace(event.cell.address(), lasting.size());
+      if (!is_new) {
+        lasting[first->second] = {event.what, event.site, event.variable, event.cell, lasting[first->second].before, event.after};
+        continue;
+      }
+    }
+    lasting.push_back(event);
+  }
+  std::erase_if(lasting, [](const Event& event) { return event.what == What::Write && event.before == event.after; });
+  const bool is_init = simulator.system().is_initialising(simulator.state());
+  const std::uint32_t line = is_init ? program.functions[program.init].place.line : events.front().site->instruction->place.line;
+  add(thread, line, std::nullopt);
+  for (const Event& event : lasting) add(thread, line, describe(event));
+}
+
+void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect) {
+  std::vector<StoryLine>& lines = story_.lines;
+  if (lines.empty() || lines.back().line != line || lines.back().thread != names_.thread(thread) || story_.loop == lines.size()) {
+    lines.push_back({names_.thread(thread), line, on_one_line(source.line(line)), {}});
+    hidden_effects_ = 0;
+  }
+  if (!effect) return;
+  std::vector<std::string>& effects = lines.back().effects;
+  // A long line keeps its first effects and its last one.
+  if (effects.size() == most_effects_of_line) {
+    effects.pop_back();
+    effects.back() = fmt::format("({} more)", with_commas(static_cast<std::int64_t>(++hidden_effects_ + 1)));
+  }
+  effects.push_back(std::move(*effect));
+}
+
+std::optional<std::string> Narrator::describe(const Event& event) const {
+  const auto object = [&] { return names_.object(event.cell.object); };
+  switch (event.what) {
+    case What::Read: {
+      const ir::Type type = program.variables[event.variable].type;
+      const std::string cell = names_.cell(event.cell.address());
+      if (type.kind == ir::TypeKind::Condition) return fmt::format("nobody waits on {}", cell);
+      if (type.is_synchroniser()) return fmt::format("finds {} locked", cell);
+      return fmt::format("{} {} = {}", event.site->op == Op::Cas ? "cas finds" : "reads", cell, names_.value(type, event.before));
+    }
+    case What::Write: return describe_write(event);
+    case What::Value: return fmt::format("chooses {}", names_.value(slot_type(program, *event.site), event.after));
+    case What::Makes:
+      if (object().shape == simulator.system().thread_shape()) return fmt::format("starts {}", object().name);
+      return simulator.system().shapes[object().shape].can_leak ? std::optional("makes " + object().name) : std::nullopt;
+    case What::Deletes: return fmt::format("deletes {}", object().name);
+    case What::Joins: return fmt::format("joins {}", object().name);
+    case What::Wakes: return fmt::format("wakes {}", names_.thread(simulator.number_of(event.after)));
+    case What::Stirs: return "wakes spuriously";
+    case What::Blocks: return "blocks";
+    case What::Cut: return "is cut";
+    case What::Ends: return "ends";
+  }
+  throw std::logic_error("unknown event");
+}
+
+std::optional<std::string> Narrator::describe_write(const Event& event) const {
+  const ir::Type type = program.variables[event.variable].type;
+  const std::string cell = names_.cell(event.cell.address());
+  if (type.kind == ir::TypeKind::Condition) return event.site->op == Op::Wait ? std::optional("waits on " + cell) : std::nullopt;
+  if (type.kind == ir::TypeKind::Mutex || type.kind == ir::TypeKind::Monitor) {
+    const bool releases = event.site->op == Op::Unlock || event.site->op == Op::Wait;
+    return fmt::format("{} {}{}", releases ? "unlocks" : "locks", cell, event.before != event.after ? "" : releases ? " once" : " again");
+  }
+  return fmt::format("{}: {} -> {}", cell, names_.value(type, event.before), names_.value(type, event.after));
+}
+
+std::vector<std::string> Narrator::parts(const std::vector<Event>& events, Place place) const {
+  std::vector<Event> notes;
+  for (const Event& event : events) {
+    const Place at = event.site->instruction->place;
+    if (event.site->op == Op::Note && at.begin >= place.begin && at.end <= place.end) keep_note(notes, event);
+  }
+  std::vector<std::string> parts;
+  for (const Event& note : notes) {
+    std::string part = fmt::format("{} is {}", on_one_line(source.slice(note.site->instruction->place)), names_.value(slot_type(program, *note.site), note.after));
+    if (std::ranges::find(parts, part) == parts.end()) parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+std::string Narrator::quote(Place place) const { return fmt::format("`{}`", on_one_line(source.slice(place))); }
+
+}  // namespace heddle

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/explore/simulator.hpp"
+#include "checker/result/result.hpp"
+#include "checker/story/names.hpp"
+#include "frontend/base/source.hpp"
+
+namespace heddle {
+
+/// Plays a schedule in a simulator, from the initial state, and writes down what happens.
+class Narrator {
+ public:
+  Narrator(Simulator& played_in, const Source& text);
+
+  /// Gives the details of the action's path. One that ends in a fault is told up to there, and not taken.
+  PathDetail play(Action action);
+  /// What is played from now on repeats for ever.
+  void start_loop() { story_.loop = story_.lines.size(); }
+
+  [[nodiscard]] const Story& story() const { return story_; }
+  [[nodiscard]] const Names& names() const { return names_; }
+  /// The Notes of the last assertions that a thread has evaluated.
+  [[nodiscard]] const std::vector<Event>& notes(std::uint32_t thread) const { return notes_.at(thread); }
+  /// The last value of each Note within `place`, as "x is 1".
+  [[nodiscard]] std::vector<std::string> parts(const std::vector<Event>& events, Place place) const;
+  /// Who took a lock last.
+  [[nodiscard]] std::uint32_t holder(Address lock) const { return holders_.at(lock); }
+  /// The text at a place, on one line and in backquotes.
+  [[nodiscard]] std::string quote(Place place) const;
+
+  Simulator& simulator;
+  const Source& source;
+  const ir::Program& program;
+
+ private:
+  [[nodiscard]] std::optional<std::string> describe(const Event& event) const;
+  [[nodiscard]] std::optional<std::string> describe_write(const Event& event) const;
+  void summarise(std::uint32_t thread, const std::vector<Event>& events);
+  void add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect);
+
+  Names names_;
+  Story story_;
+  std::size_t hidden_effects_ = 0;  ///< Of the last line.
+  std::map<std::uint32_t, std::vector<Event>> notes_;
+  std::map<Address, std::uint32_t> holders_;
+};
+
+}  // namespace heddle
