@@ -63,7 +63,7 @@ target_include_directories(xxHash::xxhash INTERFACE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(xxHash::xxhash INTERFACE XXH_INLINE_ALL)
 
 heddle_folder(frontend/base fmt::fmt)
-target_include_directories(heddle_base SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_include_directories(heddle_base SYSTEM PUBLIC ${UTF8CPP_INCLUDE_DIR})
 heddle_folder(frontend/syntax base)
 heddle_folder(frontend/ir base)
 heddle_folder(frontend/compile syntax ir)

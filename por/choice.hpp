@@ -20,8 +20,9 @@ struct Contender {
 
 /// The set of threads with the fewest `moving` ones that is enough to expand: no thread outside it can
 /// ever do what conflicts with a member's next step. It holds one of `seeds` and none of `barred`.
-[[nodiscard]] inline std::optional<ThreadSet> choose_threads(std::span<const Contender> threads, ThreadSet moving,
-                                                             ThreadSet seeds, ThreadSet barred) {
+[[nodiscard]] inline std::optional<ThreadSet> choose_threads(std::span<const Contender> threads,
+                                                             ThreadSet moving, ThreadSet seeds,
+                                                             ThreadSet barred) {
   std::optional<ThreadSet> best;
   int best_size = std::popcount(moving);
   for (seeds &= ~barred; seeds != 0 && best_size > 1; seeds &= seeds - 1) {

@@ -9,7 +9,8 @@
 namespace heddle::por {
 
 bool LocalGraph::is_outdated(const std::vector<Usage>& usage) const {
-  return std::ranges::any_of(trusted_, [&](Index location) { return !usage[location].writers.at_most(role_); });
+  return std::ranges::any_of(trusted_,
+                             [&](Index location) { return !usage[location].writers.at_most(role_); });
 }
 
 void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps) {
@@ -17,9 +18,11 @@ void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps
   for (Index node = 0; node < nodes_.size(); ++node) {
     for (const Index next : nodes_[node].next) edges.emplace_back(node, next);
   }
-  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, edges.begin(), edges.end(), nodes_.size());
+  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, edges.begin(), edges.end(),
+                                                   nodes_.size());
   std::vector<std::size_t> component(nodes_.size());
-  std::vector<Footprint> futures(boost::strong_components(graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph))));
+  std::vector<Footprint> futures(boost::strong_components(
+      graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph))));
 
   // Components are numbered so that edges never lead to a higher one.
   std::vector<Index> order(nodes_.size());
@@ -30,7 +33,8 @@ void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps
     futures[component[index]] |= node.footprint;
     for (const Index next : node.next) {
       futures[component[index]] |= futures[component[next]];
-      if (node.jump_back != nullptr && component[next] == component[index]) cyclic_jumps.insert(node.jump_back);
+      if (node.jump_back != nullptr && component[next] == component[index])
+        cyclic_jumps.insert(node.jump_back);
     }
   }
   for (Index node = 0; node < nodes_.size(); ++node) nodes_[node].footprint = futures[component[node]];

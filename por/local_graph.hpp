@@ -58,7 +58,7 @@ class LocalGraph {
   struct Node {
     const Position* position;
     std::vector<Known> known;
-    Mask written;  ///< What this thread may have written on the way here.
+    Mask written;         ///< What this thread may have written on the way here.
     Footprint footprint;  ///< Of its own instruction; after `finish`, of its whole future.
     std::vector<Index> next;
     const ir::Instruction* jump_back = nullptr;

@@ -52,8 +52,12 @@ class LocalGraph::Walker {
     work_ += program_.functions[function].slots.size();
     return {function, 0, std::vector<Value>(program_.functions[function].slots.size())};
   }
-  const Instruction& instruction() const { return program_.functions[frames_.back().function].code[frames_.back().pc]; }
-  Value value(ir::Operand operand) const { return operand.is_constant ? operand.value : frames_.back().slots[operand.index()]; }
+  const Instruction& instruction() const {
+    return program_.functions[frames_.back().function].code[frames_.back().pc];
+  }
+  Value value(ir::Operand operand) const {
+    return operand.is_constant ? operand.value : frames_.back().slots[operand.index()];
+  }
   Node& current() { return graph_.nodes_[current_]; }
 
   void give(const Instruction& from, Value result) {
@@ -142,7 +146,8 @@ class LocalGraph::Walker {
       frame.pc = (value(at.in[0]) != 0) == (at.op == Op::JumpIf) ? at.id : frame.pc + 1;
     } else if (at.op == Op::Call && follows(at)) {
       Frame callee = frame_for(at.id);
-      std::ranges::transform(at.in, callee.slots.begin(), [&](ir::Operand operand) { return value(operand); });
+      std::ranges::transform(at.in, callee.slots.begin(),
+                             [&](ir::Operand operand) { return value(operand); });
       frames_.push_back(std::move(callee));
     } else if (at.op == Op::Return && frames_.size() > 1) {
       const Value result = at.in.empty() ? std::nullopt : value(at.in[0]);
@@ -155,7 +160,8 @@ class LocalGraph::Walker {
   }
 
   void use_local_array(const Instruction& at) {
-    const std::span<Value> slots = std::span(frames_.back().slots).subspan(at.id, at.in[at.op == Op::ClearSlots ? 0 : 1].index());
+    const std::span<Value> slots =
+        std::span(frames_.back().slots).subspan(at.id, at.in[at.op == Op::ClearSlots ? 0 : 1].index());
     const auto element = static_cast<Index>(value(at.in[0]).value_or(-1));
     if (at.op == Op::ClearSlots) {
       std::ranges::fill(slots, 0);
@@ -170,7 +176,8 @@ class LocalGraph::Walker {
   void visit(const Instruction& at) {
     const Index pc = frames_.back().pc;
     if (at.op == Op::Return && frames_.size() == 1) {
-      if (role_.is_spawned) current().footprint.add(context_.locations.mask(context_.locations.thread_end()), true);
+      if (role_.is_spawned)
+        current().footprint.add(context_.locations.mask(context_.locations.thread_end()), true);
     } else if (ir::info(at.op).id == ir::IdKind::Target) {
       if (at.op == Op::Jump && at.id <= pc) current().jump_back = &at;
       ir::for_each_successor(at, pc, [&](Index next) {
@@ -208,10 +215,12 @@ class LocalGraph::Walker {
   Value initial_value(const Instruction& at, Value index) {
     const ir::Variable& variable = program_.variables[at.id];
     const auto element = static_cast<Index>(index.value_or(-1));
-    if (!context_.trusts_initial_values || !variable.is_global() || element >= variable.size) return std::nullopt;
+    if (!context_.trusts_initial_values || !variable.is_global() || element >= variable.size)
+      return std::nullopt;
     const Index location = context_.locations.of(at.id, element);
     const Usage& usage = context_.usage[location];
-    if (usage.set_by_init || !usage.writers.at_most(graph_.role_) || written_.meets(context_.locations.mask(location))) {
+    if (usage.set_by_init || !usage.writers.at_most(graph_.role_) ||
+        written_.meets(context_.locations.mask(location))) {
       return std::nullopt;
     }
     graph_.trusted_.push_back(location);

@@ -8,7 +8,8 @@ namespace heddle::por {
 using ir::Op;
 
 // Small variables get their bits first, so that a huge array mostly shares bits with itself.
-Locations::Locations(const ir::Program& program) : program_(program), bits_(count()), whole_(program.variables.size()) {
+Locations::Locations(const ir::Program& program)
+    : program_(program), bits_(count()), whole_(program.variables.size()) {
   constexpr unsigned shared_bits = 32;
   unsigned given = 0;
   const auto next_bit = [&] {
@@ -38,18 +39,23 @@ Effect Locations::effect(Index variable, std::optional<std::int32_t> element, bo
   return {of(variable, 0), declared.is_global() ? declared.size : 1, writes, whole_[variable]};
 }
 
-std::vector<Effect> Locations::effects(const ir::Instruction& instruction, std::optional<std::int32_t> element) const {
-  const auto single = [&](Index location, bool writes) { return Effect{location, 1, writes, mask(location)}; };
+std::vector<Effect> Locations::effects(const ir::Instruction& instruction,
+                                       std::optional<std::int32_t> element) const {
+  const auto single = [&](Index location, bool writes) {
+    return Effect{location, 1, writes, mask(location)};
+  };
   if (instruction.op == Op::Join) return {single(thread_end(), false)};
   if (instruction.op == Op::Length) return {single(existence(instruction.id), false)};
   if (instruction.op == Op::Delete) {
     std::vector<Effect> all{single(existence(instruction.id), true)};
-    for (const Index field : program_.shapes[instruction.id].variables) all.push_back(effect(field, std::nullopt, true));
+    for (const Index field : program_.shapes[instruction.id].variables)
+      all.push_back(effect(field, std::nullopt, true));
     return all;
   }
   if (ir::info(instruction.op).id != ir::IdKind::Variable || instruction.op == Op::Holds) return {};
   if (instruction.in[1].is_constant) element = instruction.in[1].value;
-  std::vector<Effect> all{effect(instruction.id, element, instruction.op != Op::Load && instruction.op != Op::Release)};
+  std::vector<Effect> all{
+      effect(instruction.id, element, instruction.op != Op::Load && instruction.op != Op::Release)};
   if (instruction.op == Op::Wait) all.push_back(effect(instruction.in[2].index(), std::nullopt, true));
   return all;
 }

@@ -37,7 +37,8 @@ Op closer_of(Op opener) {
 Instructions with_calls(const ir::Program& program, Instructions code, bool only_atomic) {
   std::vector<Index> called;
   for (const ir::Instruction* at : code) {
-    if (at->op == Op::Call && (!only_atomic || program.functions[at->id].code.front().op == Op::Atomic)) called.push_back(at->id);
+    if (at->op == Op::Call && (!only_atomic || program.functions[at->id].code.front().op == Op::Atomic))
+      called.push_back(at->id);
   }
   const Instructions deeper = code_of(program, std::move(called));
   code.insert(code.end(), deeper.begin(), deeper.end());
@@ -73,7 +74,8 @@ Instructions code_of_group(const ir::Program& program, const ir::Function& funct
   if (function.code[pc].op != Op::Statement) return code_within(program, function, pc);
   Instructions code = flood(function, pc, std::nullopt, Op::Statement);
   // An `await` or a `when` calls functions inside its action; elsewhere only an `atomic` one stays in it.
-  const bool grouped = std::ranges::any_of(code, [](const ir::Instruction* at) { return at->op == Op::Atomic || at->op == Op::Region; });
+  const bool grouped = std::ranges::any_of(
+      code, [](const ir::Instruction* at) { return at->op == Op::Atomic || at->op == Op::Region; });
   return with_calls(program, std::move(code), !grouped);
 }
 

@@ -11,12 +11,15 @@ using Instructions = std::vector<const ir::Instruction*>;
 enum class Follow : std::uint8_t { Calls, CallsAndSpawns };
 
 /// The code of these functions and of all that they may call.
-[[nodiscard]] Instructions code_of(const ir::Program& program, std::vector<ir::Index> functions, Follow follow = Follow::Calls);
+[[nodiscard]] Instructions code_of(const ir::Program& program, std::vector<ir::Index> functions,
+                                   Follow follow = Follow::Calls);
 
 /// The code, called functions included, inside the Atomic, Region, Begin or Relax at `pc`.
-[[nodiscard]] Instructions code_within(const ir::Program& program, const ir::Function& function, ir::Index pc);
+[[nodiscard]] Instructions code_within(const ir::Program& program, const ir::Function& function,
+                                       ir::Index pc);
 
 /// The code of the action that the Atomic, Region or Statement at `pc` starts.
-[[nodiscard]] Instructions code_of_group(const ir::Program& program, const ir::Function& function, ir::Index pc);
+[[nodiscard]] Instructions code_of_group(const ir::Program& program, const ir::Function& function,
+                                         ir::Index pc);
 
 }  // namespace heddle::por

@@ -14,7 +14,9 @@ namespace {
 constexpr Index max_roles_of_family = 64;
 
 bool same_code(const ir::Function& a, const ir::Function& b) {
-  const auto slot_key = [](const ir::Slot& slot) { return std::tie(slot.type, slot.scope_begin, slot.scope_end); };
+  const auto slot_key = [](const ir::Slot& slot) {
+    return std::tie(slot.type, slot.scope_begin, slot.scope_end);
+  };
   const auto code_key = [](const ir::Instruction& at) { return std::tie(at.op, at.out, at.id, at.in); };
   return a.parameters == b.parameters && std::ranges::equal(a.code, b.code, {}, code_key, code_key) &&
          std::ranges::equal(a.slots, b.slots, {}, slot_key, slot_key);
@@ -48,22 +50,28 @@ Roles::Roles(const ir::Program& program, bool unify)
     const Index body = body_for(thread.function);
     for (Index i = 0; i < thread.count; ++i) {
       const std::optional index = indexed ? std::optional(static_cast<std::int32_t>(i)) : std::nullopt;
-      const Index role = add({.function = body, .argument = thread.count <= max_roles_of_family ? index : std::nullopt});
-      starters_.push_back({thread.is_family ? fmt::format("{}[{}]", thread.name, i) : thread.name, role, index, thread.is_daemon});
+      const Index role =
+          add({.function = body, .argument = thread.count <= max_roles_of_family ? index : std::nullopt});
+      starters_.push_back({thread.is_family ? fmt::format("{}[{}]", thread.name, i) : thread.name, role,
+                           index, thread.is_daemon});
       ignores_index_.push_back(!indexed);
     }
   }
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& instruction : function.code) {
-      if ((instruction.op != ir::Op::Spawn && instruction.op != ir::Op::Fork) || spawned_[instruction.id] != ir::no_index) continue;
-      spawned_[instruction.id] = add({.function = body_for(instruction.id), .is_many = true, .is_spawned = true});
+      if ((instruction.op != ir::Op::Spawn && instruction.op != ir::Op::Fork) ||
+          spawned_[instruction.id] != ir::no_index)
+        continue;
+      spawned_[instruction.id] =
+          add({.function = body_for(instruction.id), .is_many = true, .is_spawned = true});
     }
   }
 }
 
 Index Roles::add(const Role& role) {
   const auto same = std::ranges::find_if(roles_, [&](const Role& other) {
-    return other.function == role.function && other.argument == role.argument && other.is_spawned == role.is_spawned;
+    return other.function == role.function && other.argument == role.argument &&
+           other.is_spawned == role.is_spawned;
   });
   if (same != roles_.end()) {
     same->is_many = true;

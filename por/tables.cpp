@@ -19,12 +19,18 @@ bool may_cut(const Instruction* at) {
   return !at->in[0].is_constant || !at->in[1].is_constant || at->in[0].value > at->in[1].value;
 }
 
-bool may_stall(const Instructions& code) { return std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut); }
+bool may_stall(const Instructions& code) {
+  return std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut);
+}
 
 }  // namespace
 
 Tables::Tables(const ir::Program& program, Reductions reductions, const Observers& observers)
-    : program_(program), reductions_(reductions), roles_(program, reductions.symmetry), locations_(program), usage_(locations_.count()) {
+    : program_(program),
+      reductions_(reductions),
+      roles_(program, reductions.symmetry),
+      locations_(program),
+      usage_(locations_.count()) {
   mark_observed(observers);
   mark_groups(observers.enabledness);
   for (Index location = 0; location < locations_.count(); ++location) {
@@ -63,12 +69,14 @@ void Tables::mark_groups(bool enabledness) {
       // A lock in an object that can be deleted is exposed too: using it may then be a violation.
       if (at.op == Op::TryLock || at.op == Op::Delete) mark({&at}, &Usage::exposed);
       if (at.op == Op::Begin) mark(code_within(program_, function, pc), &Usage::transactional);
-      if (at.op == Op::Atomic || at.op == Op::Region) mark(code_within(program_, function, pc), &Usage::exposed);
+      if (at.op == Op::Atomic || at.op == Op::Region)
+        mark(code_within(program_, function, pc), &Usage::exposed);
       if (!enabledness) continue;
       // Whatever can enable or disable another thread.
       if (may_block(&at) || at.op == Op::Wait) mark({&at}, &Usage::visible);
       if (at.op != Op::Atomic && at.op != Op::Region && at.op != Op::Statement) continue;
-      if (const Instructions code = code_of_group(program_, function, pc); std::ranges::any_of(code, may_block)) {
+      if (const Instructions code = code_of_group(program_, function, pc);
+          std::ranges::any_of(code, may_block)) {
         mark(code, &Usage::visible);
       }
     }
@@ -96,10 +104,12 @@ void Tables::walk_roles() {
 }
 
 bool Tables::is_plain(const Instruction& access) const {
-  if ((access.op != Op::Load && access.op != Op::Store) || !program_.variables[access.id].can_race()) return false;
+  if ((access.op != Op::Load && access.op != Op::Store) || !program_.variables[access.id].can_race())
+    return false;
   const Effect effect = locations_.effects(access).front();
   return std::ranges::none_of(std::span(usage_).subspan(effect.first, effect.count), [&](const Usage& usage) {
-    return usage.transactional || (effect.writes && (usage.visible || (usage.read_at_end && roles_.has_daemons())));
+    return usage.transactional ||
+           (effect.writes && (usage.visible || (usage.read_at_end && roles_.has_daemons())));
   });
 }
 
@@ -111,12 +121,15 @@ Mover Tables::mover_of_group(const ir::Function& function, Index pc) const {
   Instructions actions;
   bool loops = false;
   for (const Instruction* at : code) {
-    if (ir::info(at->op).reach != ir::Reach::Local || at->op == Op::Choose || at->op == Op::Assume) actions.push_back(at);
+    if (ir::info(at->op).reach != ir::Reach::Local || at->op == Op::Choose || at->op == Op::Assume)
+      actions.push_back(at);
     loops = loops || at->op == Op::Repeat;
   }
   if (actions.empty() || (actions.size() == 1 && !loops)) return Mover::Local;
   const bool merges = reductions_.por && program_.semantics.report_races;
-  return merges && std::ranges::all_of(actions, [&](const Instruction* at) { return is_plain(*at); }) ? Mover::Plain : general;
+  return merges && std::ranges::all_of(actions, [&](const Instruction* at) { return is_plain(*at); })
+             ? Mover::Plain
+             : general;
 }
 
 }  // namespace heddle::por

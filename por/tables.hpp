@@ -49,12 +49,16 @@ class Tables {
 
   /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump, a spawn
   /// or an abort.
-  [[nodiscard]] bool is_cyclic(const ir::Instruction& jump) const { return graphs_.empty() || cyclic_jumps_.contains(&jump); }
+  [[nodiscard]] bool is_cyclic(const ir::Instruction& jump) const {
+    return graphs_.empty() || cyclic_jumps_.contains(&jump);
+  }
   /// The mover of the Atomic, Region or Statement at `pc`. A statement with at most one action of its own
   /// needs no grouping, and is Local.
   [[nodiscard]] Mover mover_of_group(const ir::Function& function, Index pc) const;
   /// Only with `por`.
-  [[nodiscard]] Footprint future(Index role, std::span<const FrameView> frames) const { return graphs_[role].future(frames); }
+  [[nodiscard]] Footprint future(Index role, std::span<const FrameView> frames) const {
+    return graphs_[role].future(frames);
+  }
 
  private:
   void mark(const std::vector<const ir::Instruction*>& code, bool Usage::* flag);

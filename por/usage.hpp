@@ -26,10 +26,10 @@ struct Usage {
   Users users;
   Users writers;
   bool set_by_init = false;
-  bool visible = false;         ///< A property may read it in any state.
-  bool read_at_end = false;     ///< A `final` property or the outcomes may read it.
-  bool exposed = false;         ///< A lock or semaphore whose state can be seen without waiting for it.
-  bool transactional = false;   ///< A transaction may touch it.
+  bool visible = false;        ///< A property may read it in any state.
+  bool read_at_end = false;    ///< A `final` property or the outcomes may read it.
+  bool exposed = false;        ///< A lock or semaphore whose state can be seen without waiting for it.
+  bool transactional = false;  ///< A transaction may touch it.
 };
 
 }  // namespace heddle::por

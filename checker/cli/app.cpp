@@ -13,20 +13,31 @@
 namespace heddle::cli {
 namespace {
 
-std::vector<Command> all_commands() { return {check_command(), outcomes_command(), test_command(), ir_command()}; }
+std::vector<Command> all_commands() {
+  return {check_command(), outcomes_command(), test_command(), ir_command()};
+}
 
 void declare(CLI::App& app, const Command& command, Call& call) {
   const bool takes_several = command.operand.ends_with("...");
   const std::string operand = command.operand.substr(0, command.operand.find('.'));
-  app.add_option(operand, call.operands)->required()->expected(1, takes_several ? -1 : 1)->allow_extra_args(takes_several)->type_name("");
+  app.add_option(operand, call.operands)
+      ->required()
+      ->expected(1, takes_several ? -1 : 1)
+      ->allow_extra_args(takes_several)
+      ->type_name("");
   for (const Flag& flag : command.flags + Flags{{"--json", "", "Print one JSON object in place of text"}}) {
     if (flag.value.empty() && flag.choices.empty()) {
-      app.add_flag_callback(flag.name, [&call, name = flag.name] { call.flags[name].emplace_back(); }, flag.help);
+      app.add_flag_callback(
+          flag.name, [&call, name = flag.name] { call.flags[name].emplace_back(); }, flag.help);
       continue;
     }
-    const auto keep = [&call, name = flag.name](const std::vector<std::string>& values) { call.flags[name] = values; };
+    const auto keep = [&call, name = flag.name](const std::vector<std::string>& values) {
+      call.flags[name] = values;
+    };
     CLI::Option* const option = app.add_option_function<std::vector<std::string>>(flag.name, keep, flag.help);
-    option->allow_extra_args(false)->type_name(flag.value)->option_text(flag.choices.empty() ? flag.value : fmt::to_string(fmt::join(flag.choices, "|")));
+    option->allow_extra_args(false)
+        ->type_name(flag.value)
+        ->option_text(flag.choices.empty() ? flag.value : fmt::to_string(fmt::join(flag.choices, "|")));
     if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
   }
   app.footer("Example:\n  " + command.example);
@@ -37,9 +48,11 @@ Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* so
   Json errors = Json::array();
   for (const Diagnostic& diagnostic : diagnostics) {
     const bool has_place = source != nullptr && diagnostic.place.line != 0;
-    report.text += has_place ? render(diagnostic, *source, colour) : fmt::format("heddle: error: {}\n", printable(diagnostic.message));
+    report.text += has_place ? render(diagnostic, *source, colour)
+                             : fmt::format("heddle: error: {}\n", printable(diagnostic.message));
     Json& error = errors.emplace_back(Json{{"message", diagnostic.message}});
-    if (diagnostic.place.line != 0) error.update({{"line", diagnostic.place.line}, {"column", diagnostic.place.column}});
+    if (diagnostic.place.line != 0)
+      error.update({{"line", diagnostic.place.line}, {"column", diagnostic.place.column}});
   }
   report.json = {{"verdict", name(Verdict::Error)}};
   report.json.update(errors.front());
@@ -48,12 +61,18 @@ Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* so
   return report;
 }
 
-Report plain_text(const std::string& text) { return {Verdict::Verified, text, {{"verdict", name(Verdict::Verified)}, {"text", text}}}; }
+Report plain_text(const std::string& text) {
+  return {Verdict::Verified, text, {{"verdict", name(Verdict::Verified)}, {"text", text}}};
+}
 
 Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
-  CLI::App app("heddle explores every interleaving of a model, and proves it right or shows how it goes wrong.", "heddle");
+  CLI::App app(
+      "heddle explores every interleaving of a model, and proves it right or shows how it goes wrong.",
+      "heddle");
   app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
-  app.footer("Example:\n  heddle check models/peterson.hed\n\nExit codes: 0 verified, 1 violated, 2 bad usage or input, 3 incomplete.");
+  app.footer(
+      "Example:\n  heddle check models/peterson.hed\n\nExit codes: 0 verified, 1 violated, 2 bad usage or "
+      "input, 3 incomplete.");
   app.require_subcommand(1);
   app.get_formatter()->column_width(40);
   const std::vector<Command> commands = all_commands();
@@ -66,8 +85,10 @@ Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
   if (arguments.empty()) throw InputError("no command is given; try `heddle --help`");
   const auto command = std::ranges::find(commands, arguments.front(), &Command::name);
   if (command == commands.end() && !arguments.front().starts_with('-')) {
-    const std::string hint = arguments.front().ends_with(".hed") ? "; did you mean `heddle check`?" : did_you_mean(arguments.front(), names);
-    throw InputError(fmt::format("unknown command `{}`{}", arguments.front(), hint.empty() ? "; try `heddle --help`" : hint));
+    const std::string hint = arguments.front().ends_with(".hed") ? "; did you mean `heddle check`?"
+                                                                 : did_you_mean(arguments.front(), names);
+    throw InputError(fmt::format("unknown command `{}`{}", arguments.front(),
+                                 hint.empty() ? "; try `heddle --help`" : hint));
   }
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
@@ -76,7 +97,8 @@ Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
   } catch (const CLI::Success&) {
     return plain_text(app.help());
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}; try `heddle {}--help`", error.what(), command == commands.end() ? "" : command->name + " "));
+    throw InputError(fmt::format("{}; try `heddle {}--help`", error.what(),
+                                 command == commands.end() ? "" : command->name + " "));
   }
   if (command == commands.end()) throw InputError("the command must come first; try `heddle --help`");
   return command->run(call);
@@ -94,10 +116,13 @@ Answer execute(const std::vector<std::string>& arguments, const Terminal& termin
     return {error_report(error.diagnostics(), call.source.get(), terminal.colours_errors), wants_json};
   } catch (const std::bad_alloc&) {
     const std::string message = "memory ran out";
-    const std::string text = fmt::format("{}  {}; nothing is proved\n", call.style.banner(Verdict::Incomplete), message);
-    return {{Verdict::Incomplete, text, {{"verdict", name(Verdict::Incomplete)}, {"message", message}}}, wants_json};
+    const std::string text =
+        fmt::format("{}  {}; nothing is proved\n", call.style.banner(Verdict::Incomplete), message);
+    return {{Verdict::Incomplete, text, {{"verdict", name(Verdict::Incomplete)}, {"message", message}}},
+            wants_json};
   } catch (const std::exception& error) {
-    Report report = error_report({{{}, fmt::format("{}; this is a fault in heddle, not in the input", error.what())}}, nullptr, false);
+    Report report = error_report(
+        {{{}, fmt::format("{}; this is a fault in heddle, not in the input", error.what())}}, nullptr, false);
     report.json["internal"] = true;
     return {std::move(report), wants_json};
   }

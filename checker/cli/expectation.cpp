@@ -17,7 +17,8 @@ constexpr int deepest_list = 8;
 
 /// The field that holds a command's list.
 const char* list_field(const std::string& command) {
-  const std::map<std::string, const char*> fields{{"outcomes", "outcomes"}, {"traces", "traces"}, {"fix", "solutions"}};
+  const std::map<std::string, const char*> fields{
+      {"outcomes", "outcomes"}, {"traces", "traces"}, {"fix", "solutions"}};
   return fields.contains(command) ? fields.at(command) : nullptr;
 }
 
@@ -39,12 +40,16 @@ std::vector<std::string> alternatives(const std::string& wanted) {
 std::optional<std::string> fault_of(const Expectation& expectation) {
   if (expectation.arguments.empty()) return "it names no command";
   const std::string& command = expectation.arguments.front();
-  if (command == "test" || command == "grade" || command == "step" || command == "ir") return fmt::format("it cannot run `{}`", command);
+  if (command == "test" || command == "grade" || command == "step" || command == "ir")
+    return fmt::format("it cannot run `{}`", command);
   if (expectation.wanted.starts_with('[')) {
     if (list_field(command) == nullptr) return fmt::format("`{}` gives no list", command);
     bool is_shallow = true;
-    const auto measure = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return is_shallow = is_shallow && depth < deepest_list; };
-    if (Json::parse(expectation.wanted, measure, false).is_discarded() || !is_shallow) return "its list is not valid JSON of that command's form";
+    const auto measure = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+      return is_shallow = is_shallow && depth < deepest_list;
+    };
+    if (Json::parse(expectation.wanted, measure, false).is_discarded() || !is_shallow)
+      return "its list is not valid JSON of that command's form";
     return std::nullopt;
   }
   for (const std::string& word : alternatives(expectation.wanted)) {
@@ -59,15 +64,18 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
 
 std::optional<std::string> Expectation::mismatch(const Report& report) const {
   const std::string got = report.json.value(report.verdict == Verdict::Violated ? "kind" : "verdict", "");
-  const std::string in_full = report.json.contains("message") ? fmt::format("{} ({})", got, report.json.value("message", "")) : got;
+  const std::string in_full =
+      report.json.contains("message") ? fmt::format("{} ({})", got, report.json.value("message", "")) : got;
   if (!wanted.starts_with('[')) {
     const std::vector<std::string> accepted = alternatives(wanted);
     const bool is_internal = report.json.value("internal", false);
-    return std::ranges::find(accepted, got) == accepted.end() || is_internal ? std::optional(in_full) : std::nullopt;
+    return std::ranges::find(accepted, got) == accepted.end() || is_internal ? std::optional(in_full)
+                                                                             : std::nullopt;
   }
   // A set of traces may hold ones that abort. The other lists count only when nothing is violated.
   const char* const field = list_field(arguments.front());
-  if (!report.json.contains(field) || (got != "verified" && (arguments.front() != "traces" || got != "race"))) return in_full;
+  if (!report.json.contains(field) || (got != "verified" && (arguments.front() != "traces" || got != "race")))
+    return in_full;
   const nlohmann::json list = unordered(report.json.at(field));
   return list == unordered(nlohmann::json::parse(wanted)) ? std::nullopt : std::optional(list.dump());
 }
@@ -85,7 +93,8 @@ std::vector<Expectation> expectations_in(const Source& source) {
     for (std::string word; words >> std::quoted(word);) expectation.arguments.push_back(word);
     if (const std::optional fault = arrow == comment.size() ? "it has no `=>`" : fault_of(expectation)) {
       const auto begin = static_cast<std::uint32_t>(source.line(number).data() - source.text().data());
-      throw InputError({number, 1, begin, begin + static_cast<std::uint32_t>(source.line(number).size())}, "bad `expect` line: " + *fault);
+      throw InputError({number, 1, begin, begin + static_cast<std::uint32_t>(source.line(number).size())},
+                       "bad `expect` line: " + *fault);
     }
     all.push_back(std::move(expectation));
   }

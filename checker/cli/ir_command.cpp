@@ -4,7 +4,7 @@
 namespace heddle::cli {
 namespace {
 
-Report run(Call& call) {
+Report run_ir(Call& call) {
   const std::string text = ir::to_text(load_model(call, call.operands.front()).program);
   return {Verdict::Verified, text, {{"ir", text}}};
 }
@@ -17,7 +17,7 @@ Command ir_command() {
           .example = "heddle ir models/peterson.hed",
           .operand = "MODEL",
           .flags = model_flags(),
-          .run = run};
+          .run = run_ir};
 }
 
 }  // namespace heddle::cli

@@ -39,7 +39,8 @@ std::optional<std::pair<double, std::string>> split_number(const std::string& te
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || !std::isfinite(number) || number <= 0) return std::nullopt;
   std::string unit = on_one_line(end);
-  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); });
+  std::ranges::transform(unit, unit.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); });
   return std::pair(number, unit);
 }
 
@@ -53,7 +54,8 @@ std::string option_name(const std::string& flag) {
 
 Flags job_flags() {
   return {{"--jobs", "N", "Workers to use (default: one for each core)"},
-          {"--max-memory", "SIZE", "Stop at this much memory, such as 500M or 2G (default: most of what there is)"},
+          {"--max-memory", "SIZE",
+           "Stop at this much memory, such as 500M or 2G (default: most of what there is)"},
           {"--max-time", "SECONDS", "Stop after this long"}};
 }
 
@@ -66,16 +68,19 @@ std::optional<std::string> Settings::text(const std::string& flag) const {
 void Settings::refuse(const std::string& flag, const std::string& wanted) const {
   const bool is_flag = call_.flag(flag).has_value();
   throw InputError(is_flag ? Place{} : options_.at(option_name(flag)).place,
-                   fmt::format("`{}` needs {}, not `{}`", is_flag ? flag : option_name(flag), wanted, text(flag).value_or("")));
+                   fmt::format("`{}` needs {}, not `{}`", is_flag ? flag : option_name(flag), wanted,
+                               text(flag).value_or("")));
 }
 
-std::optional<std::uint64_t> Settings::count(const std::string& flag, std::uint64_t least, std::uint64_t most) const {
+std::optional<std::uint64_t> Settings::count(const std::string& flag, std::uint64_t least,
+                                             std::uint64_t most) const {
   const std::optional given = text(flag);
   if (!given) return std::nullopt;
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(given->data(), given->data() + given->size(), number);
   if (error == std::errc() && *end == '\0' && least <= number && number <= most) return number;
-  refuse(flag, most == UINT64_MAX ? fmt::format("a whole number of at least {}", least) : fmt::format("a whole number from {} to {}", least, most));
+  refuse(flag, most == UINT64_MAX ? fmt::format("a whole number of at least {}", least)
+                                  : fmt::format("a whole number from {} to {}", least, most));
 }
 
 std::optional<std::uint64_t> Settings::bytes(const std::string& flag) const {
@@ -85,7 +90,8 @@ std::optional<std::uint64_t> Settings::bytes(const std::string& flag) const {
     double bytes = number->first;
     for (const std::string prefix : {"", "K", "M", "G", "T"}) {
       const std::array spellings{prefix, prefix + "B", prefix + "IB"};
-      if (std::ranges::find(spellings, number->second) != spellings.end()) return static_cast<std::uint64_t>(std::min(bytes, 0x1p62));
+      if (std::ranges::find(spellings, number->second) != spellings.end())
+        return static_cast<std::uint64_t>(std::min(bytes, 0x1p62));
       bytes *= 1024;
     }
   }
@@ -96,19 +102,22 @@ std::optional<double> Settings::seconds(const std::string& flag) const {
   const std::optional given = text(flag);
   if (!given) return std::nullopt;
   const auto number = split_number(*given);
-  if (!number || (!number->second.empty() && number->second != "S")) refuse(flag, "a number of seconds above 0");
+  if (!number || (!number->second.empty() && number->second != "S"))
+    refuse(flag, "a number of seconds above 0");
   return number->first;
 }
 
 Job::Job(const Call& call, const Settings& settings)
     : jobs(settings.count("--jobs", 1, most_jobs).value_or(Team::cores())),
-      limits{settings.bytes("--max-memory").value_or(default_memory_limit()), settings.seconds("--max-time"), settings.count("--max-states", 1)},
+      limits{settings.bytes("--max-memory").value_or(default_memory_limit()), settings.seconds("--max-time"),
+             settings.count("--max-states", 1)},
       style_(call.style) {
   if (limits.states) watch.max_states = *limits.states;
   current_watch = &watch;
   for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, on_interrupt));
   if (limits.seconds || call.shows_progress) {
-    watchman_ = std::jthread([this, shows = call.shows_progress](const std::stop_token& done) { keep_watch(done, shows); });
+    watchman_ = std::jthread(
+        [this, shows = call.shows_progress](const std::stop_token& done) { keep_watch(done, shows); });
   }
   memory_limit_.emplace(limits.memory);
 }
@@ -123,7 +132,11 @@ bool Job::was_interrupted() { return interrupted; }
 Circumstances Job::finish(std::string file) {
   memory_limit_.reset();
   watchman_ = {};
-  return {.file = std::move(file), .limits = limits, .seconds = elapsed(), .peak_memory = peak_resident_memory(), .style = style_};
+  return {.file = std::move(file),
+          .limits = limits,
+          .seconds = elapsed(),
+          .peak_memory = peak_resident_memory(),
+          .style = style_};
 }
 
 // It must not allocate: that may throw while the limit on memory holds.
@@ -139,15 +152,17 @@ void Job::keep_watch(const std::stop_token& done, bool shows_progress) {
   double deadline = limits.seconds.value_or(HUGE_VAL);
   bool has_shown = false;
   for (std::unique_lock lock(mutex); !done.stop_requested();) {
-    ticks.wait_for(lock, std::chrono::duration<double>(std::min({next_line, deadline, elapsed() + 60}) - elapsed()));
+    ticks.wait_for(
+        lock, std::chrono::duration<double>(std::min({next_line, deadline, elapsed() + 60}) - elapsed()));
     if (elapsed() >= deadline) {
       watch.stop(Stop::Time);
       deadline = HUGE_VAL;
     }
     if (elapsed() < next_line) continue;
     std::array<char, 128> line{};
-    fmt::format_to_n(line.data(), line.size() - 1, "{}searching: {} states, {} MB, {:.0f} s{}", overwrites ? "\r" : "", fmt::group_digits(watch.states()),
-                     memory_in_use() >> 20U, elapsed(), overwrites ? "\x1b[K" : "\n");
+    fmt::format_to_n(line.data(), line.size() - 1, "{}searching: {} states, {} MB, {:.0f} s{}",
+                     overwrites ? "\r" : "", fmt::group_digits(watch.states()), memory_in_use() >> 20U,
+                     elapsed(), overwrites ? "\x1b[K" : "\n");
     has_shown = std::fputs(line.data(), stderr) >= 0;
     next_line += overwrites ? 0.25 : 10;
   }

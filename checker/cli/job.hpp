@@ -24,11 +24,13 @@ namespace heddle::cli {
 /// A flag's value or, failing that, the one that a model's `option` line gives.
 class Settings {
  public:
-  explicit Settings(const Call& call, std::map<std::string, ir::SearchOption> options = {}) : call_(call), options_(std::move(options)) {}
+  explicit Settings(const Call& call, std::map<std::string, ir::SearchOption> options = {})
+      : call_(call), options_(std::move(options)) {}
 
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
   /// These throw `InputError` for a value of the wrong form.
-  [[nodiscard]] std::optional<std::uint64_t> count(const std::string& flag, std::uint64_t least, std::uint64_t most = UINT64_MAX) const;
+  [[nodiscard]] std::optional<std::uint64_t> count(const std::string& flag, std::uint64_t least,
+                                                   std::uint64_t most = UINT64_MAX) const;
   [[nodiscard]] std::optional<std::uint64_t> bytes(const std::string& flag) const;
   [[nodiscard]] std::optional<double> seconds(const std::string& flag) const;
   [[noreturn]] void refuse(const std::string& flag, const std::string& wanted) const;
@@ -60,7 +62,9 @@ class Job {
 
  private:
   void keep_watch(const std::stop_token& done, bool shows_progress);
-  [[nodiscard]] double elapsed() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
 
   Style style_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

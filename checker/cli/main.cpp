@@ -28,7 +28,8 @@ int main(int argc, char** argv) {
   // A closed pipe or a full quota then shows as a failed write, which gets a message.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  const auto [report, wants_json] = heddle::cli::execute({argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
+  const auto [report, wants_json] = heddle::cli::execute(
+      {argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
   if (wants_json) {
     std::cout << report.json.dump(-1, ' ', true, heddle::Json::error_handler_t::replace) << '\n';
   } else {

@@ -23,15 +23,19 @@ Flags semantic_flags() {
 }
 
 por::Reductions reductions_of(const Settings& settings) {
-  const std::map<std::string, bool por::Reductions::*> known{
-      {"local", &por::Reductions::local}, {"sharing", &por::Reductions::sharing}, {"por", &por::Reductions::por}, {"symmetry", &por::Reductions::symmetry}};
+  const std::map<std::string, bool por::Reductions::*> known{{"local", &por::Reductions::local},
+                                                             {"sharing", &por::Reductions::sharing},
+                                                             {"por", &por::Reductions::por},
+                                                             {"symmetry", &por::Reductions::symmetry}};
   const std::string given = settings.text("--reduce").value_or("all");
-  if (given == "all" || given == "none") return given == "all" ? por::Reductions::all() : por::Reductions::none();
+  if (given == "all" || given == "none")
+    return given == "all" ? por::Reductions::all() : por::Reductions::none();
   por::Reductions reductions;
   std::istringstream list(given + ",");
   for (std::string item; std::getline(list, item, ',');) {
     const auto found = known.find(on_one_line(item));
-    if (found == known.end()) settings.refuse("--reduce", "`all`, `none`, or a list out of `local`, `sharing`, `por` and `symmetry`");
+    if (found == known.end())
+      settings.refuse("--reduce", "`all`, `none`, or a list out of `local`, `sharing`, `por` and `symmetry`");
     reductions.*found->second = true;
   }
   return reductions;
@@ -42,15 +46,16 @@ por::Reductions reductions_of(const Settings& settings) {
 Flags model_flags() { return Flags{{"-D", "NAME=VALUE", "Override a `const`"}} + semantic_flags(); }
 
 Flags search_flags() {
-  return Flags{{"--reduce", "LIST", "all (default), none, or some of local,sharing,por,symmetry"}} + job_flags() +
-         Flags{{"--max-states", "N", "Stop past this many states"}};
+  return Flags{{"--reduce", "LIST", "all (default), none, or some of local,sharing,por,symmetry"}} +
+         job_flags() + Flags{{"--max-states", "N", "Stop past this many states"}};
 }
 
 Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options) {
   CompileOptions wanted{.options = options};
   if (call.flags.contains("-D")) wanted.defines = call.flags.at("-D");
   for (const Flag& flag : semantic_flags()) {
-    if (const std::optional value = call.flag(flag.name)) wanted.options.try_emplace(option_name(flag.name), *value);
+    if (const std::optional value = call.flag(flag.name))
+      wanted.options.try_emplace(option_name(flag.name), *value);
   }
   call.source.reset();
   call.source = std::make_shared<const Source>(Source::read(path));
@@ -71,8 +76,9 @@ Circumstances ModelJob::finish() {
   const std::vector<ir::Constant>& constants = model.program.constants;
   for (const ir::Constant& constant : constants) {
     if (!constant.overridden && constants.size() > most_constants_shown) continue;
-    const Value value = value_of(model.program, constant.type, constant.value);
-    run.settings.push_back(std::visit([&](const auto& plain) { return fmt::format("{} = {}", constant.name, plain); }, value));
+    const Scalar value = value_of(model.program, constant.type, constant.value);
+    run.settings.push_back(
+        std::visit([&](const auto& plain) { return fmt::format("{} = {}", constant.name, plain); }, value));
   }
   return run;
 }

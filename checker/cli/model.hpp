@@ -21,7 +21,8 @@ struct Model {
 };
 
 /// Reads and compiles a model. `options` beat both its `option` lines and the flags.
-[[nodiscard]] Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options = {});
+[[nodiscard]] Model load_model(Call& call, const std::string& path,
+                               const std::map<std::string, std::string>& options = {});
 
 /// A job that searches the model of a call's first operand.
 class ModelJob {
@@ -29,7 +30,9 @@ class ModelJob {
   explicit ModelJob(Call& call, const std::map<std::string, std::string>& options = {});
 
   /// For this model, or for a variant of it.
-  [[nodiscard]] Inquiry inquiry(const Model& of) { return {*of.source, of.program, job_.watch, reductions_, {.jobs = job_.jobs}}; }
+  [[nodiscard]] Inquiry inquiry(const Model& of) {
+    return {*of.source, of.program, job_.watch, reductions_, {.jobs = job_.jobs}};
+  }
   [[nodiscard]] Inquiry inquiry() { return inquiry(model); }
   /// See `Job::finish`.
   [[nodiscard]] Circumstances finish();

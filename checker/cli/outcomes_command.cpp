@@ -13,9 +13,11 @@
 namespace heddle::cli {
 namespace {
 
-bool has_plain_values(const ir::Variable& variable) { return !variable.type.is_pointer() && !variable.type.is_synchroniser(); }
+bool has_plain_values(const ir::Variable& variable) {
+  return !variable.type.is_pointer() && !variable.type.is_synchroniser();
+}
 
-Report run(Call& call) {
+Report run_outcomes(Call& call) {
   ModelJob job(call);
   const Result result = verify(job.inquiry(), outcome_variables(call, job.model.program));
   return report_of(result, job.finish());
@@ -23,7 +25,9 @@ Report run(Call& call) {
 
 }  // namespace
 
-Flags outcome_flags() { return {{"--of", "NAMES", "The globals to list, as x,y (default: every scalar int, bool and enum)"}}; }
+Flags outcome_flags() {
+  return {{"--of", "NAMES", "The globals to list, as x,y (default: every scalar int, bool and enum)"}};
+}
 
 std::vector<Index> outcome_variables(const Call& call, const ir::Program& program) {
   std::vector<std::string> names;
@@ -36,7 +40,9 @@ std::vector<Index> outcome_variables(const Call& call, const ir::Program& progra
   }
   const std::optional wanted = call.flag("--of");
   if (!wanted) {
-    std::erase_if(globals, [&](Index index) { return !has_plain_values(program.variables[index]) || !program.variables[index].dimensions.empty(); });
+    std::erase_if(globals, [&](Index index) {
+      return !has_plain_values(program.variables[index]) || !program.variables[index].dimensions.empty();
+    });
     return globals;
   }
   std::vector<Index> chosen;
@@ -44,7 +50,9 @@ std::vector<Index> outcome_variables(const Call& call, const ir::Program& progra
   for (std::string item; std::getline(list, item, ',');) {
     const std::string name = on_one_line(item);
     const auto found = std::ranges::find(names, name);
-    if (found == names.end()) throw InputError(fmt::format("`--of` names `{}`, which is no global of the model{}", name, did_you_mean(name, names)));
+    if (found == names.end())
+      throw InputError(fmt::format("`--of` names `{}`, which is no global of the model{}", name,
+                                   did_you_mean(name, names)));
     const Index index = globals[static_cast<std::size_t>(found - names.begin())];
     if (!has_plain_values(program.variables[index])) {
       throw InputError(fmt::format("`--of` names `{}`, which is not of type `int`, `bool` or an enum", name));
@@ -60,7 +68,7 @@ Command outcomes_command() {
           .example = "heddle outcomes models/lost-update.hed --of count",
           .operand = "MODEL",
           .flags = outcome_flags() + model_flags() + search_flags(),
-          .run = run};
+          .run = run_outcomes};
 }
 
 }  // namespace heddle::cli

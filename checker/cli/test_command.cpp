@@ -26,23 +26,26 @@ std::vector<fs::path> models_in(const std::vector<std::string>& paths) {
     for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
       if (at->path().extension() == ".hed") models.push_back(at->path());
     }
-    if (error) throw InputError(fmt::format("cannot read the folder `{}`: {}", path.string(), error.message()));
+    if (error)
+      throw InputError(fmt::format("cannot read the folder `{}`: {}", path.string(), error.message()));
     std::sort(models.begin() + first, models.end());
   }
   return models;
 }
 
 /// The flags of `test` itself come last, and so win.
-std::vector<std::string> command_line(const Expectation& expectation, const fs::path& model, const Call& call) {
+std::vector<std::string> command_line(const Expectation& expectation, const fs::path& model,
+                                      const Call& call) {
   std::vector<std::string> arguments = expectation.arguments;
   arguments.insert(arguments.begin() + 1, model.string());
   for (const Flag& flag : search_flags()) {
-    if (const std::optional value = call.flag(flag.name)) arguments.insert(arguments.end(), {flag.name, *value});
+    if (const std::optional value = call.flag(flag.name))
+      arguments.insert(arguments.end(), {flag.name, *value});
   }
   return arguments;
 }
 
-Report run(Call& call) {
+Report run_test(Call& call) {
   Report report;
   Json failures = Json::array();
   std::size_t passed = 0;
@@ -55,8 +58,14 @@ Report run(Call& call) {
       if (!got) ++passed;
       if (!got || Job::was_interrupted()) continue;
       const std::string command = fmt::to_string(fmt::join(expectation.arguments, " "));
-      report.text += printable(fmt::format("{}:{}: {}: wanted {}, got {}", model.string(), expectation.line, command, expectation.wanted, *got)) + '\n';
-      failures.push_back({{"model", model.string()}, {"line", expectation.line}, {"command", command}, {"wanted", expectation.wanted}, {"got", *got}});
+      report.text += printable(fmt::format("{}:{}: {}: wanted {}, got {}", model.string(), expectation.line,
+                                           command, expectation.wanted, *got)) +
+                     '\n';
+      failures.push_back({{"model", model.string()},
+                          {"line", expectation.line},
+                          {"command", command},
+                          {"wanted", expectation.wanted},
+                          {"got", *got}});
     }
   }
   if (Job::was_interrupted()) {
@@ -68,7 +77,10 @@ Report run(Call& call) {
     report.verdict = Verdict::Violated;
   }
   report.text += fmt::format("{} passed, {} failed\n", passed, failures.size());
-  report.json = {{"verdict", name(report.verdict)}, {"passed", passed}, {"failed", failures.size()}, {"failures", failures}};
+  report.json = {{"verdict", name(report.verdict)},
+                 {"passed", passed},
+                 {"failed", failures.size()},
+                 {"failures", failures}};
   return report;
 }
 
@@ -80,7 +92,7 @@ Command test_command() {
           .example = "heddle test models --reduce none",
           .operand = "PATH...",
           .flags = search_flags(),
-          .run = run};
+          .run = run_test};
 }
 
 }  // namespace heddle::cli

@@ -7,14 +7,18 @@ namespace {
 
 /// A model is checked whole or not at all.
 void refuse_what_cannot_be_checked(const ir::Program& program) {
-  const auto refuse = [](Place place, const std::string& what) { throw InputError(place, "this version of heddle cannot check " + what); };
+  const auto refuse = [](Place place, const std::string& what) {
+    throw InputError(place, "this version of heddle cannot check " + what);
+  };
   if (program.semantics.granularity == ir::Granularity::Word) refuse({}, "at `word` granularity");
-  if (!program.temporal_properties.empty()) refuse(program.temporal_properties.front().place, "`ltl` properties");
+  if (!program.temporal_properties.empty())
+    refuse(program.temporal_properties.front().place, "`ltl` properties");
   if (program.linearizable) refuse(program.linearizable->place, "linearizability");
   if (!program.abstractions.empty()) refuse(program.abstractions.front().place, "abstractions");
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& at : function.code) {
-      if (at.op == ir::Op::Begin || at.op == ir::Op::Relax || at.op == ir::Op::Release) refuse(at.place, "transactions");
+      if (at.op == ir::Op::Begin || at.op == ir::Op::Relax || at.op == ir::Op::Release)
+        refuse(at.place, "transactions");
     }
   }
 }
@@ -27,7 +31,7 @@ Result verify(const Inquiry& inquiry, const std::optional<std::vector<Index>>& o
   if (safety.may_be_vacuous) {
     throw InputError("this version of heddle cannot tell whether every fair execution of this model is cut");
   }
-  return std::move(safety);
+  return safety;
 }
 
 }  // namespace heddle::cli

@@ -27,7 +27,8 @@ class Probe {
       const Node& node = *queue_[next_];
       state_.assign(node.begin(), node.begin() + node[0]);
       moves_.clear();
-      for (const Address thread : Words(node).subspan(node[0])) moves_.push_back({thread, &engine_.stepper.step(state_, thread)});
+      for (const Address thread : Words(node).subspan(node[0]))
+        moves_.push_back({thread, &engine_.stepper.step(state_, thread)});
       if (engine_.system.program.semantics.report_races && find_race(moves_)) return true;
       for (const Move& move : moves_) {
         if (follow(*move.step)) return true;
@@ -75,7 +76,9 @@ bool progresses_soon(Engine& engine, State& state, Address thread) {
   for (int tries = 0; tries < patience && !progresses; ++tries) {
     const Step& step = engine.stepper.step(state, thread);
     progresses = (step.flags & Path::progress) != 0;
-    if ((step.flags & Path::real) == 0 || (step.flags & Path::reshapes) != 0 || step.paths.front().changes.size() != 1) break;
+    if ((step.flags & Path::real) == 0 || (step.flags & Path::reshapes) != 0 ||
+        step.paths.front().changes.size() != 1)
+      break;
     const ThreadId next = step.paths.front().changes.front().value;
     if (std::exchange(state[thread], next) == next || next == start) break;
   }
@@ -92,7 +95,9 @@ bool is_deadlock(Engine& engine, State& state) {
   std::vector<Address> threads;
   bool progresses = false;
   system.for_each_thread(state, [&](Address thread) {
-    if (progresses || state[thread] == ended_thread || (system.is_initialising(state) && thread != system.first_starter)) return;
+    if (progresses || state[thread] == ended_thread ||
+        (system.is_initialising(state) && thread != system.first_starter))
+      return;
     progresses = progresses_soon(engine, state, thread);
     if (!progresses) threads.push_back(thread);
   });
@@ -105,7 +110,8 @@ bool is_deadlock(Engine& engine, State& state) {
     probe.add(state, threads);
   } else if (probe.has_written() && system.program.semantics.report_races) {
     for (std::size_t second = 1; second < threads.size(); ++second) {
-      for (std::size_t first = 0; first < second; ++first) probe.add(state, std::array{threads[first], threads[second]});
+      for (std::size_t first = 0; first < second; ++first)
+        probe.add(state, std::array{threads[first], threads[second]});
     }
   }
   return !probe.finds_progress();

@@ -11,7 +11,8 @@ void Sightings::add(const Sightings& other) {
   final_state = final_state || other.final_state;
   path_flags |= other.path_flags;
   witnessed.resize(other.witnessed.size());
-  std::transform(witnessed.begin(), witnessed.end(), other.witnessed.begin(), witnessed.begin(), std::logical_or());
+  std::transform(witnessed.begin(), witnessed.end(), other.witnessed.begin(), witnessed.begin(),
+                 std::logical_or());
   outcomes.insert(other.outcomes.begin(), other.outcomes.end());
 }
 
@@ -83,9 +84,11 @@ std::optional<Finding> Expander::check_properties(State& state) {
 
 std::optional<Finding> Expander::find_fault() const {
   for (const Move& move : moves_) {
-    const auto faulty = std::ranges::find_if(move.step->paths, [](const Path& path) { return (path.flags & Path::fault) != 0; });
+    const auto faulty = std::ranges::find_if(
+        move.step->paths, [](const Path& path) { return (path.flags & Path::fault) != 0; });
     if (faulty != move.step->paths.end()) {
-      return Finding{Finding::Source::Fault, {move.thread, static_cast<std::uint32_t>(faulty - move.step->paths.begin())}};
+      return Finding{Finding::Source::Fault,
+                     {move.thread, static_cast<std::uint32_t>(faulty - move.step->paths.begin())}};
     }
   }
   return std::nullopt;
@@ -109,7 +112,8 @@ void Expander::choose_threads(const State& state) {
   }
   if (const std::optional chosen = por::choose_threads(contenders_, moving, seeds, barred)) {
     std::size_t kept = 0;
-    for (por::ThreadSet rest = *chosen; rest != 0; rest &= rest - 1) moves_[kept++] = moves_[static_cast<std::size_t>(std::countr_zero(rest))];
+    for (por::ThreadSet rest = *chosen; rest != 0; rest &= rest - 1)
+      moves_[kept++] = moves_[static_cast<std::size_t>(std::countr_zero(rest))];
     moves_.resize(kept);
   }
 }

@@ -39,7 +39,8 @@ class Expander {
   void choose_threads(const State& state);
   /// Every deadlock leads to a state of which this is true. The moves may be gone afterwards.
   [[nodiscard]] bool shows_deadlock(State& state) {
-    const bool may_be = (flags_ & Path::progress) == 0 && ((flags_ & Path::real) == 0 || (flags_ & Path::sticky) != 0);
+    const bool may_be =
+        (flags_ & Path::progress) == 0 && ((flags_ & Path::real) == 0 || (flags_ & Path::sticky) != 0);
     return may_be && !is_final_ && !is_cut_ && is_deadlock(engine, state);
   }
 
@@ -53,7 +54,9 @@ class Expander {
     ThreadId previous = ended_thread;
     for (const Move& move : moves_) {
       // Twins lead to the same states.
-      if (uses_symmetry_ && std::exchange(previous, state[move.thread]) == state[move.thread] && move.thread < engine.system.first_object) continue;
+      if (uses_symmetry_ && std::exchange(previous, state[move.thread]) == state[move.thread] &&
+          move.thread < engine.system.first_object)
+        continue;
       Hop hop{move.thread, 0};
       for (const Path& path : move.step->paths) {
         if (engine.must_collect(path)) {

@@ -16,7 +16,8 @@ void require(bool holds) {
 
 }  // namespace
 
-Lift::Lift(System& reduced, Simulator& simulator) : engine_(reduced), simulator_(simulator), state_(engine_.initial_state()), plain_(state_.size()) {
+Lift::Lift(System& reduced, Simulator& simulator)
+    : engine_(reduced), simulator_(simulator), state_(engine_.initial_state()), plain_(state_.size()) {
   simulator_.restart();
   std::iota(plain_.begin(), plain_.end(), 0);
   rename(state_.size());
@@ -69,12 +70,17 @@ Schedule Lift::run(Address thread, const PathDetail& path, Approaches* approache
       approaches->all.push_back({access, approaches->paths.size(), actions.size()});
     }
     const auto same = std::ranges::find_if(told.detail.paths, [&](const PathDetail& plain) {
-      return plain.choices.size() <= left.size() && std::ranges::equal(plain.choices, left.first(plain.choices.size()));
+      return plain.choices.size() <= left.size() &&
+             std::ranges::equal(plain.choices, left.first(plain.choices.size()));
     });
     if (same == told.detail.paths.end() && approaches != nullptr) break;
     require(same != told.detail.paths.end() || path.fault);
     // The two may notice a loop at different rounds, and so after different choices.
-    const auto taken = same != told.detail.paths.end() ? same : std::ranges::find_if(told.detail.paths, [](const PathDetail& plain) { return plain.fault.has_value(); });
+    const auto taken = same != told.detail.paths.end()
+                           ? same
+                           : std::ranges::find_if(told.detail.paths, [](const PathDetail& plain) {
+                               return plain.fault.has_value();
+                             });
     require(taken != told.detail.paths.end());
     actions.push_back({number, static_cast<std::uint32_t>(taken - told.detail.paths.begin())});
     if (taken->fault) break;
@@ -97,8 +103,11 @@ Lift::Approaches Lift::approaches_of(Address thread) {
       simulator_.restore(start);
     }
   }
-  std::erase_if(approaches.all, [&](const Approach& approach) { return approach.access.address >= start.size(); });
-  std::ranges::sort(approaches.all, {}, [](const Approach& approach) { return std::tie(approach.access, approach.length, approach.path); });
+  std::erase_if(approaches.all,
+                [&](const Approach& approach) { return approach.access.address >= start.size(); });
+  std::ranges::sort(approaches.all, {}, [](const Approach& approach) {
+    return std::tie(approach.access, approach.length, approach.path);
+  });
   const auto repeats = std::ranges::unique(approaches.all, {}, &Approach::access);
   approaches.all.erase(repeats.begin(), repeats.end());
   return approaches;
@@ -112,20 +121,23 @@ void Lift::meet(Address first, Address second) {
   std::pair<const Approach*, const Approach*> nearest;
   for (const Approach& a : ours.all) {
     for (const Approach& b : std::ranges::equal_range(theirs.all, a.access.address, {}, address_of)) {
-      const bool is_nearer = nearest.first == nullptr || a.length + b.length < nearest.first->length + nearest.second->length;
+      const bool is_nearer =
+          nearest.first == nullptr || a.length + b.length < nearest.first->length + nearest.second->length;
       if (is_nearer && find_race({&a.access, 1}, {&b.access, 1})) nearest = {&a, &b};
     }
   }
   require(nearest.first != nullptr);
   std::copy_n(ours.paths[nearest.first->path].begin(), nearest.first->length, std::back_inserter(schedule_));
-  std::copy_n(theirs.paths[nearest.second->path].begin(), nearest.second->length, std::back_inserter(schedule_));
+  std::copy_n(theirs.paths[nearest.second->path].begin(), nearest.second->length,
+              std::back_inserter(schedule_));
 }
 
 Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   Lift lift(reduced, simulator);
   for (const Hop hop : route.hops) lift.follow(hop);
   const Finding& finding = route.finding;
-  if (finding.source == Finding::Source::Fault || finding.source == Finding::Source::Leak) lift.follow(finding.hop);
+  if (finding.source == Finding::Source::Fault || finding.source == Finding::Source::Leak)
+    lift.follow(finding.hop);
   if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
   return lift.schedule();
 }

@@ -4,7 +4,8 @@
 
 namespace heddle {
 
-std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours, std::span<const Access> theirs) {
+std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours,
+                                                   std::span<const Access> theirs) {
   for (const Access& a : ours) {
     for (const Access& b : std::ranges::equal_range(theirs, a.address, {}, &Access::address)) {
       if ((a.writes || b.writes) && !(a.isolated && b.isolated)) return std::pair(a, b);

@@ -8,7 +8,8 @@
 namespace heddle {
 
 /// Two accesses to the lowest address on which these race. Each list is sorted.
-[[nodiscard]] std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours, std::span<const Access> theirs);
+[[nodiscard]] std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours,
+                                                                 std::span<const Access> theirs);
 
 /// A race between two of the next steps in one state.
 [[nodiscard]] std::optional<Finding> find_race(std::span<const Move> moves);

@@ -6,16 +6,21 @@ namespace heddle {
 namespace {
 
 Kind kind_of(Simulator& simulator, const Finding& finding) {
-  const auto fault_of = [](const ToldStep& told, std::size_t path) { return told.detail.paths.at(path).fault; };
+  const auto fault_of = [](const ToldStep& told, std::size_t path) {
+    return told.detail.paths.at(path).fault;
+  };
   switch (finding.source) {
     case Finding::Source::Leak: return Kind::Leak;
     case Finding::Source::Race: return Kind::Race;
     case Finding::Source::Deadlock: return Kind::Deadlock;
     case Finding::Source::Fault:
-      return fault_of(simulator.tell_step(simulator.number_of(finding.hop.thread)), finding.hop.path).value_or(Fault{}).kind();
+      return fault_of(simulator.tell_step(simulator.number_of(finding.hop.thread)), finding.hop.path)
+          .value_or(Fault{})
+          .kind();
     case Finding::Source::Property: {
       const ir::Property& property = simulator.system().program.properties[finding.property];
-      if (const std::optional fault = fault_of(simulator.tell_evaluation(property.function), 0)) return fault->kind();
+      if (const std::optional fault = fault_of(simulator.tell_evaluation(property.function), 0))
+        return fault->kind();
       return property.kind == ir::PropertyKind::Final ? Kind::Final : Kind::Invariant;
     }
   }

@@ -21,6 +21,7 @@ enum class Scrutiny : std::uint8_t {
 
 /// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
 /// simulator there. Actions that cannot be taken are left out.
-[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny = Scrutiny::EveryState);
+[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule,
+                                            Scrutiny scrutiny = Scrutiny::EveryState);
 
 }  // namespace heddle

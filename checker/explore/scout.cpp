@@ -19,7 +19,9 @@ void Scout::start_dive() {
   constexpr std::array styles{Style::Block, Style::Persist, Style::Few, Style::Random};
   const std::uint64_t round = 1 + dives_ / styles.size();
   style_ = styles[dives_++ % styles.size()];
-  max_length_ = first_length << std::min<std::size_t>(most_doublings, static_cast<std::size_t>(std::countr_zero(round)) + (style_ == Style::Block ? 0 : 2));
+  max_length_ = first_length << std::min<std::size_t>(
+                    most_doublings,
+                    static_cast<std::size_t>(std::countr_zero(round)) + (style_ == Style::Block ? 0 : 2));
   patience_ = style_ == Style::Random ? 1 : std::uint64_t{2} << below(8);
   favourites_ = random_() & (below(2) == 0 ? random_() : ~std::uint64_t{0});
   state_ = expander_.engine.initial_state();
@@ -74,11 +76,14 @@ const Move* Scout::choose_move() {
   };
   const auto is_real = [](const Move& move) { return (move.step->flags & Path::real) != 0; };
   const auto is_current = [&](const Move& move) { return is_real(move) && move.thread == current_; };
-  const auto is_favourite = [&](const Move& move) { return is_real(move) && (favourites_ >> (move.thread % 64) & 1U) != 0; };
+  const auto is_favourite = [&](const Move& move) {
+    return is_real(move) && (favourites_ >> (move.thread % 64) & 1U) != 0;
+  };
 
   if (style_ == Style::Block && gather(is_real)) return most_blocking();
-  const bool found = (below(patience_) != 0 && gather(is_current)) || (style_ == Style::Few && gather(is_favourite)) ||
-                     (style_ != Style::Random && gather(is_real)) || gather([](const Move& /*any*/) { return true; });
+  const bool found =
+      (below(patience_) != 0 && gather(is_current)) || (style_ == Style::Few && gather(is_favourite)) ||
+      (style_ != Style::Random && gather(is_real)) || gather([](const Move& /*any*/) { return true; });
   return found ? candidates_[below(candidates_.size())] : nullptr;
 }
 

@@ -32,7 +32,8 @@ void keep_least(std::optional<Pick>& least, const std::optional<Pick>& other) {
 }
 
 struct alignas(64) Worker {
-  Worker(System& system, StateStore& store) : expander(system), packer(store.packer()), successors(store.shard_count()) {}
+  Worker(System& system, StateStore& store)
+      : expander(system), packer(store.packer()), successors(store.shard_count()) {}
 
   Expander expander;
   std::unique_ptr<Packer> packer;
@@ -47,7 +48,8 @@ class Search {
       : system_(system),
         options_(options),
         team_(options.jobs),
-        store_(system.layout_hints(), Engine(system).initial_state(), std::bit_ceil(std::max<std::size_t>(16, 4 * options.jobs))),
+        store_(system.layout_hints(), Engine(system).initial_state(),
+               std::bit_ceil(std::max<std::size_t>(16, 4 * options.jobs))),
         workers_(options.jobs) {}
 
   Exploration run() {
@@ -56,11 +58,15 @@ class Search {
     result.effort.states = store_.log().size();
     store_.drop_set();
     result.coverage.resize(system_.code.sites().size());
+    result.shared_shapes.resize(system_.shapes.size());
     for (const std::unique_ptr<Worker>& done : workers_) {
       if (!done) continue;
       result.effort.transitions += done->transitions;
       result.sightings.add(done->expander.sightings);
-      std::ranges::transform(result.coverage, done->expander.engine.stepper.machine().coverage(), result.coverage.begin(), std::bit_or());
+      const Machine& machine = done->expander.engine.stepper.machine();
+      std::ranges::transform(result.coverage, machine.coverage(), result.coverage.begin(), std::bit_or());
+      std::ranges::transform(result.shared_shapes, machine.workspace().shared_shapes(),
+                             result.shared_shapes.begin(), std::bit_or());
     }
     const std::optional<Pick> violation = take_pick();
     // A worker that was stopped may have been halfway through anything.
@@ -168,6 +174,7 @@ class Search {
     store_.close_wave();
     system_.chunks.reclaim();
     system_.watch.count(store_.log().size());
+    if (store_.log().size() > options_.max_states) throw Stopped(Stop::States);
 
     std::size_t escapes = 0;
     for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->packer->escapes() : 0;

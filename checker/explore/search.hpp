@@ -14,6 +14,7 @@ namespace heddle {
 struct SearchOptions {
   std::size_t jobs = 1;
   bool scouts = true;
+  std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
 };
 
 /// With neither `route` nor `stopped`, every state has been expanded and none has a violation.
@@ -22,7 +23,8 @@ struct Exploration {
   std::optional<Stopped> stopped;
   Effort effort;
   Sightings sightings;
-  std::vector<std::uint8_t> coverage;  ///< By site.
+  std::vector<std::uint8_t> coverage;       ///< By site.
+  std::vector<std::uint8_t> shared_shapes;  ///< By shape: whether one of its objects was marked as shared.
   /// If it was stopped: some states from halfway through the search, and some of the newest.
   std::vector<State> earlier_states;
   std::vector<State> latest_states;

@@ -24,7 +24,8 @@ struct Cost {
 
 class Shortener {
  public:
-  Shortener(Simulator& simulator, Failure failure) : simulator_(simulator), best_(std::move(failure)), cost_(cost_of(best_.schedule)) {}
+  Shortener(Simulator& simulator, Failure failure)
+      : simulator_(simulator), best_(std::move(failure)), cost_(cost_of(best_.schedule)) {}
 
   Schedule run() {
     for (Cost before; before != cost_ && effort_ < effort_allowed;) {
@@ -111,7 +112,8 @@ class Shortener {
   void drop_rounds(std::uint32_t thread) {
     std::vector<std::vector<std::size_t>> visits = visits_of(thread);
     for (std::size_t place = 0; place < visits.size(); ++place) {
-      for (std::size_t rounds = std::bit_floor(visits[place].size()); rounds > 0 && effort_ < effort_allowed; rounds /= 2) {
+      for (std::size_t rounds = std::bit_floor(visits[place].size()); rounds > 0 && effort_ < effort_allowed;
+           rounds /= 2) {
         for (std::size_t first = 0; place < visits.size() && first + rounds < visits[place].size();) {
           if (attempt_without(thread, visits[place][first], visits[place][first + rounds])) {
             visits = visits_of(thread);
@@ -176,7 +178,8 @@ class Shortener {
       const auto end = std::find_if_not(next, early.end(), is_own);
       if (next != end) {
         Schedule late = early;
-        std::rotate(late.begin() + (first - early.begin()), late.begin() + (gap - early.begin()), late.begin() + (next - early.begin()));
+        std::rotate(late.begin() + (first - early.begin()), late.begin() + (gap - early.begin()),
+                    late.begin() + (next - early.begin()));
         std::rotate(gap, next, end);
         if (attempt(early) || attempt(late)) continue;
       }
@@ -192,6 +195,8 @@ class Shortener {
 
 }  // namespace
 
-Schedule shorten(Simulator& simulator, Failure failure) { return Shortener(simulator, std::move(failure)).run(); }
+Schedule shorten(Simulator& simulator, Failure failure) {
+  return Shortener(simulator, std::move(failure)).run();
+}
 
 }  // namespace heddle

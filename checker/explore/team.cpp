@@ -8,7 +8,8 @@
 namespace heddle {
 
 struct Team::Arena {
-  explicit Arena(std::size_t jobs) : allowance(tbb::global_control::max_allowed_parallelism, jobs), arena(static_cast<int>(jobs)) {}
+  explicit Arena(std::size_t jobs)
+      : allowance(tbb::global_control::max_allowed_parallelism, jobs), arena(static_cast<int>(jobs)) {}
 
   tbb::global_control allowance;
   tbb::task_arena arena;
@@ -26,8 +27,11 @@ void Team::run(std::size_t count, bool worth_sharing, const Task& task) {
     return;
   }
   if (!arena_) arena_ = std::make_unique<Arena>(jobs_);
-  const auto run_one = [&](std::size_t index) { task(static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()), index); };
-  arena_->arena.execute([&] { tbb::parallel_for(std::size_t{0}, count, run_one, tbb::simple_partitioner()); });
+  const auto run_one = [&](std::size_t index) {
+    task(static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()), index);
+  };
+  arena_->arena.execute(
+      [&] { tbb::parallel_for(std::size_t{0}, count, run_one, tbb::simple_partitioner()); });
 }
 
 }  // namespace heddle

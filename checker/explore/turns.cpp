@@ -27,7 +27,8 @@ std::vector<std::vector<std::size_t>> dependencies(Simulator& simulator, const S
     }
     for (const Change change : path.changes) {
       Uses& cell = uses[change.address];
-      std::ranges::copy_if(cell.reads, std::back_inserter(earlier[position]), [&](std::size_t read) { return read != position; });
+      std::ranges::copy_if(cell.reads, std::back_inserter(earlier[position]),
+                           [&](std::size_t read) { return read != position; });
       cell = {position, {}};
     }
     if ((path.flags & Path::fault) == 0) simulator.take(path);
@@ -41,7 +42,8 @@ Schedule gather_turns(Simulator& simulator, const Schedule& schedule) {
   const bool starts_with_init = simulator.system().is_initialising(simulator.state());
   const std::vector<std::vector<std::size_t>> earlier = dependencies(simulator, schedule);
   std::vector<std::deque<std::size_t>> queues(simulator.threads().size());
-  for (std::size_t position = 0; position < schedule.size(); ++position) queues[schedule[position].thread].push_back(position);
+  for (std::size_t position = 0; position < schedule.size(); ++position)
+    queues[schedule[position].thread].push_back(position);
 
   std::vector<bool> done(schedule.size());
   // Marks as done what the thread can do now, without a switch, and says how much that is.

@@ -18,8 +18,9 @@ Site site_of(const ir::Program& program, const por::Tables& tables, Index functi
   site.is_cyclic = jumps_back && tables.is_cyclic(at);
   site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
                         (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);
-  site.is_gate = site.ends_statement || jumps_back || starts_group || ir::info(at.op).reach == ir::Reach::Shared ||
-                 at.op == Op::Choose || at.op == Op::Assume || at.op == Op::Return;
+  site.is_gate = site.ends_statement || jumps_back || starts_group ||
+                 ir::info(at.op).reach == ir::Reach::Shared || at.op == Op::Choose || at.op == Op::Assume ||
+                 at.op == Op::Return;
   if (starts_group) site.mover = tables.mover_of_group(program.functions[function], pc);
   return site;
 }
@@ -35,7 +36,8 @@ std::vector<Stretch> stretches_of(const ir::Function& function) {
   for (Index index = 0; index < function.slots.size(); ++index) {
     const ir::Slot& slot = function.slots[index];
     const ir::Slot* const last = all.empty() ? nullptr : all.back().slot;
-    if (last == nullptr || last->type != slot.type || last->scope_begin != slot.scope_begin || last->scope_end != slot.scope_end) {
+    if (last == nullptr || last->type != slot.type || last->scope_begin != slot.scope_begin ||
+        last->scope_end != slot.scope_end) {
       all.push_back({{index, 0}, &slot});
     }
     ++all.back().run.count;
@@ -51,7 +53,8 @@ void append(std::vector<SlotRun>& runs, Index first, Index end) {
 
 /// Appends what `live` has of `run`, except the slot `gone`.
 void append_live(std::vector<SlotRun>& runs, SlotRun run, const std::vector<SlotRun>& live, Index gone) {
-  auto at = std::ranges::upper_bound(live, run.first, {}, [](SlotRun other) { return other.first + other.count; });
+  auto at =
+      std::ranges::upper_bound(live, run.first, {}, [](SlotRun other) { return other.first + other.count; });
   for (; at != live.end() && at->first < run.first + run.count; ++at) {
     const Index first = std::max(at->first, run.first);
     const Index end = std::min(at->first + at->count, run.first + run.count);
@@ -70,7 +73,8 @@ Code::Code(const ir::Program& program, const por::Tables& tables, por::Reduction
       sites_.push_back(site_of(program, tables, function, pc));
     }
     // A dead local that is in scope still keeps its object from leaking.
-    add_kept_slots(program.functions[function], !reductions.local, !reductions.local || program.semantics.report_leaks);
+    add_kept_slots(program.functions[function], !reductions.local,
+                   !reductions.local || program.semantics.report_leaks);
   }
 }
 
@@ -87,7 +91,8 @@ void Code::add_kept_slots(const ir::Function& function, bool keeps_values, bool 
         append_live(runs, run, live, gone);
       }
     }
-    if (kept_.empty() || kept_.back().values != kept.values || kept_.back().pointers != kept.pointers) kept_.push_back(std::move(kept));
+    if (kept_.empty() || kept_.back().values != kept.values || kept_.back().pointers != kept.pointers)
+      kept_.push_back(std::move(kept));
     return static_cast<Index>(kept_.size() - 1);
   };
   for (Index pc = 0; pc < function.code.size(); ++pc) {

@@ -13,9 +13,9 @@ using ir::Index;
 /// An instruction as the machine runs it. All functions lie in one array.
 struct Site {
   ir::Op op = ir::Op::Move;
-  bool is_gate = false;         ///< A step may have to stop before it.
-  bool ends_statement = false;  ///< A statement's action is over when it comes here.
-  bool is_cyclic = false;       ///< See `por::Tables::is_cyclic`.
+  bool is_gate = false;                  ///< A step may have to stop before it.
+  bool ends_statement = false;           ///< A statement's action is over when it comes here.
+  bool is_cyclic = false;                ///< See `por::Tables::is_cyclic`.
   por::Mover mover = por::Mover::Local;  ///< Of the group that it starts.
   Index out = ir::no_index;
   Index id = ir::no_index;
@@ -39,7 +39,9 @@ class Code {
   [[nodiscard]] const Site* entry(Index function) const { return &sites_[entries_[function]]; }
   [[nodiscard]] Index index_of(const Site* site) const { return static_cast<Index>(site - sites_.data()); }
   /// `calling` says that the frame is inside the Call at `site`, not before it.
-  [[nodiscard]] const KeptSlots& kept(const Site* site, bool calling) const { return kept_[kept_at_[index_of(site)][calling]]; }
+  [[nodiscard]] const KeptSlots& kept(const Site* site, bool calling) const {
+    return kept_[kept_at_[index_of(site)][calling]];
+  }
 
  private:
   void add_kept_slots(const ir::Function& function, bool keeps_values, bool keeps_pointers);

@@ -33,8 +33,10 @@ const State& Collector::collect(const State& from) {
     for (std::size_t i = 0; i < cells.size(); ++i) starters_[cells[i] - system_.first_starter] = group_[i];
   }
   spawned_.clear();
-  for (Address object = from[system_.first_spawned]; object != 0; object = from[object + ThreadObject::next]) {
-    if (from[object + ThreadObject::thread] != ended_thread) spawned_.push_back(object + ThreadObject::thread);
+  for (Address object = from[system_.first_spawned]; object != 0;
+       object = from[object + ThreadObject::next]) {
+    if (from[object + ThreadObject::thread] != ended_thread)
+      spawned_.push_back(object + ThreadObject::thread);
   }
   if (system_.setup.reductions.symmetry && spawned_.size() > 1) sort(spawned_);
 
@@ -57,7 +59,9 @@ const State& Collector::collect(const State& from) {
   leaked_ = 0;
   if (system_.program.semantics.report_leaks) {
     system_.for_each_object(from, [&](Address object) {
-      if (forward_[object] == 0 && (from[object] & Header::deleted) == 0 && system_.layout_of(from[object]).can_leak) leaked_ = object;
+      if (forward_[object] == 0 && (from[object] & Header::deleted) == 0 &&
+          system_.layout_of(from[object]).can_leak)
+        leaked_ = object;
     });
   }
   return to_;
@@ -66,7 +70,8 @@ const State& Collector::collect(const State& from) {
 Address Collector::copy(Address object) {
   if (object == 0) return 0;
   if (const Address known = forward_[object]; known != 0) {
-    if (known < owned_from_ && (to_[known] & Header::shared) == 0 && system_.setup.reductions.sharing) share(known);
+    if (known < owned_from_ && (to_[known] & Header::shared) == 0 && system_.setup.reductions.sharing)
+      share(known);
     return known;
   }
   const Word* const cells = &(*from_)[object];
@@ -102,7 +107,8 @@ void Collector::share(Address object) {
     if (next == 0 || (to_[next] & Header::shared) != 0) continue;
     to_[next] |= Header::shared;
     const ShapeLayout& layout = system_.layout_of(to_[next]);
-    layout.for_each_pointer(layout.size(&to_[next]), [&](Address offset) { pending_.push_back(to_[next + offset]); });
+    layout.for_each_pointer(layout.size(&to_[next]),
+                            [&](Address offset) { pending_.push_back(to_[next + offset]); });
   }
 }
 
@@ -119,7 +125,8 @@ void Collector::sort(std::vector<Address>& threads) {
     }
     // Nearly always they are sorted but for the one that has just moved.
     keyed_.emplace_back(key, thread);
-    for (std::size_t i = keyed_.size() - 1; i > 0 && keyed_[i - 1].first > key; --i) std::swap(keyed_[i - 1], keyed_[i]);
+    for (std::size_t i = keyed_.size() - 1; i > 0 && keyed_[i - 1].first > key; --i)
+      std::swap(keyed_[i - 1], keyed_[i]);
   }
   std::ranges::transform(keyed_, threads.begin(), [](const auto& keyed) { return keyed.second; });
 }

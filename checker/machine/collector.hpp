@@ -21,7 +21,9 @@ class Collector {
 
   // These concern the last collection.
   /// Where a cell went, or 0 if it was dropped.
-  [[nodiscard]] Address moved(Address from) const { return from < system_.first_starter ? from : forward_[from]; }
+  [[nodiscard]] Address moved(Address from) const {
+    return from < system_.first_starter ? from : forward_[from];
+  }
   /// With `leaks = report`: an object that was dropped but not deleted, or 0.
   [[nodiscard]] Address leaked() const { return leaked_; }
 

@@ -22,12 +22,16 @@ class Engine {
         stepper(of),
         facts(of),
         collector(of, facts),
-        sorts_threads_(!of.symmetric.empty() || (of.setup.reductions.symmetry && of.tables.roles().has_spawns())) {}
+        sorts_threads_(!of.symmetric.empty() ||
+                       (of.setup.reductions.symmetry && of.tables.roles().has_spawns())) {}
 
   /// If not, a state in normal form is still so after the path's changes.
-  [[nodiscard]] bool must_collect(const Path& path) const { return sorts_threads_ || (path.flags & Path::reshapes) != 0; }
+  [[nodiscard]] bool must_collect(const Path& path) const {
+    return sorts_threads_ || (path.flags & Path::reshapes) != 0;
+  }
 
-  /// The normal form of the state after a path. It is valid, and `collector` tells of it, until the next call.
+  /// The normal form of the state after a path. It is valid, and `collector` tells of it, until the next
+  /// call.
   const State& successor(const State& state, const Path& path) {
     draft_ = state;
     take(draft_, path);

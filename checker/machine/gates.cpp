@@ -25,7 +25,8 @@ bool Machine::passes_gate(const Site& site) {
   const bool is_first = now_.instructions == 0;
   if (site.op == Op::Assume) return is_first || value(site.in[0]) != 0;
   // Without a bound, a run of choices would multiply its paths where states would have joined them.
-  if (site.op == Op::Choose) return (is_first || number(site.in[0]) <= number(site.in[1])) && admit_once(now_.has_chosen);
+  if (site.op == Op::Choose)
+    return (is_first || number(site.in[0]) <= number(site.in[1])) && admit_once(now_.has_chosen);
   if (site.op == Op::Jump && site.is_cyclic) {
     if (!admit_once(now_.has_cycled)) return false;
     now_.flags |= Path::sticky;
@@ -41,7 +42,8 @@ bool Machine::admit(Mover mover) {
   if (mover == Mover::Local) return true;
   const bool is_first = now_.instructions == 0;
   if (!reductions_.local && !reductions_.por) return now_.finished = is_first;
-  if (!reductions_.por && mover != Mover::First) mover = mover == Mover::Acquire ? Mover::First : Mover::Other;
+  if (!reductions_.por && mover != Mover::First)
+    mover = mover == Mover::Acquire ? Mover::First : Mover::Other;
   switch (mover) {
     case Mover::Local: return true;
     case Mover::Acquire: return is_first;
@@ -54,9 +56,11 @@ bool Machine::admit(Mover mover) {
 }
 
 Mover Machine::mover_of_end() const {
-  if (!reductions_.merges_steps() || (system_.tables.roles().has_daemons() && !thread_.is_daemon)) return Mover::Other;
+  if (!reductions_.merges_steps() || (system_.tables.roles().has_daemons() && !thread_.is_daemon))
+    return Mover::Other;
   if (self_ < system_.first_object) return Mover::Local;
-  return is_visible(system_.tables.usage(system_.tables.locations().thread_end())) ? Mover::Other : Mover::Release;
+  return is_visible(system_.tables.usage(system_.tables.locations().thread_end())) ? Mover::Other
+                                                                                   : Mover::Release;
 }
 
 /// Of a Shared instruction. It also settles `is_private`.
@@ -64,13 +68,15 @@ Mover Machine::mover_of(const Site& site) {
   now_.is_private = false;
   if (site.op == Op::Join) return Mover::First;
   if (site.op == Op::Length || site.op == Op::Delete) {
-    const bool is_constant = system_.tables.usage(system_.tables.locations().existence(site.id)).writers.none();
+    const bool is_constant =
+        system_.tables.usage(system_.tables.locations().existence(site.id)).writers.none();
     const Address object = value(site.in[0]);
     now_.is_private = (site.op == Op::Length && is_constant && reductions_.merges_steps()) ||
                       (reductions_.sharing && (object == 0 || (space_.read(object) & Header::shared) == 0));
     return now_.is_private ? Mover::Local : Mover::Other;
   }
-  if (ir::info(site.op).id != ir::IdKind::Variable || site.op == Op::Wait || site.op == Op::Signal || site.op == Op::Broadcast) {
+  if (ir::info(site.op).id != ir::IdKind::Variable || site.op == Op::Wait || site.op == Op::Signal ||
+      site.op == Op::Broadcast) {
     return Mover::Other;
   }
   return mover_of_location(site);
@@ -85,11 +91,13 @@ Mover Machine::mover_of_location(const Site& site) {
   const por::Usage& usage = system_.tables.usage(location_of(site.id, cell));
 
   now_.is_private = reductions_.sharing && is_private(site, writes);
-  if (now_.is_private) return takes && (space_.read(cell.address()) == 0) == (site.op == Op::Down) ? Mover::First : Mover::Local;
+  if (now_.is_private)
+    return takes && (space_.read(cell.address()) == 0) == (site.op == Op::Down) ? Mover::First : Mover::Local;
   if (writes && is_visible(usage)) return takes ? Mover::First : Mover::Other;
   if (takes || site.op == Op::Unlock || site.op == Op::Up) {
     if (usage.exposed) return takes ? Mover::First : Mover::Other;
-    const std::size_t levels = variable.type.kind == ir::TypeKind::Monitor ? thread_.levels(cell.address()) : 0;
+    const std::size_t levels =
+        variable.type.kind == ir::TypeKind::Monitor ? thread_.levels(cell.address()) : 0;
     if (reductions_.por && levels > (takes ? 0 : 1)) return Mover::Local;
     return takes ? Mover::Acquire : Mover::Release;
   }
@@ -106,7 +114,9 @@ bool Machine::is_private(const Site& site, bool writes) {
   return writes && usage.users.at_most(thread_.role) && !is_visible(usage);
 }
 
-bool Machine::is_visible(const por::Usage& usage) const { return usage.visible || (usage.read_at_end && thread_.is_daemon); }
+bool Machine::is_visible(const por::Usage& usage) const {
+  return usage.visible || (usage.read_at_end && thread_.is_daemon);
+}
 
 void Machine::open_group() {
   if (now_.in_group()) return;
@@ -120,10 +130,12 @@ void Machine::open_group() {
 void Machine::close_group() {
   if (now_.in_group()) return;
   const auto differs = [&](const Workspace::Undo& was) {
-    return was.content != Content::Bookkeeping && was.address < now_.action.length && space_.peek(was.address) != was.value;
+    return was.content != Content::Bookkeeping && was.address < now_.action.length &&
+           space_.peek(was.address) != was.value;
   };
   // How often a monitor is entered shows only in its holder's records.
-  if (thread_.records.size() != now_.records_before || std::ranges::any_of(space_.written_since(now_.action), differs)) {
+  if (thread_.records.size() != now_.records_before ||
+      std::ranges::any_of(space_.written_since(now_.action), differs)) {
     now_.flags |= Path::progress;
   }
 }

@@ -43,12 +43,15 @@ struct ShapeLayout {
 
   Address fixed_size = 0;
   std::vector<Address> pointers;
+  std::vector<Change> initial;  ///< The cells that do not start at 0, by offset.
   bool is_array = false;
   bool has_pointer_elements = false;
   bool can_leak = false;
 
   /// `object` points at the header.
-  [[nodiscard]] Address size(const Word* object) const { return fixed_size + (is_array ? object[length] : 0); }
+  [[nodiscard]] Address size(const Word* object) const {
+    return fixed_size + (is_array ? object[length] : 0);
+  }
 
   template <class Visit>
   void for_each_pointer(Address size, Visit visit) const {

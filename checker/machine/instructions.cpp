@@ -51,7 +51,10 @@ Machine::Flow Machine::execute(const Site& site) {
     HEDDLE_COMPUTE(Greater)
     HEDDLE_COMPUTE(GreaterEqual)
 #undef HEDDLE_COMPUTE
-    case Op::Bound: return value(site.in[0]) < value(site.in[1]) ? Flow::Next : fail(Cause::Bounds, value(site.in[0]), value(site.in[1]));
+    case Op::Bound:
+      return value(site.in[0]) < value(site.in[1])
+                 ? Flow::Next
+                 : fail(Cause::Bounds, value(site.in[0]), value(site.in[1]));
     case Op::LoadSlot: slots_[site.out] = slots_[site.id + value(site.in[0])]; return Flow::Next;
     case Op::StoreSlot: slots_[site.id + value(site.in[0])] = value(site.in[2]); return Flow::Next;
     case Op::ClearSlots: std::fill_n(slots_ + site.id, value(site.in[0]), 0); return Flow::Next;
@@ -121,12 +124,14 @@ Machine::Flow Machine::call(const Site& site) {
   Stack& stack = thread_.stack;
   const auto base = static_cast<Index>(stack.slots.size());
   if (stack.frames.size() == run_limits::call_depth || base > run_limits::stack_words) {
-    throw Stopped(Stop::Size, fmt::format("the call on line {} goes past the limit of {} calls or {} words deep",
-                                          site.instruction->place.line, run_limits::call_depth, run_limits::stack_words));
+    throw Stopped(Stop::Size,
+                  fmt::format("the call on line {} goes past the limit of {} calls or {} words deep",
+                              site.instruction->place.line, run_limits::call_depth, run_limits::stack_words));
   }
   stack.slots.resize(base + program_.functions[site.id].slots.size());
   find_slots();
-  std::ranges::transform(site.instruction->in, stack.slots.begin() + base, [&](ir::Operand operand) { return value(operand); });
+  std::ranges::transform(site.instruction->in, stack.slots.begin() + base,
+                         [&](ir::Operand operand) { return value(operand); });
   stack.frames.push_back({system_.code.entry(site.id), base});
   find_slots();
   return Flow::Jumped;
@@ -152,7 +157,8 @@ Machine::Flow Machine::leave(const Site& site) {
     // It needs no footprint: nothing that can happen before the end of a thread depends on it.
     space_.write(self_ - ThreadObject::thread + ThreadObject::ended, 1, Content::Bookkeeping);
     now_.flags |= Path::reshapes;
-    if (is_visible(system_.tables.usage(system_.tables.locations().thread_end()))) now_.flags |= Path::visible;
+    if (is_visible(system_.tables.usage(system_.tables.locations().thread_end())))
+      now_.flags |= Path::visible;
   }
   return Flow::End;
 }
@@ -172,10 +178,14 @@ Machine::Flow Machine::choose(const Site& site) {
 Machine::Flow Machine::make(const Site& site) {
   const bool is_array = site.op == Op::NewArray;
   if (is_array && number(site.in[0]) < 0) return fail(Cause::NegativeSize, value(site.in[0]));
-  const Address object = space_.allocate(site.id, std::size_t{system_.shapes[site.id].fixed_size} + (is_array ? value(site.in[0]) : 0));
+  const Address object = space_.allocate(
+      site.id, std::size_t{system_.shapes[site.id].fixed_size} + (is_array ? value(site.in[0]) : 0));
+  for (const Change cell : system_.shapes[site.id].initial)
+    space_.write(object + cell.address, cell.value, Content::Bookkeeping);
   // The one operand of NewArray is the length, which is its first cell too.
   Address next = object + 1;
-  for (const ir::Operand operand : site.instruction->in) space_.write(next++, value(operand), Content::Bookkeeping);
+  for (const ir::Operand operand : site.instruction->in)
+    space_.write(next++, value(operand), Content::Bookkeeping);
   slots_[site.out] = object;
   now_.flags |= Path::reshapes;
   tell({.what = What::Makes, .cell = {object}});
@@ -193,7 +203,8 @@ Machine::Flow Machine::erase(const Site& site) {
     const Cell first = system_.cell_of(index, object, 0);
     touch(location_of(index, first), true);
     const Address count = field.is_element ? size - first.offset : field.size;
-    for (Address i = 0; i < count && field.can_race() && !now_.is_private; ++i) space_.note({first.address() + i, true, now_.isolations > 0});
+    for (Address i = 0; i < count && field.can_race() && !now_.is_private; ++i)
+      space_.note({first.address() + i, true, now_.isolations > 0});
   }
   space_.erase(object);
   now_.flags |= Path::reshapes | (!now_.in_group() || object < now_.action.length ? Path::progress : 0);
@@ -269,7 +280,8 @@ void Machine::touch(Index location, bool writes) {
 
 Word Machine::load(Index variable, Cell cell) {
   touch(location_of(variable, cell), false);
-  if (!now_.is_private && program_.variables[variable].can_race()) space_.note({cell.address(), false, now_.isolations > 0});
+  if (!now_.is_private && program_.variables[variable].can_race())
+    space_.note({cell.address(), false, now_.isolations > 0});
   const Word content = space_.read(cell.address());
   tell({.what = What::Read, .variable = variable, .cell = cell, .before = content});
   return content;
@@ -282,7 +294,8 @@ void Machine::store(Index variable, Cell cell, Word content) {
   const Word old = space_.read(cell.address());
   if (old != content && !now_.in_group()) now_.flags |= Path::progress;
   space_.write(cell.address(), content, declared.type.is_pointer() ? Content::Pointer : Content::Value);
-  if (declared.type.is_pointer() && reductions_.sharing && (cell.object == 0 || (space_.read(cell.object) & Header::shared) != 0)) {
+  if (declared.type.is_pointer() && reductions_.sharing &&
+      (cell.object == 0 || (space_.read(cell.object) & Header::shared) != 0)) {
     space_.share(content);
     // Even if the pointer is gone again by the end of the step, the marks must be put right.
     if (old != content) now_.flags |= Path::reshapes;

@@ -42,7 +42,8 @@ Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memo
   return finish();
 }
 
-Step Machine::evaluate(State& state, Index function, Words arguments, std::pmr::memory_resource& memory, StepDetail* detail) {
+Step Machine::evaluate(State& state, Index function, Words arguments, std::pmr::memory_resource& memory,
+                       StepDetail* detail) {
   begin(state, memory, detail);
   self_ = 0;
   thread_.records.clear();
@@ -130,7 +131,8 @@ void Machine::end_path(Flow flow) {
 
   const std::optional after = flow == Flow::End ? std::nullopt : std::optional(codec_.pack(thread_));
   changes_.push_back({self_, after ? system_.chunks.intern(after->words()) : ended_thread});
-  if (!std::ranges::equal(before.pointers(), after ? after->pointers() : Words{})) now_.flags |= Path::reshapes;
+  if (!std::ranges::equal(before.pointers(), after ? after->pointers() : Words{}))
+    now_.flags |= Path::reshapes;
   for (const Workspace::Undo& was : space_.written_since(start_)) {
     if (space_.peek(was.address) == was.value) continue;
     changes_.push_back({was.address, space_.peek(was.address)});
@@ -143,7 +145,8 @@ void Machine::end_path(Flow flow) {
 
 void Machine::add_path(Path::Flags flags) {
   if (paths_.size() == run_limits::paths_of_step) {
-    throw Stopped(Stop::Size, fmt::format("one step has more than the limit of {} choices", run_limits::paths_of_step));
+    throw Stopped(Stop::Size,
+                  fmt::format("one step has more than the limit of {} choices", run_limits::paths_of_step));
   }
   paths_.push_back({copy_into<Change>(*memory_, changes_), flags});
   step_.flags |= flags;
@@ -208,7 +211,8 @@ Machine::Flow Machine::jump_back() {
   const bool moves_landmark = std::has_single_bit(now_.jumps);
   // A loop that counts differs in its slots, which are cheap to compare, and they come first.
   const Words thread = codec_.pack(thread_).rest();
-  const bool may_repeat = now_.landmark.size() >= thread.size() && std::ranges::equal(thread, Words(now_.landmark).first(thread.size()));
+  const bool may_repeat = now_.landmark.size() >= thread.size() &&
+                          std::ranges::equal(thread, Words(now_.landmark).first(thread.size()));
   if (!may_repeat && !moves_landmark) return Flow::Jumped;
   std::vector<Word> current = configuration();
   if (current == now_.landmark) return fail(Fault::Cause::Divergence);
@@ -231,7 +235,8 @@ std::vector<Word> Machine::configuration() {
 
   const Chunk chunk = codec_.pack(thread_);
   std::vector<Word> key(chunk.rest().begin(), chunk.rest().end());
-  key.insert(key.end(), {now_.flags & ~Path::reshapes, now_.groups, now_.isolations, static_cast<Word>(chunk.record_count())});
+  key.insert(key.end(), {now_.flags & ~Path::reshapes, now_.groups, now_.isolations,
+                         static_cast<Word>(chunk.record_count())});
   for (const Address pointer : chunk.pointers()) key.push_back(renamed(pointer));
   key.insert(key.end(), chunk.pointers().end(), chunk.rest().begin());
 
@@ -249,11 +254,13 @@ std::vector<Word> Machine::configuration() {
     const Address size = space_.size_of(object);
     const std::size_t at = key.size();
     for (Address offset = 0; offset < size; ++offset) key.push_back(space_.peek(object + offset));
-    system_.layout_of(key[at]).for_each_pointer(size, [&](Address offset) { key[at + offset] = renamed(key[at + offset]); });
+    system_.layout_of(key[at]).for_each_pointer(
+        size, [&](Address offset) { key[at + offset] = renamed(key[at + offset]); });
   }
 
   bool leaks = false;
-  for (Address object = first_new; program_.semantics.report_leaks && object < space_.peek(0); object += space_.size_of(object)) {
+  for (Address object = first_new; program_.semantics.report_leaks && object < space_.peek(0);
+       object += space_.size_of(object)) {
     leaks = leaks || (!numbers.contains(object) && (space_.peek(object) & Header::deleted) == 0);
   }
   key.push_back(leaks);

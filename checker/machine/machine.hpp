@@ -24,10 +24,11 @@ class Machine {
   explicit Machine(System& system);
 
   /// The next step of a thread that has not ended. The result lies in `memory`, and `state` is as it was.
-  [[nodiscard]] Step step(State& state, Address thread, std::pmr::memory_resource& memory, StepDetail* detail = nullptr);
+  [[nodiscard]] Step step(State& state, Address thread, std::pmr::memory_resource& memory,
+                          StepDetail* detail = nullptr);
   /// Runs a pure function. The result has one path, which may be a fault.
-  [[nodiscard]] Step evaluate(State& state, Index function, Words arguments, std::pmr::memory_resource& memory,
-                              StepDetail* detail = nullptr);
+  [[nodiscard]] Step evaluate(State& state, Index function, Words arguments,
+                              std::pmr::memory_resource& memory, StepDetail* detail = nullptr);
 
   [[nodiscard]] const Workspace& workspace() const { return space_; }
   /// By site: whether it has run.
@@ -134,7 +135,9 @@ class Machine {
   [[nodiscard]] Word value(ir::Operand operand) const {
     return operand.is_constant ? static_cast<Word>(operand.value) : slots_[operand.index()];
   }
-  [[nodiscard]] std::int32_t number(ir::Operand operand) const { return static_cast<std::int32_t>(value(operand)); }
+  [[nodiscard]] std::int32_t number(ir::Operand operand) const {
+    return static_cast<std::int32_t>(value(operand));
+  }
   void find_slots() { slots_ = thread_.stack.slots.data() + thread_.stack.frames.back().base; }
   void tell(Event event) {
     if (detail_ == nullptr) return;

@@ -46,14 +46,17 @@ struct AccessMasks {
 
   void add(const Access& access) {
     const std::uint64_t bit = std::uint64_t{1} << (access.address % 64);
-    *this |= {bit, access.writes ? bit : 0, access.isolated ? 0 : bit, access.writes && !access.isolated ? bit : 0};
+    *this |= {bit, access.writes ? bit : 0, access.isolated ? 0 : bit,
+              access.writes && !access.isolated ? bit : 0};
   }
   AccessMasks& operator|=(const AccessMasks& other) {
-    *this = {touched | other.touched, written | other.written, touched_openly | other.touched_openly, written_openly | other.written_openly};
+    *this = {touched | other.touched, written | other.written, touched_openly | other.touched_openly,
+             written_openly | other.written_openly};
     return *this;
   }
   [[nodiscard]] bool may_race_with(const AccessMasks& other) const {
-    return ((written_openly & other.touched) | (touched_openly & other.written) | (touched & other.written_openly) | (written & other.touched_openly)) != 0;
+    return ((written_openly & other.touched) | (touched_openly & other.written) |
+            (touched & other.written_openly) | (written & other.touched_openly)) != 0;
   }
 };
 
@@ -73,7 +76,7 @@ struct Step {
 struct Fault {
   enum class Cause : std::uint8_t {
     Assertion,
-    Arithmetic,    ///< Of the operands a and b.
+    Arithmetic,  ///< Of the operands a and b.
     Null,
     Bounds,        ///< Index a, length b.
     NegativeSize,  ///< Size a.
@@ -93,15 +96,15 @@ struct Fault {
 /// Something that happened on a path, for its story.
 struct Event {
   enum class What : std::uint8_t {
-    Read,      ///< `variable` at `cell` holds `before`.
-    Write,     ///< ... goes from `before` to `after`. Locks and conditions too.
-    Blocks,    ///< On `variable` at `cell`, on the thread in `cell.object`, or on an expression.
-    Value,     ///< A Note or a Choose gives `after`.
-    Makes,     ///< `cell.object`, which may be a thread's.
+    Read,    ///< `variable` at `cell` holds `before`.
+    Write,   ///< ... goes from `before` to `after`. Locks and conditions too.
+    Blocks,  ///< On `variable` at `cell`, on the thread in `cell.object`, or on an expression.
+    Value,   ///< A Note or a Choose gives `after`.
+    Makes,   ///< `cell.object`, which may be a thread's.
     Deletes,
-    Joins,     ///< The thread whose object is `cell.object`.
-    Wakes,     ///< The thread `after`, which waited on `variable` at `cell`.
-    Stirs,     ///< It wakes spuriously.
+    Joins,  ///< The thread whose object is `cell.object`.
+    Wakes,  ///< The thread `after`, which waited on `variable` at `cell`.
+    Stirs,  ///< It wakes spuriously.
     Cut,
     Ends,
   };

@@ -16,7 +16,10 @@ constexpr std::size_t max_inputs = 256;
 }  // namespace
 
 Stepper::Stepper(System& system)
-    : program_(system.program), machine_(system), recent_buffer_(std::size_t{16} << 10U), recent_(recent_buffer_.data(), recent_buffer_.size()) {
+    : program_(system.program),
+      machine_(system),
+      recent_buffer_(std::size_t{16} << 10U),
+      recent_(recent_buffer_.data(), recent_buffer_.size()) {
   resize(first_slots);
 }
 
@@ -26,7 +29,8 @@ const Step& Stepper::run_step(State& state, Address thread) {
 }
 
 const Step& Stepper::run_function(State& state, Index function, Word argument) {
-  const Step step = machine_.evaluate(state, function, Words(&argument, program_.functions[function].parameters), recent_);
+  const Step step =
+      machine_.evaluate(state, function, Words(&argument, program_.functions[function].parameters), recent_);
   return keep(step, key_of(first_function_node + function, argument), machine_.workspace().inputs());
 }
 
@@ -48,7 +52,8 @@ const Step& Stepper::keep(const Step& step, std::uint64_t key, std::span<const C
 
   for (const Change input : inputs) {
     Edge& edge = add(key);
-    if (edge.target == 0) edge.target = key_of(first_inner_node + static_cast<Word>(edge_count_), input.address << 1U | 1U);
+    if (edge.target == 0)
+      edge.target = key_of(first_inner_node + static_cast<Word>(edge_count_), input.address << 1U | 1U);
     key = key_of(static_cast<Word>(edge.target >> 32U), input.value);
   }
   add(key).target = std::bit_cast<std::uint64_t>(&copy);

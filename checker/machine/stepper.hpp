@@ -49,7 +49,9 @@ class Stepper {
     std::uint64_t target = 0;
   };
 
-  [[nodiscard]] static std::uint64_t key_of(Word node, Word value) { return std::uint64_t{node} << 32U | value; }
+  [[nodiscard]] static std::uint64_t key_of(Word node, Word value) {
+    return std::uint64_t{node} << 32U | value;
+  }
 
   [[nodiscard]] Edge& slot_of(std::uint64_t key) {
     const std::size_t mask = edges_.size() - 1;
@@ -62,7 +64,8 @@ class Stepper {
     ++lookups_;
     std::uint64_t target = slot_of(key_of(node, value)).target;
     while ((target & 1U) != 0) {
-      target = slot_of(key_of(static_cast<Word>(target >> 32U), state[static_cast<Word>(target) >> 1U])).target;
+      target =
+          slot_of(key_of(static_cast<Word>(target >> 32U), state[static_cast<Word>(target) >> 1U])).target;
     }
     return std::bit_cast<const Step*>(target);
   }

@@ -23,7 +23,8 @@ Machine::Flow Machine::synchronise(const Site& site) {
   if (site.op == Op::Down || site.op == Op::Up) {
     const Word permits = space_.read(cell->address());
     if (site.op == Op::Down && permits == 0) return block(site.id, *cell);
-    if (site.op == Op::Up && permits == std::numeric_limits<std::int32_t>::max()) return fail(Cause::Arithmetic, permits, 1);
+    if (site.op == Op::Up && permits == std::numeric_limits<std::int32_t>::max())
+      return fail(Cause::Arithmetic, permits, 1);
     if (site.op == Op::Down && permits == 1 && now_.instructions == 1) step_.takes = cell->address();
     store(site.id, *cell, site.op == Op::Up ? permits + 1 : permits - 1);
     return Flow::Next;
@@ -40,7 +41,8 @@ Machine::Flow Machine::block(Index variable, Cell cell) {
 }
 
 Machine::Flow Machine::lock(const Site& site, Cell cell, Word levels) {
-  const bool reenters = program_.variables[site.id].type.kind == ir::TypeKind::Monitor && thread_.levels(cell.address()) > 0;
+  const bool reenters =
+      program_.variables[site.id].type.kind == ir::TypeKind::Monitor && thread_.levels(cell.address()) > 0;
   const bool is_free = space_.read(cell.address()) == 0;
   if (site.op == Op::TryLock) slots_[site.out] = is_free ? 1 : 0;
   if (!is_free && !reenters) {
@@ -131,7 +133,8 @@ Machine::Flow Machine::spawn(const Site& site) {
     running += 1 - space_.read(space_.peek(link) + ThreadObject::ended);
   }
   if (running == run_limits::spawned_threads) {
-    throw Stopped(Stop::Size, fmt::format("line {} starts more than the limit of {} threads at once", site.instruction->place.line, run_limits::spawned_threads));
+    throw Stopped(Stop::Size, fmt::format("line {} starts more than the limit of {} threads at once",
+                                          site.instruction->place.line, run_limits::spawned_threads));
   }
   arguments_.clear();
   for (const ir::Operand operand : site.instruction->in) {
@@ -139,9 +142,11 @@ Machine::Flow Machine::spawn(const Site& site) {
     arguments_.push_back(value(operand));
     if (is_pointer && reductions_.sharing) space_.share(value(operand));
   }
-  const Thread child = system_.new_thread(system_.tables.roles().of_spawned(site.id), arguments_, site.op == Op::Fork && thread_.is_daemon);
+  const Thread child = system_.new_thread(system_.tables.roles().of_spawned(site.id), arguments_,
+                                          site.op == Op::Fork && thread_.is_daemon);
   const Address object = space_.allocate(system_.thread_shape(), ThreadObject::size);
-  space_.write(object + ThreadObject::thread, system_.chunks.intern(codec_.pack(child).words()), Content::Bookkeeping);
+  space_.write(object + ThreadObject::thread, system_.chunks.intern(codec_.pack(child).words()),
+               Content::Bookkeeping);
   space_.write(link, object, Content::Bookkeeping);
   slots_[site.out] = object;
   now_.flags |= Path::progress | Path::sticky | Path::reshapes;

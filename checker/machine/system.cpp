@@ -12,9 +12,12 @@ std::vector<ShapeLayout> shapes_of(const ir::Program& program) {
     layout.can_leak = layout.is_array || shape.kind == ir::ShapeKind::Struct;
     for (const Index index : shape.variables) {
       const ir::Variable& variable = program.variables[index];
+      for (Index i = 0; i < variable.initial.size(); ++i)
+        layout.initial.push_back({1 + variable.offset + i, static_cast<Word>(variable.initial[i])});
       if (!variable.type.is_pointer()) continue;
       layout.has_pointer_elements = variable.is_element;
-      for (Index i = 0; i < variable.size && !variable.is_element; ++i) layout.pointers.push_back(1 + variable.offset + i);
+      for (Index i = 0; i < variable.size && !variable.is_element; ++i)
+        layout.pointers.push_back(1 + variable.offset + i);
     }
     layouts.push_back(std::move(layout));
   }
@@ -52,7 +55,8 @@ System::System(const ir::Program& source, const Setup& how, Watch& watcher)
       first_object(first_starter + static_cast<Address>(tables.roles().starters().size())),
       shapes(shapes_of(program)),
       global_pointers(global_pointers_of(program)),
-      symmetric(setup.reductions.symmetry ? symmetric_cells(tables.roles(), first_starter) : std::vector<std::vector<Address>>{}) {}
+      symmetric(setup.reductions.symmetry ? symmetric_cells(tables.roles(), first_starter)
+                                          : std::vector<std::vector<Address>>{}) {}
 
 Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
   const Index function = tables.roles().all()[role].function;
@@ -66,13 +70,15 @@ Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
 State System::initial_state() {
   State state(first_starter);
   for (const ir::Variable& variable : program.variables) {
-    if (variable.is_global()) std::ranges::copy(variable.initial, state.begin() + first_global + variable.offset);
+    if (variable.is_global())
+      std::ranges::copy(variable.initial, state.begin() + first_global + variable.offset);
   }
   ThreadCodec codec(program, code);
   for (const por::Starter& starter : tables.roles().starters()) {
     std::vector<Word> arguments;
     if (starter.argument) arguments.push_back(static_cast<Word>(*starter.argument));
-    state.push_back(chunks.intern(codec.pack(new_thread(starter.role, arguments, starter.is_daemon)).words()));
+    state.push_back(
+        chunks.intern(codec.pack(new_thread(starter.role, arguments, starter.is_daemon)).words()));
   }
   state[0] = first_object;
   return state;
@@ -85,16 +91,20 @@ LayoutHints System::layout_hints() const {
   const auto first_real = static_cast<unsigned>(program.init != ir::no_index);
   const auto common = static_cast<unsigned>(starters.size());
   std::vector<unsigned> starter_of(tables.roles().all().size(), common);
-  for (unsigned starter = 0; starter < starters.size(); ++starter) starter_of[starters[starter].role] = starter;
+  for (unsigned starter = 0; starter < starters.size(); ++starter)
+    starter_of[starters[starter].role] = starter;
 
   const auto own_family = static_cast<unsigned>(program.variables.size());
   LayoutHints hints;
   for (unsigned starter = 0; starter < starters.size(); ++starter) {
-    hints.cells.push_back({.address = first_starter + starter, .group = starter, .family = own_family + (starter < first_real ? 1 : 0)});
+    hints.cells.push_back({.address = first_starter + starter,
+                           .group = starter,
+                           .family = own_family + (starter < first_real ? 1 : 0)});
   }
   for (Index index = 0; index < program.variables.size(); ++index) {
     const ir::Variable& variable = program.variables[index];
-    const bool is_flag = variable.type.kind == ir::TypeKind::Bool || variable.type.kind == ir::TypeKind::Mutex;
+    const bool is_flag =
+        variable.type.kind == ir::TypeKind::Bool || variable.type.kind == ir::TypeKind::Mutex;
     for (Index i = 0; i < variable.size && variable.is_global(); ++i) {
       const por::Users writers = tables.usage(variable.offset + i).writers;
       unsigned group = variable.size == common - first_real ? first_real + i : common;

@@ -61,7 +61,8 @@ class System {
 
   template <class Visit>
   void for_each_object(const State& state, Visit visit) const {
-    for (Address object = first_object; object < state.size(); object += layout_of(state[object]).size(&state[object])) {
+    for (Address object = first_object; object < state.size();
+         object += layout_of(state[object]).size(&state[object])) {
       visit(object);
     }
   }

@@ -2,7 +2,8 @@
 
 namespace heddle {
 
-void Chunk::assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest, std::vector<Word>& out) {
+void Chunk::assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest,
+                     std::vector<Word>& out) {
   std::ranges::sort(records);
   out.resize(prefix + pointers.size() + records.size() * record_size + rest.size());
   Word* at = out.data();

@@ -80,7 +80,8 @@ class Chunk {
   [[nodiscard]] Words rest() const { return words_.subspan(prefix + words_[1] + words_[2] * record_size); }
 
   /// Puts a chunk together in `out`. It sorts `records`.
-  static void assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest, std::vector<Word>& out);
+  static void assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest,
+                       std::vector<Word>& out);
 
  private:
   Words words_;

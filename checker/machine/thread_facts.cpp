@@ -4,7 +4,8 @@
 
 namespace heddle {
 
-ThreadFacts::ThreadFacts(const System& system) : system_(system), codec_(system.program, system.code), facts_(1, {.is_known = true}) {}
+ThreadFacts::ThreadFacts(const System& system)
+    : system_(system), codec_(system.program, system.code), facts_(1, {.is_known = true}) {}
 
 void ThreadFacts::learn(ThreadId id) {
   if (id >= facts_.size()) facts_.resize(std::size_t{id} + 1);
@@ -27,7 +28,8 @@ void ThreadFacts::learn(ThreadId id) {
     codec_.unpack(chunk, thread_);
     std::vector<por::FrameView> frames;
     for (const Frame& frame : thread_.stack.frames) {
-      frames.push_back({frame.site->function, frame.site->pc, Words(thread_.stack.slots).subspan(frame.base)});
+      frames.push_back(
+          {frame.site->function, frame.site->pc, Words(thread_.stack.slots).subspan(frame.base)});
     }
     facts.future = system_.tables.future(chunk.role(), frames);
   }

@@ -12,11 +12,11 @@ namespace heddle {
 class ThreadFacts {
  public:
   struct Facts {
-    por::Footprint future;     ///< Only with `por`.
-    std::uint64_t rank = 0;    ///< A hash of all in it that does not depend on addresses.
+    por::Footprint future;   ///< Only with `por`.
+    std::uint64_t rank = 0;  ///< A hash of all in it that does not depend on addresses.
     bool is_known = false;
-    bool moves = false;        ///< It holds addresses that the collector may change.
-    bool is_awaited = false;   ///< It keeps a state from being final.
+    bool moves = false;       ///< It holds addresses that the collector may change.
+    bool is_awaited = false;  ///< It keeps a state from being final.
     bool is_cut = false;
   };
 

@@ -24,7 +24,8 @@ void Workspace::open(State& state) {
 Address Workspace::allocate(Index shape, std::size_t size) {
   const Address object = read(0);
   if (object - system_.first_object + size > run_limits::heap_words) {
-    throw Stopped(Stop::Size, fmt::format("the heap grew past its limit of {} words", run_limits::heap_words));
+    throw Stopped(Stop::Size,
+                  fmt::format("the heap grew past its limit of {} words", run_limits::heap_words));
   }
   write(0, object + static_cast<Address>(size), Content::Bookkeeping);
   state_->resize(object + size);
@@ -44,7 +45,10 @@ void Workspace::share(Address object) {
     to_share_.pop_back();
     if (next == 0 || (read(next) & Header::shared) != 0) continue;
     write(next, peek(next) | Header::shared, Content::Bookkeeping);
-    system_.layout_of(peek(next)).for_each_pointer(size_of(next), [&](Address offset) { to_share_.push_back(read(next + offset)); });
+    shared_shapes_[Header::shape(peek(next))] = 1;
+    system_.layout_of(peek(next)).for_each_pointer(size_of(next), [&](Address offset) {
+      to_share_.push_back(read(next + offset));
+    });
   }
 }
 

@@ -33,7 +33,7 @@ class Workspace {
     Address length = 0;
   };
 
-  explicit Workspace(const System& system) : system_(system) {}
+  explicit Workspace(const System& system) : system_(system), shared_shapes_(system.shapes.size()) {}
 
   void open(State& state);
 
@@ -86,6 +86,8 @@ class Workspace {
   [[nodiscard]] std::span<const Change> inputs() const { return inputs_; }
   /// Whether the same inputs are sure to give the same step.
   [[nodiscard]] bool is_repeatable() const { return is_repeatable_; }
+  /// By shape: whether `share` has ever marked one of its objects.
+  [[nodiscard]] const std::vector<std::uint8_t>& shared_shapes() const { return shared_shapes_; }
 
  private:
   /// The epochs in which a cell was last dealt with. An epoch ends at each mark, so nothing needs clearing.
@@ -110,6 +112,7 @@ class Workspace {
   std::vector<Access> accesses_;
   std::vector<Access> writes_;
   std::vector<Address> to_share_;
+  std::vector<std::uint8_t> shared_shapes_;
 };
 
 }  // namespace heddle

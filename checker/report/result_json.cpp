@@ -11,16 +11,18 @@ constexpr int format_version = 1;
 Json json_of(const Story& story) {
   Json lines = Json::array();
   for (const StoryLine& line : story.lines) {
-    lines.push_back({{"thread", line.thread}, {"line", line.line}, {"source", line.source}, {"effects", line.effects}});
+    lines.push_back(
+        {{"thread", line.thread}, {"line", line.line}, {"source", line.source}, {"effects", line.effects}});
   }
   return lines;
 }
 
 Json json_of(const Outcomes& outcomes) {
   Json rows = Json::array();
-  for (const std::vector<Value>& values : outcomes.rows) {
+  for (const std::vector<Scalar>& values : outcomes.rows) {
     Json& row = rows.emplace_back(Json::object());
-    for (std::size_t i = 0; i < values.size(); ++i) row[outcomes.names[i]] = std::visit([](const auto& plain) { return Json(plain); }, values[i]);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      row[outcomes.names[i]] = std::visit([](const auto& plain) { return Json(plain); }, values[i]);
   }
   return rows;
 }
@@ -30,7 +32,8 @@ Json json_of(const Result& result, const Circumstances& run) {
   if (const std::optional<Violation>& violation = result.violation) {
     json["kind"] = name(violation->kind);
     json["message"] = violation->subject + ": " + violation->message;
-    if (violation->place.line != 0) json.update({{"line", violation->place.line}, {"column", violation->place.column}});
+    if (violation->place.line != 0)
+      json.update({{"line", violation->place.line}, {"column", violation->place.column}});
     json["trace"] = json_of(violation->story);
     if (violation->story.loop) json["loop"] = *violation->story.loop;
     json["explanation"] = violation->explanation;
@@ -47,7 +50,10 @@ Json json_of(const Result& result, const Circumstances& run) {
 
 Report report_of(const Result& result, const Circumstances& run) {
   Json json = json_of(result, run);
-  json.update({{"seconds", run.seconds}, {"peak_memory", run.peak_memory}, {"model", run.file}, {"format", format_version}});
+  json.update({{"seconds", run.seconds},
+               {"peak_memory", run.peak_memory},
+               {"model", run.file},
+               {"format", format_version}});
   return {result.verdict(), findings_text(result, run) + effort_text(result, run), std::move(json)};
 }
 

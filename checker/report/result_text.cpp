@@ -29,8 +29,10 @@ std::string indented(const std::vector<std::string>& lines, std::string_view lab
 }
 
 std::string violation_text(const Violation& violation, const Circumstances& run) {
-  const std::string where = violation.place.line == 0 ? run.file : fmt::format("{}:{}", run.file, violation.place.line);
-  std::string text = printable(fmt::format("{} ({}): {}", violation.subject, where, violation.message)) + "\n";
+  const std::string where =
+      violation.place.line == 0 ? run.file : fmt::format("{}:{}", run.file, violation.place.line);
+  std::string text =
+      printable(fmt::format("{} ({}): {}", violation.subject, where, violation.message)) + "\n";
   if (!violation.story.lines.empty()) text += "\n" + story_text(violation.story, run.style);
   if (!violation.explanation.empty()) text += "\n" + indented(violation.explanation);
   return text;
@@ -45,7 +47,8 @@ std::string story_text(const Story& story, Style style) {
   for (const StoryLine& line : story.lines) {
     thread_width = std::max(thread_width, width_of(line.thread));
     number_width = std::max(number_width, std::to_string(line.line).size());
-    if (const std::size_t width = width_of(shown_source(line)); width <= widest_aligned_source) source_width = std::max(source_width, width);
+    if (const std::size_t width = width_of(shown_source(line)); width <= widest_aligned_source)
+      source_width = std::max(source_width, width);
   }
   std::string text;
   std::map<std::string, std::size_t> tints;
@@ -55,21 +58,25 @@ std::string story_text(const Story& story, Style style) {
     const bool starts_turn = i == 0 || story.loop == i || story.lines[i - 1].thread != line.thread;
     const std::size_t tint = tints.try_emplace(line.thread, tints.size()).first->second;
     const std::string effects = printable(fmt::to_string(fmt::join(line.effects, ", ")));
-    text += fmt::format("  {}  {}  {}\n", style.tinted(padded(starts_turn ? printable(line.thread) : "", thread_width), tint),
-                        style.faint(fmt::format("{:>{}}", line.line, number_width)),
-                        effects.empty() ? shown_source(line) : padded(shown_source(line), source_width) + "   " + style.tinted(effects, tint));
+    text += fmt::format(
+        "  {}  {}  {}\n", style.tinted(padded(starts_turn ? printable(line.thread) : "", thread_width), tint),
+        style.faint(fmt::format("{:>{}}", line.line, number_width)),
+        effects.empty() ? shown_source(line)
+                        : padded(shown_source(line), source_width) + "   " + style.tinted(effects, tint));
   }
   return text;
 }
 
 std::string outcomes_text(const Outcomes& outcomes) {
   std::vector<std::vector<std::string>> rows{outcomes.names};
-  for (const std::vector<Value>& values : outcomes.rows) {
+  for (const std::vector<Scalar>& values : outcomes.rows) {
     std::vector<std::string>& row = rows.emplace_back();
-    for (const Value& value : values) row.push_back(std::visit([](const auto& plain) { return fmt::to_string(plain); }, value));
+    for (const Scalar& value : values)
+      row.push_back(std::visit([](const auto& plain) { return fmt::to_string(plain); }, value));
   }
   const bool is_empty = outcomes.rows.empty() || outcomes.names.empty();
-  return fmt::format("  {}{}", counted(outcomes.rows.size(), "outcome"), is_empty ? "\n" : ":\n" + table(rows));
+  return fmt::format("  {}{}", counted(outcomes.rows.size(), "outcome"),
+                     is_empty ? "\n" : ":\n" + table(rows));
 }
 
 std::string stop_text(const Stopped& stopped, const Limits& limits) {
@@ -77,7 +84,8 @@ std::string stop_text(const Stopped& stopped, const Limits& limits) {
     case Stop::Interrupt: return "the search was interrupted";
     case Stop::Time: return fmt::format("the time limit of {} s was reached", limits.seconds.value_or(0));
     case Stop::Memory: return fmt::format("memory ran out (the limit is {})", in_bytes(limits.memory));
-    case Stop::States: return fmt::format("the limit of {} was passed", counted(limits.states.value_or(0), "state"));
+    case Stop::States:
+      return fmt::format("the limit of {} was passed", counted(limits.states.value_or(0), "state"));
     case Stop::Disk:
     case Stop::Size: return stopped.detail;
   }
@@ -89,22 +97,27 @@ std::string findings_text(const Result& result, const Circumstances& run) {
   if (result.violation) {
     text += violation_text(*result.violation, run);
   } else if (result.stopped) {
-    text += fmt::format("{} after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)), counted(result.effort.states, "state"));
+    text += fmt::format("{} after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)),
+                        counted(result.effort.states, "state"));
   } else {
     std::vector<std::string> title{run.file};
     title.insert(title.end(), run.settings.begin(), run.settings.end());
     text += printable(fmt::format("{}: every interleaving explored", fmt::join(title, ", "))) + "\n";
   }
-  if (!result.holds.empty() || !result.notes.empty()) text += "\n" + indented(result.holds, "holds   ") + indented(result.notes, "note    ");
+  if (!result.holds.empty() || !result.notes.empty())
+    text += "\n" + indented(result.holds, "holds   ") + indented(result.notes, "note    ");
   if (result.outcomes) text += "\n" + outcomes_text(*result.outcomes);
   return text;
 }
 
 std::string effort_text(const Result& result, const Circumstances& run) {
   const bool has_story = result.violation && !result.violation->story.lines.empty();
-  const std::string switches = has_story ? counted(result.violation->story.switches(), "switch", "switches") + ", " : "";
-  const std::string figures = fmt::format("{}{}, {}, {:.{}f} s, {}", switches, counted(result.effort.states, "state"),
-                                          counted(result.effort.transitions, "transition"), run.seconds, run.seconds < 1 ? 3 : 1, in_bytes(run.peak_memory));
+  const std::string switches =
+      has_story ? counted(result.violation->story.switches(), "switch", "switches") + ", " : "";
+  const std::string figures =
+      fmt::format("{}{}, {}, {:.{}f} s, {}", switches, counted(result.effort.states, "state"),
+                  counted(result.effort.transitions, "transition"), run.seconds, run.seconds < 1 ? 3 : 1,
+                  in_bytes(run.peak_memory));
   return fmt::format("\n  {}\n", run.style.faint(figures));
 }
 

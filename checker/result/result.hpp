@@ -43,11 +43,11 @@ struct Violation {
 };
 
 /// An `int`, a `bool`, or the name of an enum value.
-using Value = std::variant<std::int32_t, bool, std::string>;
+using Scalar = std::variant<std::int32_t, bool, std::string>;
 
 struct Outcomes {
   std::vector<std::string> names;
-  std::vector<std::vector<Value>> rows;  ///< Sorted.
+  std::vector<std::vector<Scalar>> rows;  ///< Sorted.
 };
 
 struct Effort {

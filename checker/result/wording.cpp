@@ -6,7 +6,9 @@
 
 namespace heddle {
 
-std::string with_commas(std::int64_t number) { return (number < 0 ? "-" : "") + fmt::to_string(fmt::group_digits(std::abs(number))); }
+std::string with_commas(std::int64_t number) {
+  return (number < 0 ? "-" : "") + fmt::to_string(fmt::group_digits(std::abs(number)));
+}
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return fmt::format("1 {}", one);

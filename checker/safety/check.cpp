@@ -15,24 +15,31 @@ namespace {
 
 using ir::PropertyKind;
 
-std::string quoted(const Inquiry& inquiry, Place place) { return fmt::format("`{}`", on_one_line(inquiry.source.slice(place))); }
+std::string quoted(const Inquiry& inquiry, Place place) {
+  return fmt::format("`{}`", on_one_line(inquiry.source.slice(place)));
+}
 
 std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& seen) {
   const std::vector<ir::Property>& properties = inquiry.program.properties;
   const auto vacuous = [](Place place, std::string subject, std::string message) {
-    return Violation{.kind = Kind::Vacuous, .place = place, .subject = std::move(subject), .message = std::move(message)};
+    return Violation{
+        .kind = Kind::Vacuous, .place = place, .subject = std::move(subject), .message = std::move(message)};
   };
   // Without a cycle every execution ends, and if none does so in a final state, all are cut.
   if (!seen.final_state && (seen.path_flags & Path::sticky) == 0) {
-    return vacuous({}, "vacuous", "every execution is cut by an `assume` or an empty `choose`, so nothing is checked to its end");
+    return vacuous(
+        {}, "vacuous",
+        "every execution is cut by an `assume` or an empty `choose`, so nothing is checked to its end");
   }
   for (std::size_t index = 0; index < properties.size(); ++index) {
     const ir::Property& property = properties[index];
     if (property.kind == PropertyKind::Final && !seen.final_state) {
-      return vacuous(property.place, "vacuous " + title_of(property), "no execution ends, so it is never checked");
+      return vacuous(property.place, "vacuous " + title_of(property),
+                     "no execution ends, so it is never checked");
     }
     if (property.kind == PropertyKind::Sometimes && !seen.witnessed[index]) {
-      return vacuous(property.place, title_of(property), quoted(inquiry, property.place) + " is true in no state");
+      return vacuous(property.place, title_of(property),
+                     quoted(inquiry, property.place) + " is true in no state");
     }
   }
   return std::nullopt;
@@ -47,7 +54,8 @@ std::vector<std::string> what_holds(const Inquiry& inquiry) {
   absent.emplace_back("memory, arithmetic or lock error");
   std::vector<std::string> holds{fmt::format("no {}", fmt::join(absent, ", "))};
   for (const ir::Property& property : program.properties) {
-    holds.push_back(title_of(property) + (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
+    holds.push_back(title_of(property) +
+                    (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
   }
   return holds;
 }
@@ -55,9 +63,11 @@ std::vector<std::string> what_holds(const Inquiry& inquiry) {
 std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
   std::vector<std::string> notes;
   if (!semantics.report_races) notes.emplace_back("races were ignored");
-  if (semantics.granularity == ir::Granularity::Statement) notes.emplace_back("each statement was taken as one action");
+  if (semantics.granularity == ir::Granularity::Statement)
+    notes.emplace_back("each statement was taken as one action");
   if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
-  if ((seen.path_flags & Path::cut) != 0) notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
+  if ((seen.path_flags & Path::cut) != 0)
+    notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
   if (!seen.final_state) notes.emplace_back("no execution ends");
   return notes;
 }
@@ -73,14 +83,15 @@ Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& varia
     }
   }
   for (const std::vector<std::int32_t>& numbers : seen.outcomes) {
-    std::vector<Value>& row = outcomes.rows.emplace_back();
+    std::vector<Scalar>& row = outcomes.rows.emplace_back();
     for (std::size_t i = 0; i < numbers.size(); ++i) row.push_back(value_of(program, types[i], numbers[i]));
   }
   return outcomes;
 }
 
 void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes, SafetyResult& result) {
-  System system(inquiry.program, {inquiry.reductions, {.outcomes = outcomes.value_or(std::vector<Index>{})}}, inquiry.watch);
+  System system(inquiry.program, {inquiry.reductions, {.outcomes = outcomes.value_or(std::vector<Index>{})}},
+                inquiry.watch);
   const Exploration found = search(system, inquiry.search);
   result.effort = found.effort;
   if (found.route) {
@@ -98,7 +109,8 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
   result.may_be_vacuous = !seen.final_state && (seen.path_flags & Path::cut) != 0;
   result.holds = what_holds(inquiry);
   result.notes = assumptions(inquiry.program.semantics, seen);
-  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage)) result.notes.push_back(std::move(*unrun));
+  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
+    result.notes.push_back(std::move(*unrun));
   if (outcomes) result.outcomes = outcomes_of(inquiry.program, *outcomes, seen);
 }
 

@@ -25,7 +25,9 @@ struct SafetyResult : Result {
   bool may_be_vacuous = false;
 };
 
-/// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those globals.
-[[nodiscard]] SafetyResult check_safety(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes = std::nullopt);
+/// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those
+/// globals.
+[[nodiscard]] SafetyResult check_safety(const Inquiry& inquiry,
+                                        const std::optional<std::vector<Index>>& outcomes = std::nullopt);
 
 }  // namespace heddle

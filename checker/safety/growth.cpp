@@ -22,10 +22,12 @@ class Peaks {
     friend auto operator<=>(const Thing&, const Thing&) = default;
   };
 
-  Peaks(const System& system, std::span<const State> states) : system_(system), program_(system.program), codec_(program_, system.code) {
+  Peaks(const System& system, std::span<const State> states)
+      : system_(system), program_(system.program), codec_(program_, system.code) {
     for (const State& state : states) {
       for (Index index = 0; index < program_.variables.size(); ++index) {
-        if (program_.variables[index].is_global()) add_variable(state, index, 0, program_.variables[index].size);
+        if (program_.variables[index].is_global())
+          add_variable(state, index, 0, program_.variables[index].size);
       }
       add_objects(state);
       system.for_each_thread(state, [&](Address thread) { add_thread(state[thread]); });
@@ -42,10 +44,14 @@ class Peaks {
 
   void add_variable(const State& state, Index index, Address object, Index count) {
     const ir::Variable& variable = program_.variables[index];
-    if (count == 0 || (variable.type.kind != ir::TypeKind::Int && variable.type.kind != ir::TypeKind::Semaphore)) return;
+    if (count == 0 ||
+        (variable.type.kind != ir::TypeKind::Int && variable.type.kind != ir::TypeKind::Semaphore))
+      return;
     const Words cells = Words(state).subspan(system_.cell_of(index, object, 0).address(), count);
-    const Word peak = std::ranges::max(cells, {}, [](Word word) { return std::abs(std::int64_t{static_cast<std::int32_t>(word)}); });
-    add(variable.is_element ? Thing{program_.shapes[variable.shape].name, 0, "an element of an `{}`"} : Thing{variable.name, variable.place.line},
+    const Word peak = std::ranges::max(
+        cells, {}, [](Word word) { return std::abs(std::int64_t{static_cast<std::int32_t>(word)}); });
+    add(variable.is_element ? Thing{program_.shapes[variable.shape].name, 0, "an element of an `{}`"}
+                            : Thing{variable.name, variable.place.line},
         static_cast<std::int32_t>(peak));
   }
 
@@ -57,11 +63,15 @@ class Peaks {
       if (shape == system_.thread_shape()) return;
       for (const Index index : program_.shapes[shape].variables) {
         const ir::Variable& field = program_.variables[index];
-        add_variable(state, index, object, field.is_element ? state[object + ShapeLayout::length] : field.size);
+        add_variable(state, index, object,
+                     field.is_element ? state[object + ShapeLayout::length] : field.size);
       }
     });
-    for (const auto [shape, count] : counts) {
-      add(shape == system_.thread_shape() ? Thing{"", 0, "the number of threads"} : Thing{program_.shapes[shape].name, 0, "the number of `{}` objects"}, count);
+    for (const auto& [shape, count] : counts) {
+      add(shape == system_.thread_shape()
+              ? Thing{"", 0, "the number of threads"}
+              : Thing{program_.shapes[shape].name, 0, "the number of `{}` objects"},
+          count);
     }
   }
 
@@ -74,7 +84,8 @@ class Peaks {
       for (Index index = 0; index < function.slots.size(); ++index) {
         const ir::Slot& slot = function.slots[index];
         if (slot.type.kind != ir::TypeKind::Int || slot.name.empty()) continue;
-        const std::uint32_t line = function.code[slot.scope_begin - std::min<Index>(slot.scope_begin, 1)].place.line;
+        const std::uint32_t line =
+            function.code[slot.scope_begin - std::min<Index>(slot.scope_begin, 1)].place.line;
         add({slot.name, line}, static_cast<std::int32_t>(thread_.stack.slots[frame.base + index]));
       }
     }
@@ -88,13 +99,15 @@ class Peaks {
 
 }  // namespace
 
-std::vector<std::string> what_grows(const System& system, std::span<const State> earlier, std::span<const State> latest) {
+std::vector<std::string> what_grows(const System& system, std::span<const State> earlier,
+                                    std::span<const State> latest) {
   constexpr std::size_t most_hints = 3;
   constexpr std::int64_t least_size = 8;
   Peaks before(system, earlier);
   std::vector<std::pair<Peaks::Thing, std::int64_t>> growing;
   for (const auto& [thing, peak] : Peaks(system, latest).all) {
-    if (std::abs(peak) >= least_size && std::abs(peak) > std::abs(before.all[thing])) growing.emplace_back(thing, peak);
+    if (std::abs(peak) >= least_size && std::abs(peak) > std::abs(before.all[thing]))
+      growing.emplace_back(thing, peak);
   }
   std::ranges::stable_sort(growing, std::greater(), [](const auto& entry) { return std::abs(entry.second); });
   growing.resize(std::min(growing.size(), most_hints));
@@ -102,10 +115,13 @@ std::vector<std::string> what_grows(const System& system, std::span<const State>
   std::vector<std::string> hints;
   hints.reserve(growing.size());
   for (const auto& [thing, peak] : growing) {
-    hints.push_back(fmt::format("{} has reached {} and is still growing{}", fmt::format(fmt::runtime(thing.pattern), thing.name, thing.line),
+    hints.push_back(fmt::format("{} has reached {} and is still growing{}",
+                                fmt::format(fmt::runtime(thing.pattern), thing.name, thing.line),
                                 with_commas(peak), hints.empty() ? ": is the model finite?" : ""));
   }
-  if (hints.empty()) hints.emplace_back("nothing was seen to keep growing: try fewer threads or smaller constants, or a higher limit");
+  if (hints.empty())
+    hints.emplace_back(
+        "nothing was seen to keep growing: try fewer threads or smaller constants, or a higher limit");
   return hints;
 }
 

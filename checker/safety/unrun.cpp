@@ -10,7 +10,8 @@
 
 namespace heddle {
 
-std::optional<std::string> lines_never_run(const System& system, const Source& source, const std::vector<std::uint8_t>& coverage) {
+std::optional<std::string> lines_never_run(const System& system, const Source& source,
+                                           const std::vector<std::uint8_t>& coverage) {
   constexpr std::size_t most_shown = 12;
   std::vector<Index> bodies;
   for (const ir::Thread& thread : system.program.threads) bodies.push_back(thread.function);
@@ -24,10 +25,11 @@ std::optional<std::string> lines_never_run(const System& system, const Source& s
     const bool is_implied = site.op == ir::Op::Jump || source.slice(place) == "}" || place.line == 0;
     if (is_implied || !reachable.contains(site.instruction)) continue;
     const Site* const stand_in = system.code.entry(system.tables.roles().stand_in(site.function)) + site.pc;
-    has_run[place.line] |= coverage[system.code.index_of(stand_in)] != 0 || coverage[system.code.index_of(&site)] != 0;
+    has_run[place.line] |=
+        coverage[system.code.index_of(stand_in)] != 0 || coverage[system.code.index_of(&site)] != 0;
   }
   std::vector<std::string> lines;
-  for (const auto [line, ran] : has_run) {
+  for (const auto& [line, ran] : has_run) {
     if (!ran) lines.push_back(std::to_string(line));
   }
   if (lines.empty()) return std::nullopt;

@@ -11,6 +11,7 @@
 namespace heddle {
 
 /// A note on the lines of threads' code that no execution comes to, if there are any.
-[[nodiscard]] std::optional<std::string> lines_never_run(const System& system, const Source& source, const std::vector<std::uint8_t>& coverage);
+[[nodiscard]] std::optional<std::string> lines_never_run(const System& system, const Source& source,
+                                                         const std::vector<std::uint8_t>& coverage);
 
 }  // namespace heddle

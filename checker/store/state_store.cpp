@@ -10,7 +10,8 @@ constexpr std::size_t block = 4096;
 
 }  // namespace
 
-StateStore::StateStore(LayoutHints hints, Words first, std::size_t shards) : hints_(std::move(hints)), shards_(shards) {
+StateStore::StateStore(LayoutHints hints, Words first, std::size_t shards)
+    : hints_(std::move(hints)), shards_(shards) {
   ranges_.add(first);
   tree_ = std::make_unique<Tree>(Layout(hints_, ranges_));
   const Root root = packer()->pack(first);

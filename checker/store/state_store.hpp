@@ -25,7 +25,9 @@ class StateStore {
   [[nodiscard]] const RootLog& log() const { return log_; }
 
   /// Different workers may insert into different shards at once.
-  void insert(std::size_t shard, std::span<const Root> roots) { shards_[shard].set.insert(roots, shards_[shard].fresh); }
+  void insert(std::size_t shard, std::span<const Root> roots) {
+    shards_[shard].set.insert(roots, shards_[shard].fresh);
+  }
   /// Appends the new states to the log. No other call may be under way.
   void close_wave();
 

@@ -18,7 +18,8 @@ using ir::Op;
 
 std::string falsehood(const Narrator& narrator, const std::vector<Event>& events, Place place) {
   const std::vector<std::string> parts = narrator.parts(events, place);
-  return parts.empty() ? narrator.quote(place) + " is false" : fmt::format("{}, but {}", narrator.quote(place), listed(parts));
+  return parts.empty() ? narrator.quote(place) + " is false"
+                       : fmt::format("{}, but {}", narrator.quote(place), listed(parts));
 }
 
 std::string arithmetic(const Fault& fault) {
@@ -26,9 +27,14 @@ std::string arithmetic(const Fault& fault) {
   const auto b = static_cast<std::int32_t>(fault.b);
   const Op op = fault.site->op;
   if ((op == Op::Divide || op == Op::Remainder) && b == 0) return fmt::format("divides {} by zero", a);
-  if ((op == Op::ShiftLeft || op == Op::ShiftRight) && fault.b > 31) return fmt::format("shifts by {}, which is outside 0 to 31", b);
+  if ((op == Op::ShiftLeft || op == Op::ShiftRight) && fault.b > 31)
+    return fmt::format("shifts by {}, which is outside 0 to 31", b);
   if (op == Op::Negate) return fmt::format("overflows: -({}) does not fit in 32 bits", a);
-  const char* const sign = op == Op::Subtract ? "-" : op == Op::Multiply ? "*" : op == Op::Divide ? "/" : op == Op::ShiftLeft ? "<<" : "+";
+  const char* const sign = op == Op::Subtract    ? "-"
+                           : op == Op::Multiply  ? "*"
+                           : op == Op::Divide    ? "/"
+                           : op == Op::ShiftLeft ? "<<"
+                                                 : "+";
   return fmt::format("overflows: {} {} {} does not fit in 32 bits", a, sign, b);
 }
 
@@ -40,7 +46,9 @@ std::string subject_of(Kind kind) {
 Violation explain_property(Narrator& narrator, const ir::Property& property) {
   const PathDetail path = narrator.simulator.tell_evaluation(property.function).detail.paths.at(0);
   if (path.fault) return explain_fault(narrator, *path.fault, "the " + title_of(property), path.events);
-  return {.place = property.place, .subject = title_of(property), .message = falsehood(narrator, path.events, property.place)};
+  return {.place = property.place,
+          .subject = title_of(property),
+          .message = falsehood(narrator, path.events, property.place)};
 }
 
 /// The event of a thread's next action that makes an access.
@@ -49,7 +57,9 @@ Event event_of(const ToldStep& told, const Access& access) {
   for (const std::vector<PathDetail>* paths : {&told.detail.paths, &told.detail.blocked}) {
     for (const PathDetail& path : *paths) {
       for (const Event& event : path.events) {
-        if (event.what == (access.writes ? Event::What::Write : Event::What::Read) && event.cell.address() == access.address) return event;
+        if (event.what == (access.writes ? Event::What::Write : Event::What::Read) &&
+            event.cell.address() == access.address)
+          return event;
         const bool may_hold = event.what == Event::What::Deletes && event.cell.object < access.address;
         if (may_hold && (!deletion || deletion->cell.object < event.cell.object)) deletion = event;
       }
@@ -74,13 +84,16 @@ Violation explain_race(Narrator& narrator, const Finding& finding) {
     const Event event = event_of(steps[side], accesses[side]);
     const Place place = event.site->instruction->place;
     const std::string& who = narrator.names().thread(threads[side]);
-    const char* const verb = event.what == Event::What::Deletes ? "delete" : accesses[side].writes ? "write" : "read";
+    const char* const verb = event.what == Event::What::Deletes ? "delete"
+                             : accesses[side].writes            ? "write"
+                                                                : "read";
     const std::vector<std::string> locks = locks_of(narrator, threads[side]);
     if (side == 0) violation.place = place;
     deeds[side] = fmt::format("{} can {} it", who, verb);
-    violation.explanation.push_back(fmt::format("{} is about to {} {} on line {}{}, holding {}:  {}", who, verb, cell, place.line,
-                                                accesses[side].isolated ? ", in isolation" : "", locks.empty() ? "no lock" : listed(locks),
-                                                on_one_line(narrator.source.line(place.line))));
+    violation.explanation.push_back(fmt::format(
+        "{} is about to {} {} on line {}{}, holding {}:  {}", who, verb, cell, place.line,
+        accesses[side].isolated ? ", in isolation" : "", locks.empty() ? "no lock" : listed(locks),
+        on_one_line(narrator.source.line(place.line))));
   }
   violation.message = fmt::format("{} while {}", deeds[0], deeds[1]);
   return violation;
@@ -95,36 +108,51 @@ Violation explain_leak(Narrator& narrator, const Schedule& schedule, const Site*
           .subject = "leak",
           .message = fmt::format("nothing points to {} any more, and it was not deleted", lost.name),
           .explanation = {fmt::format("{} was made {}", lost.name, lost.origin),
-                          fmt::format("it was lost by {} on line {}", narrator.names().thread(schedule.back().thread), place.line)}};
+                          fmt::format("it was lost by {} on line {}",
+                                      narrator.names().thread(schedule.back().thread), place.line)}};
 }
 
 }  // namespace
 
 std::string title_of(const ir::Property& property) {
-  const char* const kind = property.kind == ir::PropertyKind::Invariant ? "invariant" : property.kind == ir::PropertyKind::Final ? "final property" : "sometimes";
+  const char* const kind = property.kind == ir::PropertyKind::Invariant ? "invariant"
+                           : property.kind == ir::PropertyKind::Final   ? "final property"
+                                                                        : "sometimes";
   return property.name.empty() ? kind : fmt::format("{} `{}`", kind, property.name);
 }
 
-Violation explain_fault(const Narrator& narrator, const Fault& fault, const std::string& who, const std::vector<Event>& events) {
+Violation explain_fault(const Narrator& narrator, const Fault& fault, const std::string& who,
+                        const std::vector<Event>& events) {
   const Place place = fault.site->instruction->place;
   Violation violation{.kind = fault.kind(), .place = place, .subject = subject_of(fault.kind())};
-  const auto say = [&](const std::string& what) { violation.message = fmt::format("in {}, {} {}", who, narrator.quote(place), what); };
+  const auto say = [&](const std::string& what) {
+    violation.message = fmt::format("in {}, {} {}", who, narrator.quote(place), what);
+  };
   switch (fault.cause) {
     case Cause::Assertion:
-      if (fault.site->id != ir::no_index) violation.subject += fmt::format(" \"{}\"", narrator.program.messages[fault.site->id]);
+      if (fault.site->id != ir::no_index)
+        violation.subject += fmt::format(" \"{}\"", narrator.program.messages[fault.site->id]);
       violation.message = fmt::format("{} asserts {}", who, falsehood(narrator, events, place));
       break;
     case Cause::Arithmetic: say(arithmetic(fault)); break;
     case Cause::Null: say("uses null"); break;
-    case Cause::Bounds: say(fmt::format("has the index {}, but the length is {}", static_cast<std::int32_t>(fault.a), fault.b)); break;
+    case Cause::Bounds:
+      say(fmt::format("has the index {}, but the length is {}", static_cast<std::int32_t>(fault.a), fault.b));
+      break;
     case Cause::NegativeSize: say(fmt::format("has the size {}", static_cast<std::int32_t>(fault.a))); break;
     case Cause::Deleted: {
       const Names::Object& object = narrator.names().object(fault.a);
-      say(fmt::format(fault.site->op == Op::Delete ? fmt::runtime("deletes {} a second time") : fmt::runtime("uses {} after it was deleted"), object.name));
-      violation.explanation = {fmt::format("{} was made {}", object.name, object.origin), fmt::format("it was deleted {}", object.end)};
+      say(fmt::format(fault.site->op == Op::Delete ? fmt::runtime("deletes {} a second time")
+                                                   : fmt::runtime("uses {} after it was deleted"),
+                      object.name));
+      violation.explanation = {fmt::format("{} was made {}", object.name, object.origin),
+                               fmt::format("it was deleted {}", object.end)};
       break;
     }
-    case Cause::NotHeld: violation.message = fmt::format("{} does not hold {} at {}", who, narrator.names().cell(fault.a + fault.b), narrator.quote(place)); break;
+    case Cause::NotHeld:
+      violation.message = fmt::format("{} does not hold {} at {}", who,
+                                      narrator.names().cell(fault.a + fault.b), narrator.quote(place));
+      break;
     case Cause::Divergence:
       violation.message = fmt::format("{} can loop here for ever within one action", who);
       violation.explanation = {"No other thread moves during an action, so none can end the loop."};
@@ -136,7 +164,8 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
 Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule) {
   std::optional failure = replay(simulator, schedule);
   if (failure) failure = replay(simulator, shorten(simulator, *failure));
-  if (!failure) throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+  if (!failure)
+    throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
 
   Narrator narrator(simulator, source);
   PathDetail last;
@@ -145,12 +174,15 @@ Violation explain(Simulator& simulator, const Source& source, const Schedule& sc
   switch (failure->finding.source) {
     case Finding::Source::Fault: {
       const std::uint32_t thread = failure->schedule.back().thread;
-      violation = explain_fault(narrator, last.fault.value_or(Fault{}), narrator.names().thread(thread), narrator.notes(thread));
+      violation = explain_fault(narrator, last.fault.value_or(Fault{}), narrator.names().thread(thread),
+                                narrator.notes(thread));
       break;
     }
     case Finding::Source::Leak: violation = explain_leak(narrator, failure->schedule, last.last_site); break;
     case Finding::Source::Race: violation = explain_race(narrator, failure->finding); break;
-    case Finding::Source::Property: violation = explain_property(narrator, narrator.program.properties[failure->finding.property]); break;
+    case Finding::Source::Property:
+      violation = explain_property(narrator, narrator.program.properties[failure->finding.property]);
+      break;
     case Finding::Source::Deadlock: violation = explain_deadlock(narrator); break;
   }
   violation.kind = failure->kind;

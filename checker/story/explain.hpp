@@ -10,8 +10,10 @@ namespace heddle {
 /// the violation. If it finds none, that is a fault in heddle, and this throws `std::logic_error`.
 [[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule);
 
-/// A fault that the narrator has just played, or that an evaluation ends in. `events` hold the Notes before it.
-[[nodiscard]] Violation explain_fault(const Narrator& narrator, const Fault& fault, const std::string& who, const std::vector<Event>& events);
+/// A fault that the narrator has just played, or that an evaluation ends in. `events` hold the Notes before
+/// it.
+[[nodiscard]] Violation explain_fault(const Narrator& narrator, const Fault& fault, const std::string& who,
+                                      const std::vector<Event>& events);
 
 /// "invariant `apart`", or "final property" for one without a name.
 [[nodiscard]] std::string title_of(const ir::Property& property);

@@ -6,9 +6,10 @@
 
 namespace heddle {
 
-Value value_of(const ir::Program& program, ir::Type type, std::int32_t number) {
+Scalar value_of(const ir::Program& program, ir::Type type, std::int32_t number) {
   if (type.kind == ir::TypeKind::Bool) return number != 0;
-  if (type.kind == ir::TypeKind::Enum) return program.enums[type.index].values.at(static_cast<std::size_t>(number));
+  if (type.kind == ir::TypeKind::Enum)
+    return program.enums[type.index].values.at(static_cast<std::size_t>(number));
   return number;
 }
 
@@ -28,7 +29,9 @@ Names::Names(Simulator& simulator) : system_(simulator.system()) {
 }
 
 void Names::notice(std::uint32_t thread, const Event& event) {
-  const auto where = [&] { return fmt::format("by {} on line {}", threads_[thread], event.site->instruction->place.line); };
+  const auto where = [&] {
+    return fmt::format("by {} on line {}", threads_[thread], event.site->instruction->place.line);
+  };
   if (event.what == Event::What::Deletes) objects_.at(event.cell.object).end = where();
   if (event.what != Event::What::Makes) return;
   const ir::Op op = event.site->op;
@@ -36,7 +39,8 @@ void Names::notice(std::uint32_t thread, const Event& event) {
   Object made{.origin = where()};
   if (op == ir::Op::Spawn || op == ir::Op::Fork) {
     made.shape = system_.thread_shape();
-    made.name = numbered(op == ir::Op::Fork ? threads_[thread] + "/" : system_.program.functions[event.site->id].name + "#");
+    made.name = numbered(op == ir::Op::Fork ? threads_[thread] + "/"
+                                            : system_.program.functions[event.site->id].name + "#");
     threads_.push_back(made.name);
   } else {
     made.shape = event.site->id;
@@ -53,7 +57,8 @@ std::string Names::cell(Address address) const {
   if (address < system_.first_spawned) {
     for (Index index = 0; index < program.variables.size(); ++index) {
       const Index element = address - system_.cell_of(index, 0, 0).address();
-      if (program.variables[index].is_global() && element < program.variables[index].size) return element_name(program.variables[index], element);
+      if (program.variables[index].is_global() && element < program.variables[index].size)
+        return element_name(program.variables[index], element);
     }
     throw std::logic_error("a global cell has no variable");
   }
@@ -75,7 +80,8 @@ std::string Names::value(ir::Type type, Word word) const {
     if (word == 0) return "null";
     return objects_.contains(word) ? objects_.at(word).name : "a new object";
   }
-  return std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value_of(system_.program, type, static_cast<std::int32_t>(word)));
+  return std::visit([](const auto& plain) { return fmt::format("{}", plain); },
+                    value_of(system_.program, type, static_cast<std::int32_t>(word)));
 }
 
 }  // namespace heddle

@@ -11,7 +11,7 @@
 namespace heddle {
 
 /// An `int`, `bool` or enum as a result holds it.
-[[nodiscard]] Value value_of(const ir::Program& program, ir::Type type, std::int32_t number);
+[[nodiscard]] Scalar value_of(const ir::Program& program, ir::Type type, std::int32_t number);
 /// `grid[1][2]`, for the flat index of an element.
 [[nodiscard]] std::string element_name(const ir::Variable& variable, Index element);
 

@@ -29,7 +29,8 @@ ir::Type slot_type(const ir::Program& program, const Site& site) {
 
 }  // namespace
 
-Narrator::Narrator(Simulator& played_in, const Source& text) : simulator(played_in), source(text), program(simulator.system().program), names_(simulator) {
+Narrator::Narrator(Simulator& played_in, const Source& text)
+    : simulator(played_in), source(text), program(simulator.system().program), names_(simulator) {
   simulator.restart();
 }
 
@@ -41,7 +42,8 @@ PathDetail Narrator::play(Action action) {
   std::vector<Event> events;
   for (const Event& event : path.events) {
     names_.notice(action.thread, event);
-    if (event.what == What::Write && program.variables[event.variable].type.is_synchroniser()) holders_[event.cell.address()] = action.thread;
+    if (event.what == What::Write && program.variables[event.variable].type.is_synchroniser())
+      holders_[event.cell.address()] = action.thread;
     if (event.site->op == Op::Note) {
       keep_note(notes, event);
     } else if (!is_init || event.what != What::Ends) {
@@ -52,7 +54,8 @@ PathDetail Narrator::play(Action action) {
     summarise(action.thread, events);
   } else {
     for (const Event& event : events) {
-      const bool goes_on = event.what == What::Ends && !story_.lines.empty() && story_.lines.back().thread == names_.thread(action.thread);
+      const bool goes_on = event.what == What::Ends && !story_.lines.empty() &&
+                           story_.lines.back().thread == names_.thread(action.thread);
       const std::uint32_t line = goes_on ? story_.lines.back().line : event.site->instruction->place.line;
       if (std::optional effect = describe(event)) add(action.thread, line, std::move(effect));
     }
@@ -73,22 +76,26 @@ void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events)
     if (event.what == What::Write) {
       const auto [first, is_new] = written.try_emplace(event.cell.address(), lasting.size());
       if (!is_new) {
-        lasting[first->second] = {event.what, event.site, event.variable, event.cell, lasting[first->second].before, event.after};
+        lasting[first->second] = {
+            event.what, event.site, event.variable, event.cell, lasting[first->second].before, event.after};
         continue;
       }
     }
     lasting.push_back(event);
   }
-  std::erase_if(lasting, [](const Event& event) { return event.what == What::Write && event.before == event.after; });
+  std::erase_if(lasting,
+                [](const Event& event) { return event.what == What::Write && event.before == event.after; });
   const bool is_init = simulator.system().is_initialising(simulator.state());
-  const std::uint32_t line = is_init ? program.functions[program.init].place.line : events.front().site->instruction->place.line;
+  const std::uint32_t line =
+      is_init ? program.functions[program.init].place.line : events.front().site->instruction->place.line;
   add(thread, line, std::nullopt);
   for (const Event& event : lasting) add(thread, line, describe(event));
 }
 
 void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect) {
   std::vector<StoryLine>& lines = story_.lines;
-  if (lines.empty() || lines.back().line != line || lines.back().thread != names_.thread(thread) || story_.loop == lines.size()) {
+  if (lines.empty() || lines.back().line != line || lines.back().thread != names_.thread(thread) ||
+      story_.loop == lines.size()) {
     lines.push_back({names_.thread(thread), line, on_one_line(source.line(line)), {}});
     hidden_effects_ = 0;
   }
@@ -110,13 +117,16 @@ std::optional<std::string> Narrator::describe(const Event& event) const {
       const std::string cell = names_.cell(event.cell.address());
       if (type.kind == ir::TypeKind::Condition) return fmt::format("nobody waits on {}", cell);
       if (type.is_synchroniser()) return fmt::format("finds {} locked", cell);
-      return fmt::format("{} {} = {}", event.site->op == Op::Cas ? "cas finds" : "reads", cell, names_.value(type, event.before));
+      return fmt::format("{} {} = {}", event.site->op == Op::Cas ? "cas finds" : "reads", cell,
+                         names_.value(type, event.before));
     }
     case What::Write: return describe_write(event);
-    case What::Value: return fmt::format("chooses {}", names_.value(slot_type(program, *event.site), event.after));
+    case What::Value:
+      return fmt::format("chooses {}", names_.value(slot_type(program, *event.site), event.after));
     case What::Makes:
       if (object().shape == simulator.system().thread_shape()) return fmt::format("starts {}", object().name);
-      return simulator.system().shapes[object().shape].can_leak ? std::optional("makes " + object().name) : std::nullopt;
+      return simulator.system().shapes[object().shape].can_leak ? std::optional("makes " + object().name)
+                                                                : std::nullopt;
     case What::Deletes: return fmt::format("deletes {}", object().name);
     case What::Joins: return fmt::format("joins {}", object().name);
     case What::Wakes: return fmt::format("wakes {}", names_.thread(simulator.number_of(event.after)));
@@ -131,10 +141,14 @@ std::optional<std::string> Narrator::describe(const Event& event) const {
 std::optional<std::string> Narrator::describe_write(const Event& event) const {
   const ir::Type type = program.variables[event.variable].type;
   const std::string cell = names_.cell(event.cell.address());
-  if (type.kind == ir::TypeKind::Condition) return event.site->op == Op::Wait ? std::optional("waits on " + cell) : std::nullopt;
+  if (type.kind == ir::TypeKind::Condition)
+    return event.site->op == Op::Wait ? std::optional("waits on " + cell) : std::nullopt;
   if (type.kind == ir::TypeKind::Mutex || type.kind == ir::TypeKind::Monitor) {
     const bool releases = event.site->op == Op::Unlock || event.site->op == Op::Wait;
-    return fmt::format("{} {}{}", releases ? "unlocks" : "locks", cell, event.before != event.after ? "" : releases ? " once" : " again");
+    return fmt::format("{} {}{}", releases ? "unlocks" : "locks", cell,
+                       event.before != event.after ? ""
+                       : releases                  ? " once"
+                                                   : " again");
   }
   return fmt::format("{}: {} -> {}", cell, names_.value(type, event.before), names_.value(type, event.after));
 }
@@ -147,12 +161,15 @@ std::vector<std::string> Narrator::parts(const std::vector<Event>& events, Place
   }
   std::vector<std::string> parts;
   for (const Event& note : notes) {
-    std::string part = fmt::format("{} is {}", on_one_line(source.slice(note.site->instruction->place)), names_.value(slot_type(program, *note.site), note.after));
+    std::string part = fmt::format("{} is {}", on_one_line(source.slice(note.site->instruction->place)),
+                                   names_.value(slot_type(program, *note.site), note.after));
     if (std::ranges::find(parts, part) == parts.end()) parts.push_back(std::move(part));
   }
   return parts;
 }
 
-std::string Narrator::quote(Place place) const { return fmt::format("`{}`", on_one_line(source.slice(place))); }
+std::string Narrator::quote(Place place) const {
+  return fmt::format("`{}`", on_one_line(source.slice(place)));
+}
 
 }  // namespace heddle

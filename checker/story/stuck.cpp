@@ -23,7 +23,9 @@ bool is_lock(const ir::Program& program, Index variable) {
 std::optional<std::uint32_t> awaited_thread(const Narrator& narrator, const PathDetail& blocked) {
   const Event& block = blocked.events.back();
   if (block.variable == ir::no_index) {
-    return block.cell.object == 0 ? std::nullopt : std::optional(narrator.simulator.number_of(block.cell.object + ThreadObject::thread));
+    return block.cell.object == 0
+               ? std::nullopt
+               : std::optional(narrator.simulator.number_of(block.cell.object + ThreadObject::thread));
   }
   const Address lock = block.cell.address();
   if (!is_lock(narrator.program, block.variable)) return std::nullopt;
@@ -35,10 +37,14 @@ std::optional<std::uint32_t> awaited_thread(const Narrator& narrator, const Path
 std::string reads_of(const Narrator& narrator, const std::vector<Event>& events) {
   std::vector<std::string> reads;
   for (const Event& event : events) {
-    if (event.what != Event::What::Read || event.cell.address() >= narrator.simulator.state().size() || reads.size() == most_reads_shown) continue;
+    if (event.what != Event::What::Read || event.cell.address() >= narrator.simulator.state().size() ||
+        reads.size() == most_reads_shown)
+      continue;
     const ir::Type type = narrator.program.variables[event.variable].type;
     if (type.kind == ir::TypeKind::Condition) continue;
-    std::string read = fmt::format("{} is {}", narrator.names().cell(event.cell.address()), type.is_synchroniser() ? "locked" : narrator.names().value(type, event.before));
+    std::string read =
+        fmt::format("{} is {}", narrator.names().cell(event.cell.address()),
+                    type.is_synchroniser() ? "locked" : narrator.names().value(type, event.before));
     if (std::ranges::find(reads, read) == reads.end()) reads.push_back(std::move(read));
   }
   return listed(reads);
@@ -48,7 +54,6 @@ struct Plight {
   Place place;
   std::string text;
   std::optional<std::uint32_t> awaits;
-
 };
 
 /// Runs the thread alone until it blocks or goes round. No progress is possible, so memory stays as it is.
@@ -59,16 +64,19 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
   std::vector<Event> events;
   Plight plight;
   while (first_event.size() < most_actions_of_spin) {
-    const auto [visit, is_new] = first_event.try_emplace(simulator.state()[simulator.threads()[thread]], events.size());
+    const auto [visit, is_new] =
+        first_event.try_emplace(simulator.state()[simulator.threads()[thread]], events.size());
     if (!is_new) {
       events.erase(events.begin(), events.begin() + static_cast<std::ptrdiff_t>(visit->second));
       break;
     }
     const ToldStep told = simulator.tell_step(thread);
     if ((told.step.flags & Path::real) == 0) {
-      const PathDetail& blocked = told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front();
+      const PathDetail& blocked =
+          told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front();
       simulator.restore(start);
-      return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, blocked), awaited_thread(narrator, blocked)};
+      return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, blocked),
+              awaited_thread(narrator, blocked)};
     }
     std::ranges::copy(told.detail.paths.front().events, std::back_inserter(events));
     plight.place = told.detail.paths.front().last_site->instruction->place;
@@ -84,7 +92,8 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
 std::vector<std::uint32_t> find_cycle(const std::map<std::uint32_t, Plight>& plights) {
   for (const auto& [start, ignored] : plights) {
     std::vector<std::uint32_t> cycle;
-    for (std::optional at = start; at && plights.contains(*at) && cycle.size() <= plights.size(); at = plights.at(*at).awaits) {
+    for (std::optional at = start; at && plights.contains(*at) && cycle.size() <= plights.size();
+         at = plights.at(*at).awaits) {
       cycle.push_back(*at);
       if (plights.at(*at).awaits == start) return cycle;
     }
@@ -99,7 +108,8 @@ std::vector<std::string> locks_of(const Narrator& narrator, std::uint32_t thread
   const Chunk chunk = simulator.system().chunk(simulator.state()[simulator.threads()[thread]]);
   std::vector<std::string> locks;
   for (std::size_t i = 0; i < chunk.record_count(); ++i) {
-    if (chunk.record(i).tag == Record::Tag::Holds) locks.push_back(narrator.names().cell(chunk.record(i).cells[0]));
+    if (chunk.record(i).tag == Record::Tag::Holds)
+      locks.push_back(narrator.names().cell(chunk.record(i).cells[0]));
   }
   locks.erase(std::unique(locks.begin(), locks.end()), locks.end());
   return locks;
@@ -112,16 +122,19 @@ std::string wait_of(const Narrator& narrator, std::uint32_t thread, const PathDe
   if (block.variable == ir::no_index) {
     if (other) return fmt::format("waits for {} to end", names.thread(*other));
     const std::string reads = reads_of(narrator, blocked.events);
-    return fmt::format("waits at {}{}{}", narrator.quote(block.site->instruction->place), reads.empty() ? "" : ", but ", reads);
+    return fmt::format("waits at {}{}{}", narrator.quote(block.site->instruction->place),
+                       reads.empty() ? "" : ", but ", reads);
   }
   const State& state = narrator.simulator.state();
-  const std::string cell = block.cell.address() < state.size() ? names.cell(block.cell.address()) : "part of a new object";
+  const std::string cell =
+      block.cell.address() < state.size() ? names.cell(block.cell.address()) : "part of a new object";
   const ir::TypeKind kind = narrator.program.variables[block.variable].type.kind;
   if (kind == ir::TypeKind::Semaphore) return fmt::format("waits for {}, which is at 0", cell);
   if (kind == ir::TypeKind::Condition) return fmt::format("waits to be woken on {}", cell);
   if (other.value_or(thread) == thread) return fmt::format("waits for {}, which it holds itself", cell);
   const bool has_ended = state[narrator.simulator.threads()[other.value_or(thread)]] == ended_thread;
-  return fmt::format("waits for {}, which {} {}", cell, names.thread(other.value_or(thread)), has_ended ? "still held when it ended" : "holds");
+  return fmt::format("waits for {}, which {} {}", cell, names.thread(other.value_or(thread)),
+                     has_ended ? "still held when it ended" : "holds");
 }
 
 Violation explain_deadlock(Narrator& narrator) {
@@ -133,14 +146,16 @@ Violation explain_deadlock(Narrator& narrator) {
     if (!narrator.simulator.is_running(thread)) continue;
     const Plight& plight = plights[thread] = plight_of(narrator, thread);
     stuck.push_back(names.thread(thread));
-    violation.explanation.push_back(fmt::format("{}, on line {}, {}", names.thread(thread), plight.place.line, plight.text));
+    violation.explanation.push_back(
+        fmt::format("{}, on line {}, {}", names.thread(thread), plight.place.line, plight.text));
   }
   std::vector<std::uint32_t> cycle = find_cycle(plights);
   violation.place = (cycle.empty() ? plights.begin()->second : plights.at(cycle.front())).place;
   if (cycle.size() > 1) {
     stuck.clear();
     for (const std::uint32_t thread : cycle) stuck.push_back(names.thread(thread));
-    violation.explanation.push_back(fmt::format("the cycle: {} -> {}", fmt::join(stuck, " -> "), stuck.front()));
+    violation.explanation.push_back(
+        fmt::format("the cycle: {} -> {}", fmt::join(stuck, " -> "), stuck.front()));
   }
   const std::string who = stuck.size() > 4 ? counted(stuck.size(), "thread") : listed(stuck);
   violation.message = who + (cycle.size() > 1 ? " wait for each other" : " can never get any further");
