@@ -31,7 +31,7 @@ std::string flaw_in(const ir::Function& function) {
   };
   if (!flows(0, 0)) return "no code";
   for (std::size_t at = 0; at < function.code.size(); ++at) {
-    const auto& [op, out, id, in, place] = function.code[at];
+    const auto& [op, out, id, in, place, live] = function.code[at];
     const std::optional<int> before = depths[at];
     if (!before) return "dead code";
     const int depth = *before + depth_change(op);
