@@ -77,7 +77,7 @@ heddle_folder(checker/history result store simdjson::simdjson TBB::tbb)
 heddle_folder(checker/story explore)
 heddle_folder(checker/safety story)
 heddle_folder(checker/report result ir nlohmann_json::nlohmann_json)
-heddle_folder(checker/cli compile passes safety report CLI11::CLI11)
+heddle_folder(checker/cli compile passes safety history report CLI11::CLI11)
 set_source_files_properties(checker/cli/app.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(heddle_cli PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 

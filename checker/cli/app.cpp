@@ -14,7 +14,7 @@ namespace heddle::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {check_command(), outcomes_command(), test_command(), ir_command()};
+  return {check_command(), outcomes_command(), history_command(), test_command(), ir_command()};
 }
 
 void declare(CLI::App& app, const Command& command, Call& call) {

@@ -28,8 +28,8 @@ Decision decide_distinct(Type type, Pairing& pairing, Effort& effort) {
 /// overlaps would.
 void number_copies(Type type, std::span<Operation> operations, std::span<const Index> run, Value& fresh) {
   Indices order(run.begin(), run.end());
-  std::ranges::stable_sort(order, {},
-                           [&](Index i) { return operations[i].call / 2 + operations[i].ret / 2; });
+  std::ranges::sort(
+      order, {}, [&](Index i) { return std::pair(std::midpoint(operations[i].call, operations[i].ret), i); });
   std::deque<Index> present;
   std::deque<Index> owed;
   for (const Index index : order) {

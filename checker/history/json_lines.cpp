@@ -83,9 +83,9 @@ class Reader {
     for (; !text.empty(); ++line_) {
       Operation operation{.line = line_};
       if (const char* const next =
-              fractions_ ? nullptr : plain_.read(text.data(), operation, history_.symbols)) {
+              fractions_ ? nullptr : plain_.read(&text.front(), operation, history_.symbols)) {
         record(history_, operation);
-        text.remove_prefix(static_cast<std::size_t>(next - text.data()));
+        text.remove_prefix(static_cast<std::size_t>(next - &text.front()));
         continue;
       }
       const std::string_view line = text.substr(0, text.find('\n'));

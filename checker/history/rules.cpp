@@ -16,7 +16,7 @@ Indices cover(std::span<const Item> items, Interval window) {
   for (Index i = 0; i < items.size(); ++i) {
     if (items[i].in.last < window.last && items[i].out.first > window.first) near.push_back(i);
   }
-  std::ranges::stable_sort(near, {}, [&](Index i) { return items[i].in.last; });
+  std::ranges::sort(near, {}, [&](Index i) { return std::pair(items[i].in.last, i); });
   Indices chain;
   auto next = near.begin();
   for (Moment bare = window.first; bare <= window.last; bare = items[chain.back()].out.first) {

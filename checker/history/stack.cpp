@@ -216,7 +216,7 @@ Indices unpeeled(const Timetable& table) {
   for (Index i = 0; i < table.items.size(); ++i) {
     if (!peeled[i] && !table.items[i].overlaps()) left.push_back(i);
   }
-  std::ranges::stable_sort(left, {}, [&](Index i) { return table.items[i].in.last; });
+  std::ranges::sort(left, {}, [&](Index i) { return std::pair(table.items[i].in.last, i); });
   return left;
 }
 

@@ -56,7 +56,9 @@ class Pairer {
         briefs_.push_back({operation.value, when, i, inserts});
       }
     }
-    std::ranges::stable_sort(result_.pending, {}, [](const Removal& removal) { return removal.when.first; });
+    std::ranges::sort(result_.pending, {}, [](const Removal& removal) {
+      return std::pair(removal.when.first, removal.operation);
+    });
   }
 
   Pairing run() && {

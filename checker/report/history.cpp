@@ -3,55 +3,69 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 std::string file_name(const HistoryResult& result) {
   return result.file == "-" ? "standard input" : printable(result.file);
 }
 
-std::string_view why_stopped(Stop stop) {
-  switch (stop) {
-    case Stop::Interrupt: return "the check was interrupted";
-    case Stop::Time: return "the time limit was reached";
-    case Stop::Memory: return "the memory limit was reached";
-    case Stop::States:
-    case Stop::Disk:
-    case Stop::Size: break;
-  }
-  return "a limit was reached";
-}
-
 std::string figures(const HistoryResult& result) {
-  return fmt::format("{} operation{}{}, {:.3f} s", result.operations, result.operations == 1 ? "" : "s",
+  return fmt::format("{}{}, {:.3f} s", counted(result.operations, "operation"),
                      result.pending == 0 ? "" : fmt::format(" ({} pending)", result.pending), result.seconds);
 }
 
-void print_violation(std::ostream& out, const HistoryResult& result) {
+std::string violation_text(const HistoryResult& result) {
   constexpr std::size_t most_drawn = 40;
-  out << fmt::format("VIOLATED  {} is not a linearizable {}\n  {}: {}\n\n", file_name(result), result.type,
-                     result.pattern, result.message);
+  std::string text = fmt::format("{} is not a linearizable {}\n  {}: {}\n\n", file_name(result), result.type,
+                                 result.pattern, result.message);
   const std::span<const Bar> drawn = std::span(result.core).last(std::min(result.core.size(), most_drawn));
   if (drawn.size() < result.core.size()) {
-    out << fmt::format("  ({} earlier operations are left out; --json lists all)\n",
-                       result.core.size() - drawn.size());
+    text += fmt::format("  ({} left out; --json lists all)\n",
+                        counted(result.core.size() - drawn.size(), "earlier operation"));
   }
-  out << draw_timeline(drawn) << '\n';
-  if (result.line != 0) out << fmt::format("  no order gets past the return of line {}\n", result.line);
-  out << "  " << figures(result) << '\n';
+  text += draw_timeline(drawn) + "\n";
+  if (result.line != 0) text += fmt::format("  no order gets past the return of line {}\n", result.line);
+  return text + fmt::format("  {}\n", figures(result));
 }
 
-void print_witness(std::ostream& out, std::span<const Bar> order) {
-  for (const Bar& bar : order) {
-    out << fmt::format("  line {:<7} {:<4} {}{}\n", bar.line, bar.who, bar.what,
-                       bar.ret ? "" : "  (pending)");
+std::string success_text(const HistoryResult& result) {
+  std::string text =
+      fmt::format("{} is a linearizable {}: {}\n", file_name(result), result.type, figures(result));
+  if (!result.witness) return text;
+  for (const Bar& bar : *result.witness) {
+    text +=
+        fmt::format("  line {:<7} {:<4} {}{}\n", bar.line, bar.who, bar.what, bar.ret ? "" : "  (pending)");
   }
+  return text;
+}
+
+std::string to_text(const HistoryResult& result, const Circumstances& run) {
+  const std::string banner = run.style.banner(result.verdict) + "  ";
+  switch (result.verdict) {
+    case Verdict::Verified: return banner + success_text(result);
+    case Verdict::Violated: return banner + violation_text(result);
+    case Verdict::Incomplete:
+      return fmt::format("{}{}: {}; nothing is proved\n", banner, file_name(result),
+                         stop_text(Stopped(result.stop), run.limits));
+    case Verdict::Error: break;
+  }
+  return fmt::format("{}{}: error: {}\n", file_name(result),
+                     result.line == 0 ? "" : fmt::format(":{}", result.line), result.message);
+}
+
+std::string totals(std::span<const HistoryResult> results) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : {Verdict::Verified, Verdict::Violated, Verdict::Incomplete, Verdict::Error}) {
+    if (const auto count = std::ranges::count(results, verdict, &HistoryResult::verdict); count > 0) {
+      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Error ? "in error" : name(verdict)));
+    }
+  }
+  return fmt::format("\n{} files: {}\n", results.size(), fmt::join(parts, ", "));
 }
 
 Json to_json(std::span<const Bar> bars) {
@@ -63,7 +77,7 @@ Json to_json(std::span<const Bar> bars) {
   return list;
 }
 
-Json to_json(const HistoryResult& result) {
+Json to_json(const HistoryResult& result, const Limits& limits) {
   Json object{{"verdict", name(result.verdict)}, {"file", result.file}, {"type", result.type}};
   if (result.verdict == Verdict::Violated) {
     object["kind"] = name(Kind::NotLinearizable);
@@ -71,7 +85,7 @@ Json to_json(const HistoryResult& result) {
     object["core"] = to_json(result.core);
   }
   if (result.verdict == Verdict::Incomplete) {
-    object["message"] = why_stopped(result.stop);
+    object["message"] = stop_text(Stopped(result.stop), limits);
   } else if (!result.message.empty()) {
     object["message"] = result.message;
   }
@@ -86,45 +100,19 @@ Json to_json(const HistoryResult& result) {
 
 }  // namespace
 
-void print_history(std::ostream& out, const HistoryResult& result) {
-  switch (result.verdict) {
-    case Verdict::Verified:
-      out << fmt::format("VERIFIED  {} is a linearizable {}: {}\n", file_name(result), result.type,
-                         figures(result));
-      if (result.witness) print_witness(out, *result.witness);
-      return;
-    case Verdict::Violated: print_violation(out, result); return;
-    case Verdict::Error:
-      out << fmt::format("{}{}: error: {}\n", file_name(result),
-                         result.line == 0 ? "" : fmt::format(":{}", result.line), result.message);
-      return;
-    case Verdict::Incomplete:
-      out << fmt::format("INCOMPLETE  {}: {}; nothing is proved\n", file_name(result),
-                         why_stopped(result.stop));
-      return;
-  }
-}
-
-void print_history_totals(std::ostream& out, std::span<const HistoryResult> results) {
-  std::vector<std::string> parts;
-  for (const Verdict verdict : {Verdict::Verified, Verdict::Violated, Verdict::Incomplete, Verdict::Error}) {
-    if (const auto count = std::ranges::count(results, verdict, &HistoryResult::verdict); count > 0) {
-      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Error ? "in error" : name(verdict)));
-    }
-  }
-  out << fmt::format("\n{} files: {}\n", results.size(), fmt::join(parts, ", "));
-}
-
-void print_histories_json(std::ostream& out, std::span<const HistoryResult> results) {
-  Json object;
-  if (results.size() == 1) {
-    object = to_json(results.front());
+Report report_of(std::span<const HistoryResult> results, const Circumstances& run, bool wants_json) {
+  Report report{.verdict = worst(results)};
+  if (!wants_json) {
+    for (const HistoryResult& result : results) report.text += to_text(result, run);
+    if (results.size() > 1) report.text += totals(results);
+  } else if (results.size() == 1) {
+    report.json = to_json(results.front(), run.limits);
   } else {
-    object["verdict"] = name(worst(results));
-    if (worst(results) == Verdict::Violated) object["kind"] = name(Kind::NotLinearizable);
-    for (const HistoryResult& result : results) object["files"].push_back(to_json(result));
+    report.json["verdict"] = name(report.verdict);
+    if (report.verdict == Verdict::Violated) report.json["kind"] = name(Kind::NotLinearizable);
+    for (const HistoryResult& result : results) report.json["files"].push_back(to_json(result, run.limits));
   }
-  out << object.dump(-1, ' ', true, Json::error_handler_t::replace) << '\n';
+  return report;
 }
 
 }  // namespace heddle

@@ -1,18 +1,14 @@
 #pragma once
 
-#include <ostream>
 #include <span>
 
+#include "checker/report/result_report.hpp"
 #include "checker/result/history_result.hpp"
 
 namespace heddle {
 
-/// The report on one file. That of an error is one line, like a compiler's.
-void print_history(std::ostream& out, const HistoryResult& result);
-/// How many of several files had each verdict.
-void print_history_totals(std::ostream& out, std::span<const HistoryResult> results);
-
-/// One object: that of the only file, or the worst verdict and a list `files`.
-void print_histories_json(std::ostream& out, std::span<const HistoryResult> results);
+/// The report on one file or several. A witness may be long, so it has only the text or only the JSON.
+[[nodiscard]] Report report_of(std::span<const HistoryResult> results, const Circumstances& run,
+                               bool wants_json);
 
 }  // namespace heddle

@@ -112,7 +112,7 @@ TEST_CASE("the radix sort is a stable sort, however far apart the keys lie") {
     const auto key = [&](Index i) { return keys[i]; };
     Indices expected(keys.size());
     std::iota(expected.begin(), expected.end(), 0);
-    std::ranges::stable_sort(expected, {}, key);
+    std::ranges::sort(expected, {}, [&](Index i) { return std::pair(keys[i], i); });
     CHECK(sorted_by(keys.size(), key) == expected);
   }
 }
