@@ -45,6 +45,8 @@ std::vector<Effect> Locations::effects(const ir::Instruction& instruction,
     return Effect{location, 1, writes, mask(location)};
   };
   if (instruction.op == Op::Join) return {single(thread_end(), false)};
+  // A call that is made early loses the returns that could have preceded it. Nothing is lost the other way.
+  if (instruction.op == Op::Respond) return {single(history(), true)};
   if (instruction.op == Op::Length) return {single(existence(instruction.id), false)};
   if (instruction.op == Op::Delete) {
     std::vector<Effect> all{single(existence(instruction.id), true)};

@@ -20,12 +20,13 @@ struct Effect {
 };
 
 /// Numbers the *location classes* by which static tables know memory: each cell of a global, each field
-/// whatever its object, the existence of each shape's objects, and the end of spawned threads.
+/// whatever its object, the existence of each shape's objects, the end of spawned threads, and the history of
+/// operations.
 class Locations {
  public:
   explicit Locations(const ir::Program& program);
 
-  [[nodiscard]] Index count() const { return thread_end() + 1; }
+  [[nodiscard]] Index count() const { return history() + 1; }
   [[nodiscard]] Index of(Index variable, Index element) const {
     const ir::Variable& declared = program_.variables[variable];
     return declared.is_global() ? declared.offset + element : program_.global_cells + variable;
@@ -34,6 +35,7 @@ class Locations {
     return program_.global_cells + static_cast<Index>(program_.variables.size()) + shape;
   }
   [[nodiscard]] Index thread_end() const { return existence(static_cast<Index>(program_.shapes.size())); }
+  [[nodiscard]] Index history() const { return thread_end() + 1; }
   [[nodiscard]] Mask mask(Index location) const { return Mask::of_bit(bits_[location]); }
 
   /// The effect on one element of a variable, or on all if it is not known which.

@@ -19,6 +19,12 @@ bool may_cut(const Instruction* at) {
   return !at->in[0].is_constant || !at->in[1].is_constant || at->in[0].value > at->in[1].value;
 }
 
+bool is_action(const ir::Program& program, const Instruction& at) {
+  if (at.op == Op::New || at.op == Op::NewArray) return program.mode == ir::Mode::Abstract;
+  if (at.op == Op::Relax || at.op == Op::EndRelax) return false;
+  return ir::info(at.op).reach != ir::Reach::Local || at.op == Op::Choose || at.op == Op::Assume;
+}
+
 bool may_stall(const Instructions& code) {
   return std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut);
 }
@@ -69,6 +75,8 @@ void Tables::mark_groups(bool enabledness) {
       // A lock in an object that can be deleted is exposed too: using it may then be a violation.
       if (at.op == Op::TryLock || at.op == Op::Delete) mark({&at}, &Usage::exposed);
       if (at.op == Op::Begin) mark(code_within(program_, function, pc), &Usage::transactional);
+      has_transactions_ = has_transactions_ || at.op == Op::Begin;
+      if (at.op == Op::Release) released_.insert(at.id);
       if (at.op == Op::Atomic || at.op == Op::Region)
         mark(code_within(program_, function, pc), &Usage::exposed);
       if (!enabledness) continue;
@@ -121,8 +129,7 @@ Mover Tables::mover_of_group(const ir::Function& function, Index pc) const {
   Instructions actions;
   bool loops = false;
   for (const Instruction* at : code) {
-    if (ir::info(at->op).reach != ir::Reach::Local || at->op == Op::Choose || at->op == Op::Assume)
-      actions.push_back(at);
+    if (is_action(program_, *at)) actions.push_back(at);
     loops = loops || at->op == Op::Repeat;
   }
   if (actions.empty() || (actions.size() == 1 && !loops)) return Mover::Local;

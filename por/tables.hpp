@@ -47,8 +47,11 @@ class Tables {
   /// All that transactions may touch.
   [[nodiscard]] Mask transactional() const { return transactional_; }
 
-  /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump, a spawn
-  /// or an abort.
+  [[nodiscard]] bool has_transactions() const { return has_transactions_; }
+  [[nodiscard]] bool may_be_released(Index variable) const { return released_.contains(variable); }
+
+  /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump or a spawn:
+  /// an abort needs a write by another thread, which must itself come round again.
   [[nodiscard]] bool is_cyclic(const ir::Instruction& jump) const {
     return graphs_.empty() || cyclic_jumps_.contains(&jump);
   }
@@ -73,6 +76,8 @@ class Tables {
   Locations locations_;
   std::vector<Usage> usage_;
   Mask transactional_;
+  bool has_transactions_ = false;
+  std::unordered_set<Index> released_;
   std::vector<LocalGraph> graphs_;
   std::unordered_set<const ir::Instruction*> cyclic_jumps_;
 };

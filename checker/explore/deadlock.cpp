@@ -89,7 +89,7 @@ bool progresses_soon(Engine& engine, State& state, Address thread) {
 }  // namespace
 
 // Without progress memory stands still, so each thread goes its own way and can be tried alone. Only a
-// race takes two, and only a leak or an abort can take more.
+// race takes two, and only a leak, an abort or a history can take more.
 bool is_deadlock(Engine& engine, State& state) {
   const System& system = engine.system;
   std::vector<Address> threads;
@@ -106,7 +106,8 @@ bool is_deadlock(Engine& engine, State& state) {
   Probe probe(engine);
   for (const Address& thread : threads) probe.add(state, {&thread, 1});
   if (probe.finds_progress()) return false;
-  if (system.program.semantics.report_leaks && state.size() > system.first_object) {
+  if ((system.program.semantics.report_leaks && state.size() > system.first_object) ||
+      system.tables.has_transactions() || system.history != 0) {
     probe.add(state, threads);
   } else if (probe.has_written() && system.program.semantics.report_races) {
     for (std::size_t second = 1; second < threads.size(); ++second) {

@@ -17,7 +17,9 @@ void Sightings::add(const Sightings& other) {
 }
 
 Expander::Expander(System& system)
-    : engine(system), uses_por_(system.setup.reductions.por), uses_symmetry_(!system.symmetric.empty()) {
+    : engine(system),
+      uses_por_(system.setup.reductions.por),
+      uses_symmetry_(!system.symmetric.empty() && !system.tracks_dependencies()) {
   sightings.witnessed.resize(system.program.properties.size());
 }
 

@@ -53,7 +53,7 @@ class Expander {
     if (uses_por_) choose_threads(state);
     ThreadId previous = ended_thread;
     for (const Move& move : moves_) {
-      // Twins lead to the same states.
+      // Twins lead to the same states, unless a third thread tells them apart.
       if (uses_symmetry_ && std::exchange(previous, state[move.thread]) == state[move.thread] &&
           move.thread < engine.system.first_object)
         continue;

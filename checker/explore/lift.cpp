@@ -32,21 +32,35 @@ void Lift::rename(std::size_t old_length) {
 }
 
 ToldStep Lift::tell(Address thread) {
-  ToldStep told;
+  ToldStep told{.detail = {.ranks = plain_}};
   told.step = engine_.stepper.machine().step(state_, thread, memory_, &told.detail);
   return told;
+}
+
+// Of the paths that meet within an action only the first goes on. So `tell` tries objects in the
+// simulator's order, and the path of the search must be found again by where it leads.
+std::size_t Lift::same_path(const ToldStep& told, Hop hop) {
+  if (engine_.system.program.mode != ir::Mode::Abstract) return hop.path;
+  const auto target = [&](const Path& path) {
+    return (path.flags & Path::fault) != 0 ? State{} : engine_.successor(state_, path);
+  };
+  const State wanted = target(engine_.stepper.machine().step(state_, hop.thread, memory_).paths[hop.path]);
+  const auto found = std::ranges::find(told.step.paths, wanted, target);
+  require(found != told.step.paths.end());
+  return static_cast<std::size_t>(found - told.step.paths.begin());
 }
 
 void Lift::follow(Hop hop) {
   memory_.release();
   const ToldStep told = tell(hop.thread);
-  const Path& path = told.step.paths[hop.path];
+  const std::size_t index = same_path(told, hop);
+  const Path& path = told.step.paths[index];
   // Both make the same objects in the same order.
   const auto grown = std::ranges::find(path.changes, Address{0}, &Change::address);
   plain_.resize(grown == path.changes.end() ? state_.size() : grown->value);
   std::iota(plain_.begin() + std::ssize(state_), plain_.end(), simulator_.state().size());
 
-  const Schedule actions = run(hop.thread, told.detail.paths[hop.path]);
+  const Schedule actions = run(hop.thread, told.detail.paths[index]);
   schedule_.insert(schedule_.end(), actions.begin(), actions.end());
   if ((path.flags & Path::fault) != 0) return;
   state_ = engine_.successor(state_, path);

@@ -35,6 +35,7 @@ class Lift {
   };
 
   ToldStep tell(Address thread);
+  std::size_t same_path(const ToldStep& told, Hop hop);
   Schedule run(Address thread, const PathDetail& path, Approaches* approaches = nullptr);
   Approaches approaches_of(Address thread);
   void rename(std::size_t old_length);

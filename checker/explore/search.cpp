@@ -173,6 +173,7 @@ class Search {
     });
     store_.close_wave();
     system_.chunks.reclaim();
+    system_.histories.reclaim();
     system_.watch.count(store_.log().size());
     if (store_.log().size() > options_.max_states) throw Stopped(Stop::States);
 

@@ -14,13 +14,17 @@ Site site_of(const ir::Program& program, const por::Tables& tables, Index functi
   std::copy_n(at.in.begin(), std::min(at.in.size(), site.in.size()), site.in.begin());
   const bool jumps_back = at.op == Op::Jump && at.id <= pc;
   const bool enters_function = at.op == Op::Call && program.functions[at.id].code.front().op != Op::Atomic;
+  const bool makes = at.op == Op::New || at.op == Op::NewArray;
+  // The abstract program can tell when an object is made: it is one more value for a relaxed read.
+  if (makes && program.mode == ir::Mode::Abstract) site.mover = por::Mover::Other;
   const bool starts_group = at.op == Op::Statement || at.op == Op::Atomic || at.op == Op::Region;
   site.is_cyclic = jumps_back && tables.is_cyclic(at);
   site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
                         (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);
   site.is_gate = site.ends_statement || jumps_back || starts_group ||
                  ir::info(at.op).reach == ir::Reach::Shared || at.op == Op::Choose || at.op == Op::Assume ||
-                 at.op == Op::Return;
+                 at.op == Op::Return || at.op == Op::Begin || at.op == Op::Release ||
+                 site.mover != por::Mover::Local;
   if (starts_group) site.mover = tables.mover_of_group(program.functions[function], pc);
   return site;
 }

@@ -52,19 +52,37 @@ const State& Collector::collect(const State& from) {
     to_[std::exchange(link, object + ThreadObject::next)] = object;
     copy_thread(thread);
   }
+  leaked_ = 0;
+  if (system_.program.semantics.report_leaks) find_leak();
+  if (system_.program.mode == ir::Mode::Abstract) copy_unreferenced();
   for (const Address thread : starters_) rewrite_thread(thread);
   for (const Address thread : spawned_) rewrite_thread(thread);
   to_[0] = static_cast<Word>(to_.size());
 
-  leaked_ = 0;
-  if (system_.program.semantics.report_leaks) {
-    system_.for_each_object(from, [&](Address object) {
-      if (forward_[object] == 0 && (from[object] & Header::deleted) == 0 &&
-          system_.layout_of(from[object]).can_leak)
-        leaked_ = object;
-    });
-  }
   return to_;
+}
+
+void Collector::find_leak() {
+  system_.for_each_object(*from_, [&](Address object) {
+    const Word header = (*from_)[object];
+    if (forward_[object] == 0 && (header & Header::deleted) == 0 && system_.layout_of(header).can_leak)
+      leaked_ = object;
+  });
+}
+
+void Collector::copy_unreferenced() {
+  scan();
+  keyed_.clear();
+  system_.for_each_object(*from_, [&](Address object) {
+    int budget = signature_objects;
+    if (forward_[object] == 0 && system_.layout_of((*from_)[object]).outlives_references)
+      keyed_.emplace_back(signature(object, budget), object);
+  });
+  std::ranges::sort(keyed_);
+  for (const auto& [key, object] : keyed_) {
+    copy(object);
+    scan();
+  }
 }
 
 Address Collector::copy(Address object) {
@@ -112,7 +130,7 @@ void Collector::share(Address object) {
   }
 }
 
-// Any order is right, since nothing but its chunk tells one thread from another. A tie between threads
+// Any order is right, since whatever names a thread is renamed with it. A tie between threads
 // that differ costs states, never a verdict.
 void Collector::sort(std::vector<Address>& threads) {
   keyed_.clear();

@@ -35,6 +35,8 @@ class Collector {
   [[nodiscard]] std::uint64_t signature(Address object, int& budget) const;
   void copy_thread(Address thread);
   void rewrite_thread(Address thread);
+  void find_leak();
+  void copy_unreferenced();
 
   System& system_;
   ThreadFacts& facts_;

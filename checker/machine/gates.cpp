@@ -19,7 +19,8 @@ bool Machine::passes_gate(const Site& site) {
     if (now_.finished) return false;
   }
   const bool is_shared = ir::info(site.op).reach == ir::Reach::Shared;
-  const Mover mover = is_shared ? mover_of(site) : site.mover;
+  const Mover mover =
+      is_shared || site.op == Op::Begin || site.op == Op::Release ? mover_of(site) : site.mover;
   if (now_.in_group()) return true;
 
   const bool is_first = now_.instructions == 0;
@@ -63,9 +64,33 @@ Mover Machine::mover_of_end() const {
                                                                                    : Mover::Release;
 }
 
-/// Of a Shared instruction. It also settles `is_private`.
+/// Nothing if the instruction is what it would be outside.
+std::optional<Mover> Machine::mover_in_transaction(const Site& site) {
+  if (!thread_.transaction) return std::nullopt;
+  if (site.op == Op::Store || site.op == Op::Delete || site.op == Op::Begin) return Mover::Local;
+  if (site.op == Op::Commit) return thread_.transaction->depth > 1 ? Mover::Local : Mover::Other;
+  if (site.op != Op::Load && site.op != Op::Release) return std::nullopt;
+  const Cell cell = system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
+  if (site.op == Op::Load)
+    return find_entry(thread_.transaction->writes, cell) != nullptr ? std::optional(Mover::Local)
+                                                                    : std::nullopt;
+  // Up to its release a read can abort the transaction, and that may be the way out of a loop.
+  const bool can_abort = thread_.has({Record::Tag::Guarded, {cell.address()}}) ||
+                         thread_.has({Record::Tag::Tied, {cell.address()}});
+  return can_abort ? Mover::Other : Mover::Local;
+}
+
+/// Of a Shared instruction, a Begin or a Release. It also settles `is_private`.
 Mover Machine::mover_of(const Site& site) {
   now_.is_private = false;
+  if (const std::optional mover = mover_in_transaction(site)) return *mover;
+  if (site.op == Op::Begin && program_.mode == ir::Mode::Abstract) return Mover::First;
+  if (site.op == Op::Begin)
+    return static_cast<ir::Form>(site.id) == ir::Form::Snapshot ? Mover::Other : Mover::Local;
+  if (site.op == Op::Release) return Mover::Local;
+  // A later call or an earlier return only makes a history harder to linearize.
+  if (site.op == Op::Invoke) return thread_.calls > 0 ? Mover::Local : Mover::Plain;
+  if (site.op == Op::Respond) return thread_.calls > 1 ? Mover::Local : Mover::Release;
   if (site.op == Op::Join) return Mover::First;
   if (site.op == Op::Length || site.op == Op::Delete) {
     const bool is_constant =
@@ -121,7 +146,7 @@ bool Machine::is_visible(const por::Usage& usage) const {
 void Machine::open_group() {
   if (now_.in_group()) return;
   now_.action = space_.mark();
-  now_.records_before = thread_.records.size();
+  now_.locks_before = thread_.count(Record::Tag::Holds);
   now_.jumps = 0;
   now_.landmark.clear();
 }
@@ -134,7 +159,7 @@ void Machine::close_group() {
            space_.peek(was.address) != was.value;
   };
   // How often a monitor is entered shows only in its holder's records.
-  if (thread_.records.size() != now_.records_before ||
+  if (thread_.count(Record::Tag::Holds) != now_.locks_before ||
       std::ranges::any_of(space_.written_since(now_.action), differs)) {
     now_.flags |= Path::progress;
   }

@@ -93,8 +93,8 @@ Machine::Flow Machine::execute(const Site& site) {
     case Op::Store:
     case Op::Cas:
     case Op::Exchange:
-    case Op::FetchAdd: return access(site);
-    case Op::Delete: return erase(site);
+    case Op::FetchAdd: return thread_.transaction ? transact(site, *thread_.transaction) : access(site);
+    case Op::Delete: return thread_.transaction ? transact(site, *thread_.transaction) : erase(site);
     case Op::Lock:
     case Op::TryLock:
     case Op::Unlock:
@@ -108,15 +108,17 @@ Machine::Flow Machine::execute(const Site& site) {
     case Op::Spawn:
     case Op::Fork: return spawn(site);
     case Op::Join: return join(site);
-    case Op::Begin:
-    case Op::Commit:
+    case Op::Begin: return begin_transaction(site);
+    case Op::Commit: return commit();
     case Op::Relax:
     case Op::EndRelax:
-    case Op::Release:
-    case Op::Invoke:
-    case Op::Respond: break;
+      if (thread_.transaction) thread_.transaction->relaxed_blocks += site.op == Op::Relax ? 1 : -1;
+      return Flow::Next;
+    case Op::Release: return release(site);
+    case Op::Invoke: return invoke(site);
+    case Op::Respond: return respond(site);
   }
-  throw std::logic_error("a model with an instruction that the machine lacks was not refused");
+  throw std::logic_error("unknown instruction");
 }
 
 Machine::Flow Machine::call(const Site& site) {
@@ -188,6 +190,7 @@ Machine::Flow Machine::make(const Site& site) {
     space_.write(next++, value(operand), Content::Bookkeeping);
   slots_[site.out] = object;
   now_.flags |= Path::reshapes;
+  if (thread_.transaction && program_.semantics.report_leaks) thread_.transaction->made.push_back(object);
   tell({.what = What::Makes, .cell = {object}});
   return Flow::Next;
 }
@@ -196,26 +199,29 @@ Machine::Flow Machine::erase(const Site& site) {
   const Address object = value(site.in[0]);
   if (object == 0) return Flow::Next;
   if (!check_object(object)) return Flow::Fault;
-  touch(system_.tables.locations().existence(site.id), true);
-  const Address size = space_.size_of(object);
-  for (const Index index : program_.shapes[site.id].variables) {
-    const ir::Variable& field = program_.variables[index];
-    const Cell first = system_.cell_of(index, object, 0);
-    touch(location_of(index, first), true);
-    const Address count = field.is_element ? size - first.offset : field.size;
-    for (Address i = 0; i < count && field.can_race() && !now_.is_private; ++i)
-      space_.note({first.address() + i, true, now_.isolations > 0});
-  }
+  destroy(object);
+  return Flow::Next;
+}
+
+void Machine::destroy(Address object) {
+  tell({.what = What::Deletes, .cell = {object}});
+  touch(system_.tables.locations().existence(Header::shape(space_.read(object))), true);
+  overwrite(ir::no_index, {object});
+  system_.for_each_cell(object, space_.peek(object), space_.size_of(object), [&](Index variable, Cell cell) {
+    touch(location_of(variable, cell), true);
+    if (program_.variables[variable].can_race() && !now_.is_private)
+      space_.note({cell.address(), true, now_.isolations > 0});
+    overwrite(variable, cell);
+  });
   space_.erase(object);
   now_.flags |= Path::reshapes | (!now_.in_group() || object < now_.action.length ? Path::progress : 0);
-  tell({.what = What::Deletes, .cell = {object}});
-  return Flow::Next;
 }
 
 Machine::Flow Machine::length(const Site& site) {
   const Address array = value(site.in[0]);
   touch(system_.tables.locations().existence(site.id), false);
-  if (!check_object(array)) return Flow::Fault;
+  if (thread_.transaction ? !check_visible(*thread_.transaction, array) : !check_object(array))
+    return Flow::Fault;
   slots_[site.out] = space_.read(array + ShapeLayout::length);
   return Flow::Next;
 }
@@ -283,7 +289,7 @@ Word Machine::load(Index variable, Cell cell) {
   if (!now_.is_private && program_.variables[variable].can_race())
     space_.note({cell.address(), false, now_.isolations > 0});
   const Word content = space_.read(cell.address());
-  tell({.what = What::Read, .variable = variable, .cell = cell, .before = content});
+  tell({.what = What::Read, .variable = variable, .cell = cell, .before = content, .after = content});
   return content;
 }
 
@@ -293,6 +299,8 @@ void Machine::store(Index variable, Cell cell, Word content) {
   if (!now_.is_private && declared.can_race()) space_.note({cell.address(), true, now_.isolations > 0});
   const Word old = space_.read(cell.address());
   if (old != content && !now_.in_group()) now_.flags |= Path::progress;
+  tell({.what = What::Write, .variable = variable, .cell = cell, .before = old, .after = content});
+  if (system_.tables.has_transactions()) overwrite(variable, cell);
   space_.write(cell.address(), content, declared.type.is_pointer() ? Content::Pointer : Content::Value);
   if (declared.type.is_pointer() && reductions_.sharing &&
       (cell.object == 0 || (space_.read(cell.object) & Header::shared) != 0)) {
@@ -300,7 +308,6 @@ void Machine::store(Index variable, Cell cell, Word content) {
     // Even if the pointer is gone again by the end of the step, the marks must be put right.
     if (old != content) now_.flags |= Path::reshapes;
   }
-  tell({.what = What::Write, .variable = variable, .cell = cell, .before = old, .after = content});
 }
 
 Machine::Flow Machine::fail(Cause cause, Word a, Word b) {

@@ -11,6 +11,8 @@
 
 #include "checker/machine/arena.hpp"
 #include "checker/machine/limits.hpp"
+#include "checker/machine/linearizer.hpp"
+#include "checker/machine/predicates.hpp"
 
 namespace heddle {
 namespace {
@@ -18,6 +20,9 @@ namespace {
 /// Most actions fork only a few times, and comparing their configurations would cost more than it saves.
 constexpr std::size_t picks_before_comparing = 16;
 constexpr std::uint64_t jumps_between_comparisons = 64;
+/// The last word of a configuration says what the garbage is that it leaves out.
+constexpr Word left_leak = 1;
+constexpr Word left_values = 2;  ///< For later relaxed reads: so paths that look alike may still differ.
 
 }  // namespace
 
@@ -29,11 +34,15 @@ Machine::Machine(System& system)
       codec_(program_, system.code),
       coverage_(system.code.sites().size()) {}
 
+Machine::~Machine() = default;
+
 Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memory, StepDetail* detail) {
   begin(state, memory, detail);
   self_ = thread;
   codec_.unpack(system_.chunk(space_.read(thread)), thread_);
   find_slots();
+  // Any write of what a transaction may touch can abort it, or change what it will read.
+  if (thread_.transaction) step_.footprint.touched |= system_.tables.transactional();
   switch (thread_.status) {
     case Status::Running: explore(); break;
     case Status::Waiting: end_path(stir()); break;
@@ -47,6 +56,7 @@ Step Machine::evaluate(State& state, Index function, Words arguments, std::pmr::
   begin(state, memory, detail);
   self_ = 0;
   thread_.records.clear();
+  thread_.transaction.reset();
   thread_.status = Status::Running;
   thread_.stack.frames.assign(1, {system_.code.entry(function), 0});
   thread_.stack.slots.assign(arguments.begin(), arguments.end());
@@ -107,14 +117,16 @@ Machine::Flow Machine::run(bool resumes) {
 }
 
 void Machine::end_path(Flow flow) {
+  if (program_.mode == ir::Mode::Abstract && self_ != 0) flow = judge_abstraction(flow);
   trail_.instructions = now_.instructions;
   changes_.clear();
   if (flow == Flow::Joined) return;
-  if (flow == Flow::Block) {
+  if (flow == Flow::Block || (flow == Flow::Cut && self_ == 0)) {
     if (detail_ != nullptr) detail_->blocked.push_back(trail_);
     return;
   }
   if (flow == Flow::Fault || self_ == 0) {
+    if (flow != Flow::Fault) add_changes();
     add_path(Path::real | Path::progress | (flow == Flow::Fault ? Path::fault : 0));
     return;
   }
@@ -133,14 +145,18 @@ void Machine::end_path(Flow flow) {
   changes_.push_back({self_, after ? system_.chunks.intern(after->words()) : ended_thread});
   if (!std::ranges::equal(before.pointers(), after ? after->pointers() : Words{}))
     now_.flags |= Path::reshapes;
+  add_changes();
+  space_.keep_writes();
+  step_.footprint.written |= now_.written;
+  add_path(now_.flags);
+}
+
+void Machine::add_changes() {
   for (const Workspace::Undo& was : space_.written_since(start_)) {
     if (space_.peek(was.address) == was.value) continue;
     changes_.push_back({was.address, space_.peek(was.address)});
     if (was.content == Content::Pointer) now_.flags |= Path::reshapes;
   }
-  space_.keep_writes();
-  step_.footprint.written |= now_.written;
-  add_path(now_.flags);
 }
 
 void Machine::add_path(Path::Flags flags) {
@@ -148,7 +164,7 @@ void Machine::add_path(Path::Flags flags) {
     throw Stopped(Stop::Size,
                   fmt::format("one step has more than the limit of {} choices", run_limits::paths_of_step));
   }
-  paths_.push_back({copy_into<Change>(*memory_, changes_), flags});
+  paths_.push_back({copy_into<Change>(*memory_, changes_), flags, step_.result});
   step_.flags |= flags;
   if (detail_ != nullptr) detail_->paths.push_back(trail_);
 }
@@ -161,11 +177,11 @@ std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
   bool* is_open = nullptr;
   if (now_.in_group() && ++picks_ > picks_before_comparing) {
     const auto [entry, is_new] = met_.try_emplace(configuration(), true);
-    if (!is_new) {
+    if (!is_new && (entry->second || (entry->first.back() & left_values) == 0)) {
       flow = entry->second ? fail(Fault::Cause::Divergence) : Flow::Joined;
       return std::nullopt;
     }
-    is_open = &entry->second;
+    is_open = &(entry->second = true);
   }
   if (open_forks_ == forks_.size()) forks_.emplace_back();
   Fork& fork = forks_[open_forks_++];
@@ -182,7 +198,7 @@ std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
 
 bool Machine::backtrack() {
   // One fault is enough, and the paths of an action that diverges may be without number.
-  if ((step_.flags & Path::fault) != 0 && picks_ > picks_before_comparing) return false;
+  if ((step_.flags & Path::fault) != 0 && picks_ > picks_before_comparing && self_ != 0) return false;
   for (; open_forks_ > 0; --open_forks_) {
     Fork& fork = forks_[open_forks_ - 1];
     if (fork.next == fork.count) {
@@ -258,12 +274,15 @@ std::vector<Word> Machine::configuration() {
         size, [&](Address offset) { key[at + offset] = renamed(key[at + offset]); });
   }
 
-  bool leaks = false;
-  for (Address object = first_new; program_.semantics.report_leaks && object < space_.peek(0);
+  key.push_back(0);
+  const bool minds_garbage = program_.semantics.report_leaks || program_.mode == ir::Mode::Abstract;
+  for (Address object = first_new; minds_garbage && object < space_.peek(0);
        object += space_.size_of(object)) {
-    leaks = leaks || (!numbers.contains(object) && (space_.peek(object) & Header::deleted) == 0);
+    if (numbers.contains(object)) continue;
+    if (program_.semantics.report_leaks && (space_.peek(object) & Header::deleted) == 0)
+      key.back() |= left_leak;
+    if (system_.layout_of(space_.peek(object)).outlives_references) key.back() |= left_values;
   }
-  key.push_back(leaks);
   return key;
 }
 

@@ -2,6 +2,7 @@
 
 #include <boost/container_hash/hash.hpp>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <unordered_map>
@@ -14,22 +15,32 @@
 
 namespace heddle {
 
+class Linearizer;
+class Predicates;
+
 /// Runs one step of one thread, along all its paths. Every command, property and replay uses it.
 /// Each worker has its own. A fault in the model is a value; only a limit throws.
 ///
-/// Its parts: machine.cpp follows the paths, gates.cpp decides where a step ends, and instructions.cpp
-/// and synchronisation.cpp say what each instruction does.
+/// Its parts: machine.cpp follows the paths, gates.cpp decides where a step ends, and the others say
+/// what each instruction does.
 class Machine {
  public:
   explicit Machine(System& system);
+  Machine(const Machine&) = delete;
+  Machine(Machine&&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  Machine& operator=(Machine&&) = delete;
+  ~Machine();
 
   /// The next step of a thread that has not ended. The result lies in `memory`, and `state` is as it was.
   [[nodiscard]] Step step(State& state, Address thread, std::pmr::memory_resource& memory,
                           StepDetail* detail = nullptr);
-  /// Runs a pure function. The result has one path, which may be a fault.
+  /// Runs a function as one action, in no thread. A pure one has one path, which may be a fault.
   [[nodiscard]] Step evaluate(State& state, Index function, Words arguments,
                               std::pmr::memory_resource& memory, StepDetail* detail = nullptr);
 
+  /// That of the last path, if it had one.
+  [[nodiscard]] const std::optional<Fault>& fault() const { return trail_.fault; }
   [[nodiscard]] const Workspace& workspace() const { return space_; }
   /// By site: whether it has run.
   [[nodiscard]] const std::vector<std::uint8_t>& coverage() const { return coverage_; }
@@ -61,7 +72,7 @@ class Machine {
     bool has_cycled = false;
     bool is_private = false;  ///< Of the instruction that is running.
     Workspace::Mark action;   ///< Where the open group began.
-    std::size_t records_before = 0;
+    std::size_t locks_before = 0;
     std::uint64_t jumps = 0;  ///< Back, within the open group.
     std::vector<Word> landmark;
 
@@ -79,12 +90,19 @@ class Machine {
     bool* is_open = nullptr;  ///< Its entry in `met_`, if it has one.
   };
 
+  /// A thread with an open transaction. It may be the one that is running.
+  struct Peer {
+    Address address = 0;
+    Thread* thread = nullptr;
+  };
+
   // machine.cpp
   void begin(State& state, std::pmr::memory_resource& memory, StepDetail* detail);
   void explore();
   Flow run(bool resumes);
   void end_path(Flow flow);
   void add_path(Path::Flags flags);
+  void add_changes();
   bool backtrack();
   Step finish();
   std::optional<std::uint64_t> pick(std::uint64_t count, Flow& flow);
@@ -98,6 +116,7 @@ class Machine {
   por::Mover mover_of(const Site& site);
   por::Mover mover_of_location(const Site& site);
   por::Mover mover_of_end() const;
+  std::optional<por::Mover> mover_in_transaction(const Site& site);
   bool is_private(const Site& site, bool writes);
   [[nodiscard]] bool is_visible(const por::Usage& usage) const;
   void open_group();
@@ -110,6 +129,7 @@ class Machine {
   Flow choose(const Site& site);
   Flow make(const Site& site);
   Flow erase(const Site& site);
+  void destroy(Address object);
   Flow length(const Site& site);
   Flow access(const Site& site);
   bool check_object(Address object);
@@ -131,6 +151,35 @@ class Machine {
   Flow join(const Site& site);
   Flow block(Index variable, Cell cell);
 
+  // transactions.cpp
+  Flow begin_transaction(const Site& site);
+  Flow commit();
+  bool order_commit(const Transaction& transaction);
+  Flow release(const Site& site);
+  Flow transact(const Site& site, Transaction& transaction);
+  Flow read_in(Transaction& transaction, const Site& site, Cell cell);
+  Flow buffer(Transaction& transaction, const Entry& write);
+  bool check_visible(const Transaction& transaction, Address object);
+
+  // conflicts.cpp
+  std::span<Peer> open_peers();
+  void close_peers();
+  void overwrite(Index variable, Cell cell);
+  void abort(const Peer& peer, Cell cell, bool has_written);
+  [[nodiscard]] bool is_in_snapshot(const Thread& thread, const Transaction& transaction, Address object);
+
+  // relaxed_reads.cpp
+  Predicates& predicates();
+  [[nodiscard]] bool may_be_released(Index variable) const;
+  Flow guess(const Transaction& transaction, const Site& site, Cell cell);
+  Flow justify_reads(const Transaction& transaction);
+  Flow judge_abstraction(Flow flow);
+
+  // operations.cpp
+  Linearizer& linearizer();
+  Flow invoke(const Site& site);
+  Flow respond(const Site& site);
+
   [[nodiscard]] const Site*& here() { return thread_.stack.frames.back().site; }
   [[nodiscard]] Word value(ir::Operand operand) const {
     return operand.is_constant ? static_cast<Word>(operand.value) : slots_[operand.index()];
@@ -139,10 +188,10 @@ class Machine {
     return static_cast<std::int32_t>(value(operand));
   }
   void find_slots() { slots_ = thread_.stack.slots.data() + thread_.stack.frames.back().base; }
-  void tell(Event event) {
+  void tell(Event&& event) {
     if (detail_ == nullptr) return;
     event.site = here();
-    trail_.events.push_back(event);
+    trail_.events.push_back(std::move(event));
   }
   void chose(Choice choice) {
     if (detail_ != nullptr) trail_.choices.push_back(choice);
@@ -156,7 +205,7 @@ class Machine {
   std::vector<std::uint8_t> coverage_;
 
   // The step.
-  Address self_ = 0;  ///< 0 while it evaluates a pure function.
+  Address self_ = 0;  ///< 0 in `evaluate`.
   Workspace::Mark start_;
   Step step_;
   std::vector<Path> paths_;
@@ -175,6 +224,10 @@ class Machine {
   Progress now_;
   PathDetail trail_;
 
+  std::unique_ptr<Predicates> predicates_;
+  std::unique_ptr<Linearizer> linearizer_;
+  std::vector<Peer> peers_;
+  std::vector<Thread> peer_threads_;
   Thread other_;
   std::vector<Change> changes_;
   std::vector<Word> arguments_;

@@ -14,6 +14,11 @@ Kind Fault::kind() const {
     case Cause::Deleted: return Kind::Memory;
     case Cause::NotHeld: return Kind::LockMisuse;
     case Cause::Divergence: return Kind::Divergence;
+    case Cause::Cycle:
+    case Cause::StaleRead: return Kind::NotSerializable;
+    case Cause::NotAllowed:
+    case Cause::Disallowed: return Kind::UnsoundAbstraction;
+    case Cause::NoOrder: return Kind::NotLinearizable;
   }
   throw std::logic_error("unknown fault");
 }

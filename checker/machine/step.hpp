@@ -26,6 +26,7 @@ struct Path {
 
   std::span<const Change> changes;
   Flags flags = 0;
+  Word result = 0;  ///< Of a function that is run on its own.
 };
 
 /// An access that can race.
@@ -83,12 +84,18 @@ struct Fault {
     Deleted,       ///< Object a.
     NotHeld,       ///< The lock in object a, at offset b.
     Divergence,
+    Cycle,       ///< The commit closes a cycle of dependencies.
+    StaleRead,   ///< The commit rests on `entry`, which is neither committed nor allowed by its predicate.
+    NotAllowed,  ///< The predicate of `entry` is false for it, though it is the current value.
+    Disallowed,  ///< The action has made the predicate of `entry` false for it.
+    NoOrder,     ///< No order explains the result: that of the operation with token b in the history a.
   };
 
   Cause cause = Cause::Assertion;
   const Site* site = nullptr;
   Word a = 0;
   Word b = 0;
+  Entry entry;
 
   [[nodiscard]] Kind kind() const;
 };
@@ -96,7 +103,7 @@ struct Fault {
 /// Something that happened on a path, for its story.
 struct Event {
   enum class What : std::uint8_t {
-    Read,    ///< `variable` at `cell` holds `before`.
+    Read,    ///< `variable` at `cell` gives `before`, while it holds `after`.
     Write,   ///< ... goes from `before` to `after`. Locks and conditions too.
     Blocks,  ///< On `variable` at `cell`, on the thread in `cell.object`, or on an expression.
     Value,   ///< A Note or a Choose gives `after`.
@@ -107,6 +114,15 @@ struct Event {
     Stirs,  ///< It wakes spuriously.
     Cut,
     Ends,
+    Begins,
+    Buffers,    ///< The write of `after` to `variable` at `cell`; with no variable, the object's deletion.
+    ReadsBack,  ///< Its own write, of `before`.
+    Releases,
+    Commits,  ///< The writes follow.
+    Aborts,   ///< The thread `after`, over `cell`. With `before`, that thread has written it, not only read
+              ///< it.
+    Calls,    ///< The operation `variable`, with `arguments`.
+    Returns,  ///< From that operation, with the result `after`.
   };
 
   What what = What::Read;
@@ -115,6 +131,7 @@ struct Event {
   Cell cell;
   Word before = 0;
   Word after = 0;
+  std::vector<Word> arguments;
 };
 
 struct Choice {
@@ -136,6 +153,8 @@ struct PathDetail {
 struct StepDetail {
   std::vector<PathDetail> paths;  ///< In the order of `Step::paths`.
   std::vector<PathDetail> blocked;
+  /// Given by the caller, or empty. By address, the order in which a relaxed read tries objects.
+  std::span<const Address> ranks;
 };
 
 }  // namespace heddle

@@ -22,6 +22,12 @@ std::vector<ShapeLayout> shapes_of(const ir::Program& program) {
     layouts.push_back(std::move(layout));
   }
   layouts.push_back({.fixed_size = ThreadObject::size});
+  for (const ir::Abstraction& abstraction : program.abstractions) {
+    const ir::Variable& variable = program.variables[abstraction.variable];
+    if (program.mode != ir::Mode::Abstract || !variable.is_relaxed) continue;
+    if (variable.type.is_pointer()) layouts[variable.type.index].outlives_references = true;
+    if (!variable.is_global()) layouts[variable.shape].outlives_references = true;
+  }
   return layouts;
 }
 
@@ -42,16 +48,25 @@ std::vector<std::vector<Address>> symmetric_cells(const por::Roles& roles, Addre
   return sets;
 }
 
+/// A predicate may look anywhere, and at objects that only one thread can reach.
+Setup sound_for(const ir::Program& program, Setup setup) {
+  if (program.mode == ir::Mode::Abstract ||
+      (program.mode == ir::Mode::Serial && !program.abstractions.empty()))
+    setup.reductions.por = setup.reductions.sharing = false;
+  return setup;
+}
+
 }  // namespace
 
 System::System(const ir::Program& source, const Setup& how, Watch& watcher)
     : program(source),
-      setup(how),
+      setup(sound_for(source, how)),
       watch(watcher),
       tables(program, setup.reductions, setup.observers),
       code(program, tables, setup.reductions),
       first_spawned(first_global + program.global_cells),
-      first_starter(first_spawned + 1),
+      history(program.linearizable ? first_spawned + 1 : 0),
+      first_starter(std::max(first_spawned, history) + 1),
       first_object(first_starter + static_cast<Address>(tables.roles().starters().size())),
       shapes(shapes_of(program)),
       global_pointers(global_pointers_of(program)),
@@ -114,6 +129,7 @@ LayoutHints System::layout_hints() const {
   }
   hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});
   hints.cells.push_back({.address = first_spawned, .group = common, .family = own_family + 3});
+  if (history != 0) hints.cells.push_back({.address = history, .group = common, .family = own_family + 4});
   std::ranges::stable_sort(hints.cells, {}, &LayoutHints::Cell::group);
   return hints;
 }

@@ -20,11 +20,12 @@ struct Setup {
   por::Observers observers;
 };
 
-/// A program as a transition system under one setup. Workers share it: only the set of chunks changes.
+/// A program as a transition system under one setup. Workers share it: only its two sets change.
 ///
 /// A state is one vector of words:
 ///
-///     | length | globals | first spawned thread | a chunk id for each starter | heap objects ... |
+///     | length | globals | first spawned thread | [history] | a chunk id for each starter | heap objects ...
+///     |
 ///
 /// A thread is named by the address of the cell that holds its chunk id.
 class System {
@@ -45,6 +46,10 @@ class System {
   [[nodiscard]] bool is_initialising(const State& state) const {
     return program.init != ir::no_index && state[first_starter] != ended_thread;
   }
+  /// Whether a thread's records may name another thread.
+  [[nodiscard]] bool tracks_dependencies() const {
+    return program.mode == ir::Mode::Serial && program.abstractions.empty();
+  }
   /// The cell of a variable's element. `object` is 0 for a global.
   [[nodiscard]] Cell cell_of(Index variable, Address object, Index element) const {
     return {object, 1 + program.variables[variable].offset + element};
@@ -59,6 +64,27 @@ class System {
     }
   }
 
+  /// Calls `visit(variable, cell)` for each cell of each global.
+  template <class Visit>
+  void for_each_global(Visit visit) const {
+    for (Index variable = 0; variable < program.variables.size(); ++variable) {
+      const ir::Variable& global = program.variables[variable];
+      for (Index element = 0; global.is_global() && element < global.size; ++element)
+        visit(variable, cell_of(variable, 0, element));
+    }
+  }
+
+  /// Calls `visit(variable, cell)` for each cell of an object, other than its header and its length.
+  template <class Visit>
+  void for_each_cell(Address object, Word header, Address size, Visit visit) const {
+    if (Header::shape(header) == thread_shape()) return;
+    for (const Index variable : program.shapes[Header::shape(header)].variables) {
+      const ir::Variable& field = program.variables[variable];
+      const Index count = field.is_element ? size - cell_of(variable, object, 0).offset : field.size;
+      for (Index element = 0; element < count; ++element) visit(variable, cell_of(variable, object, element));
+    }
+  }
+
   template <class Visit>
   void for_each_object(const State& state, Visit visit) const {
     for (Address object = first_object; object < state.size();
@@ -68,12 +94,14 @@ class System {
   }
 
   VectorSet chunks;
+  VectorSet histories;  ///< See `Linearizer`.
   const ir::Program& program;
   const Setup setup;
   Watch& watch;
   const por::Tables tables;
   const Code code;
   const Address first_spawned;
+  const Address history;  ///< 0 unless the model has a `linearizable`.
   const Address first_starter;
   const Address first_object;
   const std::vector<ShapeLayout> shapes;  ///< Those of the program, then that of a spawned thread.

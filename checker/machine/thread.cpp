@@ -34,6 +34,8 @@ Chunk ThreadCodec::pack(const Thread& thread) {
     pointers_.push_back(thread.waits_on.object);
     rest_.push_back(thread.waits_on.offset);
   }
+  if (thread.transaction) pack(*thread.transaction);
+  if (program_.linearizable) rest_.insert(rest_.end(), {thread.calls, thread.token});
   records_ = thread.records;
   Chunk::assemble(Chunk::flags_of(thread), pointers_, records_, rest_, chunk_);
   return Chunk(chunk_);
@@ -48,6 +50,46 @@ void ThreadCodec::unpack(Chunk chunk, Thread& thread) const {
   Reader reader{chunk.pointers().data(), chunk.rest().data()};
   unpack(reader, thread.stack);
   thread.waits_on = thread.status == Status::Waiting ? Cell{reader.pointer(), reader.value()} : Cell{};
+  if (chunk.in_transaction()) {
+    unpack(reader, thread.transaction ? *thread.transaction : thread.transaction.emplace());
+  } else {
+    thread.transaction.reset();
+  }
+  thread.calls = program_.linearizable ? reader.value() : 0;
+  thread.token = program_.linearizable ? reader.value() : 0;
+}
+
+void ThreadCodec::pack(const Transaction& transaction) {
+  rest_.insert(rest_.end(),
+               {static_cast<Word>(transaction.form), transaction.depth, transaction.relaxed_blocks,
+                transaction.calls, static_cast<Word>(transaction.made.size())});
+  pointers_.insert(pointers_.end(), transaction.made.begin(), transaction.made.end());
+  pack(transaction.start);
+  for (const std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
+    rest_.push_back(static_cast<Word>(log->size()));
+    for (const Entry& entry : *log) {
+      pointers_.push_back(entry.cell.object);
+      rest_.insert(rest_.end(), {entry.cell.offset, entry.variable});
+      (holds_pointer(entry) ? pointers_ : rest_).push_back(entry.value);
+    }
+  }
+}
+
+void ThreadCodec::unpack(Reader& reader, Transaction& transaction) const {
+  transaction.form = static_cast<ir::Form>(reader.value());
+  transaction.depth = reader.value();
+  transaction.relaxed_blocks = reader.value();
+  transaction.calls = reader.value();
+  transaction.made.resize(reader.value());
+  for (Address& object : transaction.made) object = reader.pointer();
+  unpack(reader, transaction.start);
+  for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
+    log->resize(reader.value());
+    for (Entry& entry : *log) {
+      entry = {{reader.pointer(), reader.value()}, reader.value()};
+      entry.value = holds_pointer(entry) ? reader.pointer() : reader.value();
+    }
+  }
 }
 
 void ThreadCodec::pack(const Stack& stack) {

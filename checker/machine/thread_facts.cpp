@@ -1,6 +1,7 @@
 #include "checker/machine/thread_facts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
 
@@ -26,12 +27,15 @@ void ThreadFacts::learn(ThreadId id) {
 
   if (system_.setup.reductions.por && !facts.is_cut) {
     codec_.unpack(chunk, thread_);
+    // An open transaction may start again, and its buffered writes are still to come.
+    const Stack& stack = thread_.transaction ? thread_.transaction->start : thread_.stack;
     std::vector<por::FrameView> frames;
-    for (const Frame& frame : thread_.stack.frames) {
-      frames.push_back(
-          {frame.site->function, frame.site->pc, Words(thread_.stack.slots).subspan(frame.base)});
+    for (const Frame& frame : stack.frames) {
+      frames.push_back({frame.site->function, frame.site->pc, Words(stack.slots).subspan(frame.base)});
     }
     facts.future = system_.tables.future(chunk.role(), frames);
+    if (thread_.transaction || facts.future.touched.meets(system_.tables.transactional()))
+      facts.future.add(system_.tables.transactional(), false);
   }
   facts_[id] = facts;
 }
@@ -43,6 +47,8 @@ std::uint64_t ThreadFacts::fingerprint(const State& state) const {
     seed = hash(state[thread] == ended_thread ? Words{} : system_.chunk(state[thread]).words(), seed);
     content[thread] = 0;
   });
+  if (system_.history != 0 && state[system_.history] != 0)
+    seed = hash(system_.histories[std::exchange(content[system_.history], 0)], seed);
   return hash(content, seed);
 }
 

@@ -51,6 +51,7 @@ struct Variable {
   bool is_volatile = false;
   bool is_element = false;        ///< The elements of a heap array, which follow its other cells.
   bool in_specification = false;  ///< A global of a `linearizable { }` block.
+  bool is_relaxed = false;        ///< The text releases it, or reads it under another rule than the first.
   Place place;
 
   [[nodiscard]] bool is_global() const { return shape == no_index; }
@@ -187,6 +188,13 @@ struct Semantics {
   Fairness fairness = Fairness::Weak;             ///< fairness = weak | strong | none
 };
 
+/// How transactions run. The command decides.
+enum class Mode : std::uint8_t {
+  Real,
+  Serial,    ///< As Real, and a commit that is not serializable is a violation.
+  Abstract,  ///< The abstract program, in which an unsound abstraction is a violation.
+};
+
 /// The value of an `option` line that steers the search, as written. The command line checks it.
 struct SearchOption {
   std::string value;
@@ -203,6 +211,7 @@ struct Constant {
 /// A compiled model. It does not refer to the syntax tree.
 struct Program {
   Semantics semantics;
+  Mode mode = Mode::Real;
   /// By name: `reduce`, `jobs`, `max_memory`, `max_time`, `max_states`.
   std::map<std::string, SearchOption> search_options;
   std::vector<Constant> constants;

@@ -56,7 +56,9 @@ void Effects::note(Effect effect, Place place, std::string_view verb, std::strin
 }
 
 void Effects::note_call(Index callee, Place place) {
-  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place}, .callee = callee});
+  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place},
+                    .callee = callee,
+                    .is_relaxed = relaxed_blocks_ > 0});
   summary(callee).callers.push_back(function_);
   if (function_ != no_index) summary(function_).callees.push_back(callee);
 }
@@ -124,20 +126,41 @@ void Effects::check_call(const Call& call, const std::deque<Routine>& routines) 
   }
 }
 
+/// By function: whether it is one of these, or can be called by one.
+std::vector<bool> Effects::reached_from(std::vector<Index> functions) const {
+  std::vector<bool> reached(summaries_.size());
+  while (!functions.empty()) {
+    const Index function = functions.back();
+    functions.pop_back();
+    if (reached[function]) continue;
+    reached[function] = true;
+    functions.insert(functions.end(), summaries_[function].callees.begin(),
+                     summaries_[function].callees.end());
+  }
+  return reached;
+}
+
+std::vector<Index> Effects::relaxed_variables() const {
+  std::vector<Index> called;
+  for (const Call& call : calls_) {
+    if (call.is_relaxed) called.push_back(call.callee);
+  }
+  const std::vector<bool> relaxed = reached_from(std::move(called));
+  std::vector<Index> variables;
+  for (const Read& read : reads_) {
+    if (read.is_relaxed || (read.function != no_index && relaxed[read.function]))
+      variables.push_back(read.variable);
+  }
+  return variables;
+}
+
 /// A function may serve both inside and outside transactions, so only code that runs in none is refused.
 void Effects::check_relaxations() {
-  std::vector<bool> transactional(summaries_.size());
-  std::vector<Index> work;
+  std::vector<Index> called;
   for (const Call& call : calls_) {
-    if (in_transaction(call.site.zone)) work.push_back(call.callee);
+    if (in_transaction(call.site.zone)) called.push_back(call.callee);
   }
-  while (!work.empty()) {
-    const Index function = work.back();
-    work.pop_back();
-    if (transactional[function]) continue;
-    transactional[function] = true;
-    work.insert(work.end(), summaries_[function].callees.begin(), summaries_[function].callees.end());
-  }
+  const std::vector<bool> transactional = reached_from(std::move(called));
   for (const auto& [site, word] : relaxations_) {
     const bool may_be_inside =
         site.function != no_index && (transactional[site.function] || !is_called(site.function));

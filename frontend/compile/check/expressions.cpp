@@ -241,7 +241,9 @@ bool can_have_effect(const Expr& expr) {
 }  // namespace
 
 const Meaning& check_any(Context& context, const Expr& expr) {
-  return context.checked.meanings[expr.id] = std::visit(ExpressionChecker(context, expr.place), expr.node);
+  const Meaning meaning = std::visit(ExpressionChecker(context, expr.place), expr.node);
+  if (meaning.variable != no_index && meaning.rank == 0) context.effects.note_read(meaning.variable);
+  return context.checked.meanings[expr.id] = meaning;
 }
 
 Type check_value(Context& context, const Expr& expr) {

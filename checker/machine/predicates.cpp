@@ -1,0 +1,128 @@
+#include "checker/machine/predicates.hpp"
+
+#include "por/reach.hpp"
+
+namespace heddle {
+namespace {
+
+/// The front end knows the variables of the text. The code also has boxes, and words.
+std::vector<bool> relaxed_variables(const ir::Program& program) {
+  std::vector<bool> relaxed;
+  relaxed.reserve(program.variables.size());
+  for (const ir::Variable& variable : program.variables) relaxed.push_back(variable.is_relaxed);
+  for (const ir::Function& function : program.functions) {
+    for (Index pc = 0; pc < function.code.size(); ++pc) {
+      const ir::Instruction& at = function.code[pc];
+      if (at.op == ir::Op::Release) relaxed[at.id] = true;
+      if (at.op != ir::Op::Relax &&
+          (at.op != ir::Op::Begin || static_cast<ir::Form>(at.id) == ir::Form::Plain))
+        continue;
+      for (const ir::Instruction* inner : por::code_within(program, function, pc)) {
+        if (inner->op == ir::Op::Load) relaxed[inner->id] = true;
+      }
+    }
+  }
+  return relaxed;
+}
+
+}  // namespace
+
+Predicates::Predicates(System& system)
+    : system_(system),
+      machine_(system),
+      declared_(system.program.variables.size()),
+      relaxed_(relaxed_variables(system.program)),
+      read_by_predicate_(declared_.size()) {
+  const por::Locations& locations = system.tables.locations();
+  for (const ir::Abstraction& abstraction : system.program.abstractions) {
+    declared_[abstraction.variable] = &abstraction;
+    for (const ir::Instruction* at : por::code_of(system.program, {abstraction.predicate})) {
+      for (const por::Effect& effect : locations.effects(*at))
+        read_by_predicate_[abstraction.variable] |= effect.mask;
+    }
+  }
+  for (Index variable = 0; variable < relaxed_.size(); ++variable) {
+    if (!relaxed_[variable]) continue;
+    concerned_ |= locations.effect(variable, std::nullopt, false).mask;
+    concerned_ |= read_by_predicate_[variable];
+  }
+}
+
+std::vector<Word> Predicates::arguments(const System& system, const Entry& read) {
+  const ir::Variable& variable = system.program.variables[read.variable];
+  std::vector<Word> all;
+  if (!variable.is_global()) all.push_back(read.cell.object);
+  const Index element = read.cell.offset - system.cell_of(read.variable, 0, 0).offset;
+  Index stride = variable.size;
+  for (const Index dimension : variable.dimensions) {
+    stride /= dimension;
+    all.push_back(element / stride % dimension);
+  }
+  all.push_back(read.value);
+  return all;
+}
+
+bool Predicates::allows(State& state, const Entry& read) {
+  const ir::Abstraction& abstraction = *declared_[read.variable];
+  const auto number = static_cast<std::int32_t>(read.value);
+  const bool is_pointer = system_.program.variables[read.variable].type.is_pointer();
+  if (!is_pointer && (number < abstraction.low || number > abstraction.high)) return false;
+  system_.watch.poll();
+  memory_.release();
+  const Step step = machine_.evaluate(state, abstraction.predicate, arguments(system_, read), memory_);
+  const std::optional<Fault>& fault = machine_.fault();
+  if (fault && fault->cause != Fault::Cause::Deleted && !fault_) fault_ = fault;
+  return !fault && step.result != 0;
+}
+
+std::vector<Word> Predicates::values(const State& state, Index variable, Address end) const {
+  const ir::Type type = system_.program.variables[variable].type;
+  std::vector<Word> all;
+  if (!type.is_pointer()) {
+    for (std::int64_t number = declared_[variable]->low; number <= declared_[variable]->high; ++number)
+      all.push_back(static_cast<Word>(number));
+    return all;
+  }
+  all.push_back(0);
+  system_.for_each_object(state, [&](Address object) {
+    if (object < end && Header::shape(state[object]) == type.index) all.push_back(object);
+  });
+  return all;
+}
+
+std::optional<Fault> Predicates::find_unsound(State* before, State& after, por::Mask written) {
+  const auto visit = [&](Index variable, Cell cell) {
+    if (relaxed_[variable] && !fault_) judge(before, after, written, variable, cell);
+  };
+  system_.for_each_global(visit);
+  system_.for_each_object(after, [&](Address object) {
+    if ((after[object] & Header::deleted) == 0)
+      system_.for_each_cell(object, after[object], system_.layout_of(after[object]).size(&after[object]),
+                            visit);
+  });
+  return take_fault();
+}
+
+// A predicate that reads nothing that was written says what it said before.
+void Predicates::judge(State* before, State& after, por::Mask written, Index variable, Cell cell) {
+  const auto refute = [&](Fault::Cause cause, Word value) {
+    if (!fault_) fault_ = {.cause = cause, .entry = {cell, variable, value}};
+  };
+  const Word current = after[cell.address()];
+  const bool is_new = before == nullptr || cell.object >= before->size();
+  const Word old = is_new ? current : (*before)[cell.address()];
+  if (!is_declared(variable)) {
+    if (old != current) refute(Fault::Cause::Disallowed, old);
+    return;
+  }
+  const bool may_differ = written.meets(read_by_predicate_[variable]);
+  if ((is_new || may_differ || old != current) && !allows(after, {cell, variable, current}))
+    refute(Fault::Cause::NotAllowed, current);
+  if (is_new || !may_differ) return;
+  for (const Word value : values(*before, variable, static_cast<Address>(before->size()))) {
+    if (!allows(after, {cell, variable, value}) && allows(*before, {cell, variable, value}))
+      refute(Fault::Cause::Disallowed, value);
+  }
+}
+
+}  // namespace heddle

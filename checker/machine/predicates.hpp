@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory_resource>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "checker/machine/machine.hpp"
+
+namespace heddle {
+
+/// Evaluates the abstraction of a model. Each machine has its own, and asks it in the middle of a step.
+class Predicates {
+ public:
+  explicit Predicates(System& system);
+
+  [[nodiscard]] bool is_declared(Index variable) const { return declared_[variable] != nullptr; }
+  /// Whether a write of these locations can make the abstraction unsound.
+  [[nodiscard]] bool concerns(por::Mask written) const { return written.meets(concerned_); }
+
+  /// Whether a relaxed read may give this value. The location must have an `abstract` line.
+  [[nodiscard]] bool allows(State& state, const Entry& read);
+  /// All that a read of such a variable might give. Only the objects before `end` count.
+  [[nodiscard]] std::vector<Word> values(const State& state, Index variable, Address end) const;
+  /// The conditions of soundness, for an action that has written no more than `written` and made objects.
+  /// With no state before, it is the first condition for every location.
+  [[nodiscard]] std::optional<Fault> find_unsound(State* before, State& after, por::Mask written);
+
+  /// The first fault that a predicate has ended in since the last call. It then counted as false.
+  [[nodiscard]] std::optional<Fault> take_fault() { return std::exchange(fault_, std::nullopt); }
+  /// What a predicate takes, to say whether it allows this.
+  [[nodiscard]] static std::vector<Word> arguments(const System& system, const Entry& read);
+
+ private:
+  void judge(State* before, State& after, por::Mask written, Index variable, Cell cell);
+
+  System& system_;
+  Machine machine_;
+  std::vector<const ir::Abstraction*> declared_;  ///< By variable.
+  std::vector<bool> relaxed_;
+  std::vector<por::Mask> read_by_predicate_;
+  por::Mask concerned_;
+  std::optional<Fault> fault_;
+  std::array<std::byte, 256> buffer_{};
+  std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
+};
+
+}  // namespace heddle

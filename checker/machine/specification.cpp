@@ -1,0 +1,85 @@
+#include "checker/machine/specification.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "checker/machine/engine.hpp"
+
+namespace heddle {
+namespace {
+
+const ir::Linearizable& linearizable_of(const ir::Program& program) {
+  if (!program.linearizable) throw std::logic_error("an operation has no specification");
+  return *program.linearizable;
+}
+
+}  // namespace
+
+Specification::Specification(System& system)
+    : system_(system),
+      declared_(linearizable_of(system.program)),
+      machine_(system),
+      facts_(system),
+      collector_(system, facts_) {
+  system.for_each_global([&](Index variable, Cell cell) {
+    if (system.program.variables[variable].in_specification) own_cells_.push_back(cell.address());
+  });
+}
+
+std::vector<Word> Specification::initial() {
+  const State state = system_.initial_state();
+  std::vector<Word> content;
+  content.reserve(own_cells_.size());
+  for (const Address cell : own_cells_) content.push_back(state[cell]);
+  return content;
+}
+
+// It runs in a state of its own, which has no thread and in which the model's globals are all 0.
+std::vector<Specification::Answer> Specification::apply(Words content, Index operation, Words arguments) {
+  if (declared_.container != ir::Container::Own) return apply_to_container(content, arguments);
+  State state(system_.first_object);
+  for (std::size_t i = 0; i < own_cells_.size(); ++i) state[own_cells_[i]] = content[i];
+  state.insert(state.end(), content.begin() + std::ssize(own_cells_), content.end());
+  state[0] = static_cast<Word>(state.size());
+
+  std::pmr::monotonic_buffer_resource memory;
+  std::vector<Answer> answers;
+  for (const Path& path :
+       machine_.evaluate(state, declared_.operations[operation].specification, arguments, memory).paths) {
+    if ((path.flags & Path::fault) != 0) continue;
+    State next = state;
+    take(next, path);
+    answers.push_back({path.result, content_of(collector_.collect(next))});
+  }
+  return answers;
+}
+
+std::vector<Word> Specification::content_of(const State& state) {
+  std::vector<Word> content;
+  content.reserve(own_cells_.size() + state.size() - system_.first_object);
+  for (const Address cell : own_cells_) content.push_back(state[cell]);
+  content.insert(content.end(), state.begin() + system_.first_object, state.end());
+  return content;
+}
+
+/// Only an insertion has an argument. A pool and a priority queue keep their values sorted.
+std::vector<Specification::Answer> Specification::apply_to_container(Words content, Words arguments) const {
+  const ir::Container kind = declared_.container;
+  if (!arguments.empty()) {
+    std::vector<Word> grown(content.begin(), content.end());
+    grown.push_back(arguments.front());
+    if (kind == ir::Container::Pool || kind == ir::Container::PriorityQueue)
+      std::ranges::sort(grown, {}, [](Word word) { return static_cast<std::int32_t>(word); });
+    return {{0, std::move(grown)}};
+  }
+  if (content.empty()) return {{static_cast<Word>(declared_.empty), {}}};
+  std::vector<Answer> answers;
+  const std::size_t first = kind == ir::Container::Stack ? content.size() - 1 : 0;
+  for (std::size_t i = first; i < (kind == ir::Container::Pool ? content.size() : first + 1); ++i) {
+    Answer& answer = answers.emplace_back(Answer{content[i], {content.begin(), content.end()}});
+    answer.content.erase(answer.content.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  return answers;
+}
+
+}  // namespace heddle
