@@ -56,6 +56,9 @@ struct Command {
 
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command outcomes_command();
+[[nodiscard]] Command serial_command();
+[[nodiscard]] Command abstract_command();
+[[nodiscard]] Command isolation_command();
 [[nodiscard]] Command history_command();
 [[nodiscard]] Command test_command();
 [[nodiscard]] Command ir_command();

@@ -50,13 +50,19 @@ Flags search_flags() {
          job_flags() + Flags{{"--max-states", "N", "Stop past this many states"}};
 }
 
-Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options) {
-  CompileOptions wanted{.options = options};
+CompileOptions compile_options(const Call& call) {
+  CompileOptions wanted;
   if (call.flags.contains("-D")) wanted.defines = call.flags.at("-D");
   for (const Flag& flag : semantic_flags()) {
     if (const std::optional value = call.flag(flag.name))
       wanted.options.try_emplace(option_name(flag.name), *value);
   }
+  return wanted;
+}
+
+Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options) {
+  CompileOptions wanted = compile_options(call);
+  for (const auto& [name, value] : options) wanted.options[name] = value;
   call.source.reset();
   call.source = std::make_shared<const Source>(Source::read(path));
   Model model{call.source, compile(*call.source, wanted)};

@@ -7,6 +7,7 @@
 #include "checker/cli/command.hpp"
 #include "checker/cli/job.hpp"
 #include "checker/safety/check.hpp"
+#include "frontend/compile/compile.hpp"
 
 namespace heddle::cli {
 
@@ -19,6 +20,9 @@ struct Model {
   std::shared_ptr<const Source> source;
   ir::Program program;  ///< Ready to run.
 };
+
+/// What `-D` and the other flags of a model ask for.
+[[nodiscard]] CompileOptions compile_options(const Call& call);
 
 /// Reads and compiles a model. `options` beat both its `option` lines and the flags.
 [[nodiscard]] Model load_model(Call& call, const std::string& path,

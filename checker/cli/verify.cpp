@@ -13,14 +13,6 @@ void refuse_what_cannot_be_checked(const ir::Program& program) {
   if (program.semantics.granularity == ir::Granularity::Word) refuse({}, "at `word` granularity");
   if (!program.temporal_properties.empty())
     refuse(program.temporal_properties.front().place, "`ltl` properties");
-  if (program.linearizable) refuse(program.linearizable->place, "linearizability");
-  if (!program.abstractions.empty()) refuse(program.abstractions.front().place, "abstractions");
-  for (const ir::Function& function : program.functions) {
-    for (const ir::Instruction& at : function.code) {
-      if (at.op == ir::Op::Begin || at.op == ir::Op::Relax || at.op == ir::Op::Release)
-        refuse(at.place, "transactions");
-    }
-  }
 }
 
 }  // namespace

@@ -6,6 +6,20 @@ namespace {
 /// Of saved results. Raise it when a field changes its meaning or goes.
 constexpr int format_version = 1;
 
+void add_evidence(const Violation& violation, Json& json) {
+  if (!violation.anomaly.empty()) json["anomaly"] = violation.anomaly;
+  for (const Dependency& edge : violation.cycle) {
+    json["cycle"].push_back(
+        {{"from", edge.from}, {"to", edge.to}, {"kind", edge.kind}, {"location", edge.location}});
+  }
+  for (const Bar& bar : violation.operations) {
+    json["operations"].push_back({{"thread", bar.who},
+                                  {"operation", bar.what},
+                                  {"call", bar.call},
+                                  {"return", bar.ret ? Json(*bar.ret) : Json()}});
+  }
+}
+
 }  // namespace
 
 Json json_of(const Story& story) {
@@ -37,6 +51,7 @@ Json json_of(const Result& result, const Circumstances& run) {
     json["trace"] = json_of(violation->story);
     if (violation->story.loop) json["loop"] = *violation->story.loop;
     json["explanation"] = violation->explanation;
+    add_evidence(*violation, json);
   } else if (result.stopped) {
     json["message"] = stop_text(*result.stopped, run.limits);
   } else {

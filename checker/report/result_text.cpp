@@ -34,6 +34,7 @@ std::string violation_text(const Violation& violation, const Circumstances& run)
   std::string text =
       printable(fmt::format("{} ({}): {}", violation.subject, where, violation.message)) + "\n";
   if (!violation.story.lines.empty()) text += "\n" + story_text(violation.story, run.style);
+  if (!violation.operations.empty()) text += "\n" + draw_timeline(violation.operations);
   if (!violation.explanation.empty()) text += "\n" + indented(violation.explanation);
   return text;
 }

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "checker/result/timeline.hpp"
 #include "checker/result/verdict.hpp"
 #include "checker/result/watch.hpp"
 #include "frontend/base/place.hpp"
@@ -33,6 +34,14 @@ struct Story {
   }
 };
 
+/// One transaction must come before another in any serial order.
+struct Dependency {
+  std::string from;
+  std::string to;
+  std::string kind;      ///< `read-write`, `write-read`, `write-write` or `thread`.
+  std::string location;  ///< Empty for `thread`.
+};
+
 struct Violation {
   Kind kind = Kind::Assertion;
   Place place;
@@ -40,6 +49,9 @@ struct Violation {
   std::string message;  ///< What is wrong with it, in the model's own names.
   Story story;
   std::vector<std::string> explanation;
+  std::string anomaly;            ///< The usual name of what is not serializable, if it has one.
+  std::vector<Dependency> cycle;  ///< Likewise.
+  std::vector<Bar> operations;    ///< Those that are not linearizable.
 };
 
 /// An `int`, a `bool`, or the name of an enum value.

@@ -45,21 +45,6 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
   return std::nullopt;
 }
 
-std::vector<std::string> what_holds(const Inquiry& inquiry) {
-  const ir::Program& program = inquiry.program;
-  std::vector<std::string> absent;
-  if (program.semantics.report_races) absent.emplace_back("race");
-  absent.insert(absent.end(), {"deadlock", "failed assertion"});
-  if (program.semantics.report_leaks) absent.emplace_back("leak");
-  absent.emplace_back("memory, arithmetic or lock error");
-  std::vector<std::string> holds{fmt::format("no {}", fmt::join(absent, ", "))};
-  for (const ir::Property& property : program.properties) {
-    holds.push_back(title_of(property) +
-                    (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
-  }
-  return holds;
-}
-
 std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
   std::vector<std::string> notes;
   if (!semantics.report_races) notes.emplace_back("races were ignored");
@@ -107,7 +92,7 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
   result.violation = find_vacuity(inquiry, seen);
   if (result.violation) return;
   result.may_be_vacuous = !seen.final_state && (seen.path_flags & Path::cut) != 0;
-  result.holds = what_holds(inquiry);
+  result.holds = safety_claims(inquiry);
   result.notes = assumptions(inquiry.program.semantics, seen);
   if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
     result.notes.push_back(std::move(*unrun));
@@ -115,6 +100,32 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
 }
 
 }  // namespace
+
+std::vector<std::string> safety_claims(const Inquiry& inquiry) {
+  const ir::Program& program = inquiry.program;
+  std::vector<std::string> absent;
+  if (program.semantics.report_races) absent.emplace_back("race");
+  // The abstract program may get on by a value that no real read gives.
+  const bool is_abstract = program.mode == ir::Mode::Abstract;
+  if (!is_abstract) absent.emplace_back("deadlock");
+  absent.emplace_back("failed assertion");
+  if (program.semantics.report_leaks) absent.emplace_back("leak");
+  absent.emplace_back("memory, arithmetic or lock error");
+  std::vector<std::string> holds{fmt::format("no {}", fmt::join(absent, ", "))};
+  for (const ir::Property& property : program.properties) {
+    if (is_abstract && property.kind == PropertyKind::Sometimes) continue;
+    holds.push_back(title_of(property) +
+                    (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
+  }
+  if (program.linearizable) holds.emplace_back("every history is linearizable");
+  if (is_abstract) holds.emplace_back("the abstraction is sound");
+  if (program.mode != ir::Mode::Real && !program.abstractions.empty()) {
+    holds.emplace_back("serializable: every commit is an action of the abstract program");
+  } else if (program.mode == ir::Mode::Serial) {
+    holds.emplace_back("serializable: committed transactions form no cycle");
+  }
+  return holds;
+}
 
 SafetyResult check_safety(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes) {
   SafetyResult result;

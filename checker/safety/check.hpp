@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "checker/explore/search.hpp"
@@ -18,12 +20,23 @@ struct Inquiry {
   Watch& watch;
   por::Reductions reductions = por::Reductions::all();
   SearchOptions search;
+
+  /// The same, about a variant of the program.
+  [[nodiscard]] Inquiry of(const ir::Program& variant) const {
+    return {source, variant, watch, reductions, search};
+  }
 };
+
+/// Checks every property of a model, the temporal ones too.
+using Verifier = std::function<Result(const Inquiry&)>;
 
 struct SafetyResult : Result {
   /// It has no final state, but a cut and a cycle: whether it is vacuous depends on fairness.
   bool may_be_vacuous = false;
 };
+
+/// What holds if `check_safety` finds nothing.
+[[nodiscard]] std::vector<std::string> safety_claims(const Inquiry& inquiry);
 
 /// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those
 /// globals.

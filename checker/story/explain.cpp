@@ -8,6 +8,9 @@
 #include "checker/explore/races.hpp"
 #include "checker/explore/shorten.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/story/dependency_cycle.hpp"
+#include "checker/story/guesses.hpp"
+#include "checker/story/misordered.hpp"
 #include "checker/story/stuck.hpp"
 
 namespace heddle {
@@ -40,7 +43,9 @@ std::string arithmetic(const Fault& fault) {
 
 std::string subject_of(Kind kind) {
   if (kind == Kind::Memory || kind == Kind::Arithmetic) return fmt::format("{} error", name(kind));
-  return kind == Kind::LockMisuse ? "lock misuse" : std::string(name(kind));
+  std::string words(name(kind));
+  std::ranges::replace(words, '-', ' ');
+  return words;
 }
 
 Violation explain_property(Narrator& narrator, const ir::Property& property) {
@@ -142,9 +147,12 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
     case Cause::NegativeSize: say(fmt::format("has the size {}", static_cast<std::int32_t>(fault.a))); break;
     case Cause::Deleted: {
       const Names::Object& object = narrator.names().object(fault.a);
-      say(fmt::format(fault.site->op == Op::Delete ? fmt::runtime("deletes {} a second time")
-                                                   : fmt::runtime("uses {} after it was deleted"),
-                      object.name));
+      if (fault.site->op == Op::Commit) {
+        violation.message = fmt::format("{} commits a change to {} after it was deleted", who, object.name);
+      } else {
+        say(fault.site->op == Op::Delete ? fmt::format("deletes {} a second time", object.name)
+                                         : fmt::format("uses {} after it was deleted", object.name));
+      }
       violation.explanation = {fmt::format("{} was made {}", object.name, object.origin),
                                fmt::format("it was deleted {}", object.end)};
       break;
@@ -157,6 +165,11 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
       violation.message = fmt::format("{} can loop here for ever within one action", who);
       violation.explanation = {"No other thread moves during an action, so none can end the loop."};
       break;
+    case Cause::Cycle: explain_cycle(narrator, violation); break;
+    case Cause::StaleRead: explain_stale_read(narrator, fault, who, violation); break;
+    case Cause::NotAllowed:
+    case Cause::Disallowed: explain_unsound(narrator, fault, who, violation); break;
+    case Cause::NoOrder: explain_misordered(narrator, fault, violation); break;
   }
   return violation;
 }

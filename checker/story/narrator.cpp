@@ -23,6 +23,8 @@ void keep_note(std::vector<Event>& notes, const Event& note) {
   notes.push_back(note);
 }
 
+bool is_stale(const Event& read) { return read.site->op == Op::Load && read.before != read.after; }
+
 ir::Type slot_type(const ir::Program& program, const Site& site) {
   return program.functions[site.function].slots[site.op == Op::Note ? site.in[0].index() : site.out].type;
 }
@@ -48,6 +50,7 @@ PathDetail Narrator::play(Action action) {
       keep_note(notes, event);
     } else if (!is_init || event.what != What::Ends) {
       events.push_back(event);
+      deeds_.push_back({action.thread, event});
     }
   }
   if (events.size() > most_events_of_action || (is_init && !path.fault && !events.empty())) {
@@ -57,7 +60,7 @@ PathDetail Narrator::play(Action action) {
       const bool goes_on = event.what == What::Ends && !story_.lines.empty() &&
                            story_.lines.back().thread == names_.thread(action.thread);
       const std::uint32_t line = goes_on ? story_.lines.back().line : event.site->instruction->place.line;
-      if (std::optional effect = describe(event)) add(action.thread, line, std::move(effect));
+      if (std::optional effect = describe(action.thread, event)) add(action.thread, line, std::move(effect));
     }
   }
   if (path.fault) {
@@ -72,7 +75,10 @@ void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events)
   std::vector<Event> lasting;
   std::map<Address, std::size_t> written;
   for (const Event& event : events) {
-    if (event.what == What::Read) continue;
+    const bool is_fresh_read = event.what == What::Read && !is_stale(event);
+    if (is_fresh_read || event.what == What::ReadsBack || event.what == What::Buffers ||
+        event.what == What::Releases)
+      continue;
     if (event.what == What::Write) {
       const auto [first, is_new] = written.try_emplace(event.cell.address(), lasting.size());
       if (!is_new) {
@@ -89,7 +95,7 @@ void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events)
   const std::uint32_t line =
       is_init ? program.functions[program.init].place.line : events.front().site->instruction->place.line;
   add(thread, line, std::nullopt);
-  for (const Event& event : lasting) add(thread, line, describe(event));
+  for (const Event& event : lasting) add(thread, line, describe(thread, event));
 }
 
 void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect) {
@@ -109,17 +115,12 @@ void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::
   effects.push_back(std::move(*effect));
 }
 
-std::optional<std::string> Narrator::describe(const Event& event) const {
+std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event& event) const {
   const auto object = [&] { return names_.object(event.cell.object); };
+  const auto cell = [&] { return names_.cell(event.cell.address()); };
+  const auto value = [&](Word word) { return names_.value(program.variables[event.variable].type, word); };
   switch (event.what) {
-    case What::Read: {
-      const ir::Type type = program.variables[event.variable].type;
-      const std::string cell = names_.cell(event.cell.address());
-      if (type.kind == ir::TypeKind::Condition) return fmt::format("nobody waits on {}", cell);
-      if (type.is_synchroniser()) return fmt::format("finds {} locked", cell);
-      return fmt::format("{} {} = {}", event.site->op == Op::Cas ? "cas finds" : "reads", cell,
-                         names_.value(type, event.before));
-    }
+    case What::Read: return describe_read(event);
     case What::Write: return describe_write(event);
     case What::Value:
       return fmt::format("chooses {}", names_.value(slot_type(program, *event.site), event.after));
@@ -134,8 +135,60 @@ std::optional<std::string> Narrator::describe(const Event& event) const {
     case What::Blocks: return "blocks";
     case What::Cut: return "is cut";
     case What::Ends: return "ends";
+    case What::Begins: return "begins";
+    case What::Buffers:
+      return event.variable == ir::no_index ? fmt::format("will delete {}", object().name)
+                                            : fmt::format("will write {} = {}", cell(), value(event.after));
+    case What::ReadsBack: return fmt::format("reads back {} = {}", cell(), value(event.before));
+    case What::Releases: return "releases " + cell();
+    case What::Commits: return "commits";
+    case What::Aborts: return describe_abort(thread, event);
+    case What::Calls: return "calls " + call_text(event);
+    case What::Returns:
+      return on_one_line(fmt::format("{} returns {}", function_of(event.variable).name,
+                                     result_text(event.variable, event.after)));
   }
   throw std::logic_error("unknown event");
+}
+
+std::string Narrator::describe_read(const Event& event) const {
+  const ir::Type type = program.variables[event.variable].type;
+  const std::string cell = names_.cell(event.cell.address());
+  if (type.kind == ir::TypeKind::Condition) return fmt::format("nobody waits on {}", cell);
+  if (type.is_synchroniser()) return fmt::format("finds {} locked", cell);
+  const std::string read = fmt::format("{} = {}", cell, names_.value(type, event.before));
+  if (is_stale(event)) {
+    return fmt::format("{} {} (it is {})", program.mode == ir::Mode::Abstract ? "guesses" : "reads the old",
+                       read, names_.value(type, event.after));
+  }
+  return (event.site->op == Op::Cas ? "cas finds " : "reads ") + read;
+}
+
+std::string Narrator::describe_abort(std::uint32_t thread, const Event& event) const {
+  const std::string cell = names_.cell(event.cell.address());
+  const std::uint32_t victim = simulator.number_of(event.after);
+  if (victim == thread) return fmt::format("aborts, since another thread has written {}", cell);
+  return fmt::format("aborts {}, which has {} {}", names_.thread(victim),
+                     event.before != 0 ? "written" : "read", cell);
+}
+
+const ir::Function& Narrator::function_of(Index operation) const {
+  if (!program.linearizable) throw std::logic_error("an operation is not declared");
+  return program.functions[program.linearizable->operations[operation].function];
+}
+
+std::string Narrator::call_text(const Event& call) const {
+  const ir::Function& function = function_of(call.variable);
+  std::vector<std::string> arguments;
+  arguments.reserve(call.arguments.size());
+  for (std::size_t i = 0; i < call.arguments.size(); ++i)
+    arguments.push_back(names_.value(function.slots[i].type, call.arguments[i]));
+  return fmt::format("{}({})", function.name, fmt::join(arguments, ", "));
+}
+
+std::string Narrator::result_text(Index operation, Word result) const {
+  const std::optional<ir::Type>& type = function_of(operation).result;
+  return type ? names_.value(*type, result) : "";
 }
 
 std::optional<std::string> Narrator::describe_write(const Event& event) const {

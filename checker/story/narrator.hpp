@@ -16,6 +16,11 @@ namespace heddle {
 /// Plays a schedule in a simulator, from the initial state, and writes down what happens.
 class Narrator {
  public:
+  struct Deed {
+    std::uint32_t thread = 0;
+    Event event;
+  };
+
   Narrator(Simulator& played_in, const Source& text);
 
   /// Gives the details of the action's path. One that ends in a fault is told up to there, and not taken.
@@ -25,6 +30,12 @@ class Narrator {
 
   [[nodiscard]] const Story& story() const { return story_; }
   [[nodiscard]] const Names& names() const { return names_; }
+  /// All that has happened, in order, but for Notes.
+  [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
+  /// `enq(1)`, for a Calls.
+  [[nodiscard]] std::string call_text(const Event& call) const;
+  /// What an operation gives. Empty if it has no result.
+  [[nodiscard]] std::string result_text(Index operation, Word result) const;
   /// The Notes of the last assertions that a thread has evaluated.
   [[nodiscard]] const std::vector<Event>& notes(std::uint32_t thread) const { return notes_.at(thread); }
   /// The last value of each Note within `place`, as "x is 1".
@@ -39,13 +50,17 @@ class Narrator {
   const ir::Program& program;
 
  private:
-  [[nodiscard]] std::optional<std::string> describe(const Event& event) const;
+  [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
+  [[nodiscard]] std::string describe_read(const Event& event) const;
+  [[nodiscard]] std::string describe_abort(std::uint32_t thread, const Event& event) const;
+  [[nodiscard]] const ir::Function& function_of(Index operation) const;
   [[nodiscard]] std::optional<std::string> describe_write(const Event& event) const;
   void summarise(std::uint32_t thread, const std::vector<Event>& events);
   void add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect);
 
   Names names_;
   Story story_;
+  std::vector<Deed> deeds_;
   std::size_t hidden_effects_ = 0;  ///< Of the last line.
   std::map<std::uint32_t, std::vector<Event>> notes_;
   std::map<Address, std::uint32_t> holders_;

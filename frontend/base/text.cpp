@@ -59,6 +59,16 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string result;
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("\n\t", begin), text.size());
+    result.append(printable(text.substr(begin, end - begin))).append(text.substr(end, 1));
+    begin = end + 1;
+  }
+  return result;
+}
+
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t longest = 40;  // The distance takes quadratic time.
   if (word.size() > longest) return std::nullopt;

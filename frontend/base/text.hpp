@@ -11,6 +11,9 @@ namespace heddle {
 /// other control characters are spelt out, as in `<U+001B>`.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// The same for each line of a text, whose newlines and tabs stay.
+[[nodiscard]] std::string printable_lines(std::string_view text);
+
 /// The candidate of which `word` is most likely a misspelling, if any is near enough.
 [[nodiscard]] std::optional<std::string> closest(std::string_view word,
                                                  std::span<const std::string> candidates);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "frontend/ir/program.hpp"
+
+/// Other ways to run the transactions of a program that is ready to run.
+namespace heddle::variants {
+
+/// A commit that is not serializable is a violation.
+[[nodiscard]] ir::Program serial(ir::Program program);
+/// The abstract program.
+[[nodiscard]] ir::Program abstract(ir::Program program);
+/// Every transaction has this form. `!WAR` blocks and `release` stay as they are written.
+[[nodiscard]] ir::Program at_form(ir::Program program, ir::Form form);
+/// No property, assertion, race or leak ends a search.
+[[nodiscard]] ir::Program without_properties(ir::Program program);
+
+[[nodiscard]] bool has_instruction(const ir::Program& program, ir::Op op);
+
+}  // namespace heddle::variants
