@@ -61,7 +61,11 @@ void Tables::mark_observed(const Observers& observers) {
   }
   mark(code_of(program_, always), &Usage::visible);
   mark(code_of(program_, at_end), &Usage::read_at_end);
+  std::vector<Index> outcomes = observers.outcomes;
   for (const Index variable : observers.outcomes) {
+    if (program_.variables[variable].is_split()) outcomes.push_back(program_.variables[variable].words);
+  }
+  for (const Index variable : outcomes) {
     const Effect all = locations_.effect(variable, std::nullopt, false);
     for (Usage& usage : std::span(usage_).subspan(all.first, all.count)) usage.read_at_end = true;
   }

@@ -10,7 +10,6 @@ void refuse_what_cannot_be_checked(const ir::Program& program) {
   const auto refuse = [](Place place, const std::string& what) {
     throw InputError(place, "this version of heddle cannot check " + what);
   };
-  if (program.semantics.granularity == ir::Granularity::Word) refuse({}, "at `word` granularity");
   if (!program.temporal_properties.empty())
     refuse(program.temporal_properties.front().place, "`ltl` properties");
 }

@@ -73,10 +73,10 @@ std::optional<Finding> Expander::check_properties(State& state) {
   }
   if (is_final_) {
     sightings.final_state = true;
-    std::vector<std::int32_t> outcome;
+    std::vector<std::int64_t> outcome;
     for (const Index variable : engine.system.setup.observers.outcomes) {
       for (Index i = 0; i < program.variables[variable].size; ++i) {
-        outcome.push_back(static_cast<std::int32_t>(state[engine.system.cell_of(variable, 0, i).address()]));
+        outcome.push_back(engine.system.global_value(state, variable, i));
       }
     }
     sightings.outcomes.insert(std::move(outcome));

@@ -17,7 +17,7 @@ struct Sightings {
   bool final_state = false;
   Path::Flags path_flags = 0;
   std::vector<bool> witnessed;  ///< By property: a `sometimes` that was true.
-  std::set<std::vector<std::int32_t>> outcomes;
+  std::set<std::vector<std::int64_t>> outcomes;
 
   void add(const Sightings& other);
 };

@@ -229,6 +229,9 @@ Machine::Flow Machine::length(const Site& site) {
 Machine::Flow Machine::access(const Site& site) {
   const std::optional cell = locate(site.id, site.in[0], site.in[1]);
   if (!cell) return Flow::Fault;
+  if (const std::optional<ir::Range>& open = program_.semantics.open) {
+    if (const Flow flow = interfere(site, *cell, *open); flow != Flow::Next) return flow;
+  }
   if (site.op == Op::Store) {
     store(site.id, *cell, value(site.in[2]));
     return Flow::Next;

@@ -177,7 +177,9 @@ std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
   bool* is_open = nullptr;
   if (now_.in_group() && ++picks_ > picks_before_comparing) {
     const auto [entry, is_new] = met_.try_emplace(configuration(), true);
-    if (!is_new && (entry->second || (entry->first.back() & left_values) == 0)) {
+    const bool may_join =
+        (entry->first.back() & left_values) == 0 && (detail_ == nullptr || detail_->joins_paths);
+    if (!is_new && (entry->second || may_join)) {
       flow = entry->second ? fail(Fault::Cause::Divergence) : Flow::Joined;
       return std::nullopt;
     }

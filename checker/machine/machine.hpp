@@ -140,6 +140,9 @@ class Machine {
   [[nodiscard]] Index location_of(Index variable, Cell cell) const;
   Flow fail(Fault::Cause cause, Word a = 0, Word b = 0);
 
+  // environment.cpp
+  Flow interfere(const Site& site, Cell cell, ir::Range range);
+
   // synchronisation.cpp
   Flow synchronise(const Site& site);
   Flow lock(const Site& site, Cell cell, Word levels);

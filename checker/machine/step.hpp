@@ -155,6 +155,8 @@ struct StepDetail {
   std::vector<PathDetail> blocked;
   /// Given by the caller, or empty. By address, the order in which a relaxed read tries objects.
   std::span<const Address> ranks;
+  /// Given by the caller. Whether a path may be dropped once it meets another, though their events differ.
+  bool joins_paths = true;
 };
 
 }  // namespace heddle

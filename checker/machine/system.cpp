@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/ir/words.hpp"
+
 namespace heddle {
 namespace {
 
@@ -80,6 +82,14 @@ Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
   thread.stack.slots.assign(arguments.begin(), arguments.end());
   thread.stack.slots.resize(program.functions[function].slots.size());
   return thread;
+}
+
+std::int64_t System::global_value(const State& state, Index variable, Index element) const {
+  const auto content = static_cast<std::int32_t>(state[cell_of(variable, 0, element).address()]);
+  if (!program.variables[variable].is_split()) return content;
+  const int bits = program.semantics.word_bits;
+  const Cell first = cell_of(program.variables[variable].words, 0, element * ir::words_per_int(bits));
+  return ir::assemble(content, &state[first.address()], bits);
 }
 
 State System::initial_state() {

@@ -55,6 +55,9 @@ class System {
     return {object, 1 + program.variables[variable].offset + element};
   }
 
+  /// The value of a global's element. One that is split into words is put together.
+  [[nodiscard]] std::int64_t global_value(const State& state, Index variable, Index element) const;
+
   /// Calls `visit` with the address of each thread's cell, in a fixed order. Some may have ended.
   template <class Visit>
   void for_each_thread(const State& state, Visit visit) const {

@@ -54,8 +54,8 @@ struct Violation {
   std::vector<Bar> operations;    ///< Those that are not linearizable.
 };
 
-/// An `int`, a `bool`, or the name of an enum value.
-using Scalar = std::variant<std::int32_t, bool, std::string>;
+/// An `int`, a `bool`, or the name of an enum value. A torn `int` may need more than 32 bits.
+using Scalar = std::variant<std::int64_t, bool, std::string>;
 
 struct Outcomes {
   std::vector<std::string> names;

@@ -50,6 +50,8 @@ std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sight
   if (!semantics.report_races) notes.emplace_back("races were ignored");
   if (semantics.granularity == ir::Granularity::Statement)
     notes.emplace_back("each statement was taken as one action");
+  if (semantics.granularity == ir::Granularity::Word)
+    notes.push_back(fmt::format("each plain `int` global was taken as {}-bit words", semantics.word_bits));
   if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
   if ((seen.path_flags & Path::cut) != 0)
     notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
@@ -67,7 +69,7 @@ Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& varia
       types.push_back(variable.type);
     }
   }
-  for (const std::vector<std::int32_t>& numbers : seen.outcomes) {
+  for (const std::vector<std::int64_t>& numbers : seen.outcomes) {
     std::vector<Scalar>& row = outcomes.rows.emplace_back();
     for (std::size_t i = 0; i < numbers.size(); ++i) row.push_back(value_of(program, types[i], numbers[i]));
   }

@@ -26,8 +26,13 @@ class Peaks {
       : system_(system), program_(system.program), codec_(program_, system.code) {
     for (const State& state : states) {
       for (Index index = 0; index < program_.variables.size(); ++index) {
-        if (program_.variables[index].is_global())
-          add_variable(state, index, 0, program_.variables[index].size);
+        const ir::Variable& variable = program_.variables[index];
+        if (variable.is_split()) {
+          for (Index element = 0; element < variable.size; ++element)
+            add({variable.name, variable.place.line}, system.global_value(state, index, element));
+        } else if (variable.is_global() && variable.words_of == ir::no_index) {
+          add_variable(state, index, 0, variable.size);
+        }
       }
       add_objects(state);
       system.for_each_thread(state, [&](Address thread) { add_thread(state[thread]); });

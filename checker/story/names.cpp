@@ -4,9 +4,11 @@
 
 #include <stdexcept>
 
+#include "frontend/ir/words.hpp"
+
 namespace heddle {
 
-Scalar value_of(const ir::Program& program, ir::Type type, std::int32_t number) {
+Scalar value_of(const ir::Program& program, ir::Type type, std::int64_t number) {
   if (type.kind == ir::TypeKind::Bool) return number != 0;
   if (type.kind == ir::TypeKind::Enum)
     return program.enums[type.index].values.at(static_cast<std::size_t>(number));
@@ -22,6 +24,15 @@ std::string element_name(const ir::Variable& variable, Index element) {
     name += fmt::format("[{}]", element / stride % dimension);
   }
   return name;
+}
+
+std::string location_name(const ir::Program& program, Index variable, Index element) {
+  const ir::Variable& declared = program.variables[variable];
+  if (declared.words_of == ir::no_index)
+    return element_name(declared, element) + (declared.is_split() ? ".len" : "");
+  const Index stride = ir::words_per_int(program.semantics.word_bits);
+  return fmt::format("{}.{}", element_name(program.variables[declared.words_of], element / stride),
+                     element % stride);
 }
 
 Names::Names(Simulator& simulator) : system_(simulator.system()) {
@@ -58,7 +69,7 @@ std::string Names::cell(Address address) const {
     for (Index index = 0; index < program.variables.size(); ++index) {
       const Index element = address - system_.cell_of(index, 0, 0).address();
       if (program.variables[index].is_global() && element < program.variables[index].size)
-        return element_name(program.variables[index], element);
+        return location_name(program, index, element);
     }
     throw std::logic_error("a global cell has no variable");
   }

@@ -11,9 +11,11 @@
 namespace heddle {
 
 /// An `int`, `bool` or enum as a result holds it.
-[[nodiscard]] Scalar value_of(const ir::Program& program, ir::Type type, std::int32_t number);
+[[nodiscard]] Scalar value_of(const ir::Program& program, ir::Type type, std::int64_t number);
 /// `grid[1][2]`, for the flat index of an element.
 [[nodiscard]] std::string element_name(const ir::Variable& variable, Index element);
+/// As `element_name`; for a global that is split into words, `a[2].len` or `a[2].0`.
+[[nodiscard]] std::string location_name(const ir::Program& program, Index variable, Index element);
 
 /// What the threads, objects and cells of one execution are called, from its first line to its last.
 class Names {

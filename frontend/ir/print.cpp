@@ -111,7 +111,8 @@ class Printer {
 
   [[nodiscard]] std::string variable_text(Index index) const {
     const Variable& variable = program_->variables[index];
-    if (variable.is_global()) return variable.name;
+    if (variable.words_of != no_index) return program_->variables[variable.words_of].name + ".words";
+    if (variable.is_global()) return variable.name + (variable.is_split() ? ".len" : "");
     const std::string hidden =
         fmt::format("<{}>", variable.is_element ? "element" : type_text(variable.type));
     return fmt::format("{}.{}", program_->shapes[variable.shape].name,

@@ -53,9 +53,14 @@ struct Variable {
   bool in_specification = false;  ///< A global of a `linearizable { }` block.
   bool is_relaxed = false;        ///< The text releases it, or reads it under another rule than the first.
   Place place;
+  /// At `word` granularity: the unnamed global that holds its words, `words_per_int` for each element. Its
+  /// own cells then hold the lengths. See words.hpp.
+  Index words = no_index;
+  Index words_of = no_index;  ///< Of that unnamed global: the variable whose words it holds.
 
+  [[nodiscard]] bool is_split() const { return words != no_index; }
   [[nodiscard]] bool is_global() const { return shape == no_index; }
-  [[nodiscard]] bool can_race() const { return !is_volatile && !type.is_synchroniser(); }
+  [[nodiscard]] bool can_race() const { return !is_volatile && !is_split() && !type.is_synchroniser(); }
 };
 
 enum class ShapeKind : std::uint8_t {
@@ -178,6 +183,12 @@ struct Linearizable {
 enum class Granularity : std::uint8_t { Access, Statement, Word };
 enum class Fairness : std::uint8_t { Weak, Strong, None };
 
+/// Both bounds are included.
+struct Range {
+  std::int32_t low = 0;
+  std::int32_t high = 0;
+};
+
 /// The settings that change what a model means: its `option` lines, overridden by flags.
 struct Semantics {
   bool report_races = true;                       ///< races = report | ignore
@@ -186,6 +197,8 @@ struct Semantics {
   bool report_leaks = false;                      ///< leaks = ignore | report
   bool spurious_wakeups = true;                   ///< wakeups = spurious | exact
   Fairness fairness = Fairness::Weak;             ///< fairness = weak | strong | none
+  /// Only for a search without reductions: a thread's read of an `int` gives any of these values.
+  std::optional<Range> open;
 };
 
 /// How transactions run. The command decides.

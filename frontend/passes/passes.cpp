@@ -1,10 +1,12 @@
 #include "frontend/passes/passes.hpp"
 
 #include "frontend/passes/live_slots.hpp"
+#include "frontend/passes/split_words.hpp"
 
 namespace heddle::passes {
 
 void prepare(ir::Program& program) {
+  if (program.semantics.granularity == ir::Granularity::Word) split_words(program);
   for (ir::Function& function : program.functions) mark_live_slots(function);
 }
 

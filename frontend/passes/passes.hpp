@@ -4,7 +4,7 @@
 
 namespace heddle::passes {
 
-/// Makes a compiled program ready to run. Call it once.
+/// Makes a compiled program ready to run. At `word` granularity, call it only once.
 void prepare(ir::Program& program);
 
 }  // namespace heddle::passes
