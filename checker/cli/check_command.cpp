@@ -1,14 +1,36 @@
 #include "checker/cli/model.hpp"
 #include "checker/cli/verify.hpp"
+#include "checker/liveness/lasso.hpp"
 #include "checker/report/statistics_report.hpp"
 #include "checker/safety/statistics.hpp"
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
 
 namespace heddle::cli {
 namespace {
 
+/// Checks all but the `ltl` properties of other names.
+Result verify_one_ltl(const Inquiry& inquiry, const std::string& wanted) {
+  ir::Program program = inquiry.program;
+  std::vector<std::string> others;
+  std::erase_if(program.temporal_properties, [&](const ir::TemporalProperty& property) {
+    const std::string name = name_of(property, inquiry.source);
+    if (name != wanted) others.push_back(name);
+    return name != wanted;
+  });
+  if (program.temporal_properties.empty())
+    throw InputError("the model has no `ltl` property `" + printable(wanted) + "`" +
+                     did_you_mean(wanted, others));
+  Result result = verify(inquiry.of(program));
+  if (result.verdict() != Verdict::Verified) return result;
+  for (const std::string& name : others) result.notes.push_back("ltl `" + name + "` was not checked");
+  return result;
+}
+
 Report run_check(Call& call) {
   ModelJob job(call);
-  Result result = verify(job.inquiry());
+  const std::optional ltl = call.flag("--ltl");
+  Result result = ltl ? verify_one_ltl(job.inquiry(), *ltl) : verify(job.inquiry());
   std::optional<Statistics> statistics;
   if (call.flag("--stats") && !result.stopped &&
       until_stopped([&] { statistics = gather_statistics(job.inquiry()); })) {
@@ -30,7 +52,8 @@ Command check_command() {
           .example = "heddle check models/dining-philosophers.hed -D N=5",
           .operand = "MODEL",
           .flags = model_flags() + search_flags() +
-                   Flags{{"--stats", "", "Show what each reduction does, and what is shared"}},
+                   Flags{{"--ltl", "NAME", "Of the `ltl` properties, check only this one"},
+                         {"--stats", "", "Show what each reduction does, and what is shared"}},
           .run = run_check};
 }
 

@@ -6,18 +6,9 @@
 #include <vector>
 
 #include "checker/explore/expander.hpp"
+#include "checker/result/schedule.hpp"
 
 namespace heddle {
-
-/// One action of the plain semantics. Threads are numbered in the order in which they start.
-struct Action {
-  std::uint32_t thread = 0;
-  std::uint32_t path = 0;
-
-  friend bool operator==(const Action&, const Action&) = default;
-};
-
-using Schedule = std::vector<Action>;
 
 /// A step with all that a story needs of it.
 struct ToldStep {

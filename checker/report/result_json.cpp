@@ -6,7 +6,19 @@ namespace {
 /// Of saved results. Raise it when a field changes its meaning or goes.
 constexpr int format_version = 1;
 
+Json pairs_of(const Schedule& schedule) {
+  Json pairs = Json::array();
+  for (const Action action : schedule) pairs.push_back({action.thread, action.path});
+  return pairs;
+}
+
 void add_evidence(const Violation& violation, Json& json) {
+  if (const std::optional<Lasso>& lasso = violation.lasso) {
+    json["lasso"] = {{"property", lasso->property},
+                     {"member", lasso->member ? Json(*lasso->member) : Json()},
+                     {"lead_in", pairs_of(lasso->lead_in)},
+                     {"loop", pairs_of(lasso->loop)}};
+  }
   if (!violation.anomaly.empty()) json["anomaly"] = violation.anomaly;
   for (const Dependency& edge : violation.cycle) {
     json["cycle"].push_back(

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "checker/result/schedule.hpp"
 #include "checker/result/timeline.hpp"
 #include "checker/result/verdict.hpp"
 #include "checker/result/watch.hpp"
@@ -52,6 +53,7 @@ struct Violation {
   std::string anomaly;            ///< The usual name of what is not serializable, if it has one.
   std::vector<Dependency> cycle;  ///< Likewise.
   std::vector<Bar> operations;    ///< Those that are not linearizable.
+  std::optional<Lasso> lasso;
 };
 
 /// An `int`, a `bool`, or the name of an enum value. A torn `int` may need more than 32 bits.

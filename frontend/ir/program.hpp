@@ -141,8 +141,8 @@ enum class Connective : std::uint8_t { Atom, Not, And, Or, Implies, Always, Even
 /// An atom is a largest part without `always`, `eventually`, `until` or `leadsto`.
 struct Formula {
   Connective connective = Connective::Atom;
-  Index function = no_index;  ///< Of an atom: gives a bool; in a family, it takes the index.
-  std::vector<Formula> operands;
+  Index function = no_index;      ///< Of an atom: gives a bool; in a family, it takes the index.
+  std::vector<Formula> operands;  ///< An atom that is an `->` has its left side, to tell if that ever holds.
   Place place;
 };
 

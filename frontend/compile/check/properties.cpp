@@ -63,6 +63,9 @@ ir::Formula split(Context& context, const Expr& expr, const std::string& name,
   ir::Formula formula{.place = expr.place};
   if (context.checked[expr].type != formula_type) {
     formula.function = add_predicate(context, name, expr, parameters);
+    const auto* const binary = std::get_if<syntax::Binary>(&expr.node);
+    if (binary != nullptr && binary->op == syntax::BinaryOp::Implies)
+      formula.operands.push_back(split(context, *binary->left, name, parameters));
   } else if (const auto* unary = std::get_if<syntax::Unary>(&expr.node)) {
     formula.connective = connective(unary->op);
     formula.operands.push_back(split(context, *unary->operand, name, parameters));

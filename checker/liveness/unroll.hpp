@@ -1,0 +1,11 @@
+#pragma once
+
+#include "checker/explore/simulator.hpp"
+#include "checker/liveness/circuit.hpp"
+
+namespace heddle::liveness {
+
+/// Gives a lasso the plain actions of a circuit in the graph of `reduced`.
+void unroll(System& reduced, const Circuit& circuit, Simulator& simulator, Lasso& lasso);
+
+}  // namespace heddle::liveness
