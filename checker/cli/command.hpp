@@ -56,6 +56,8 @@ struct Command {
 
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command outcomes_command();
+[[nodiscard]] Command traces_command();
+[[nodiscard]] Command granularity_command();
 [[nodiscard]] Command serial_command();
 [[nodiscard]] Command abstract_command();
 [[nodiscard]] Command isolation_command();

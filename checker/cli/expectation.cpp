@@ -76,6 +76,7 @@ std::optional<std::string> Expectation::mismatch(const Report& report) const {
   const char* const field = list_field(arguments.front());
   if (!report.json.contains(field) || (got != "verified" && (arguments.front() != "traces" || got != "race")))
     return in_full;
+  if (!report.json.value("complete", true)) return "a list that is cut off";
   const nlohmann::json list = unordered(report.json.at(field));
   return list == unordered(nlohmann::json::parse(wanted)) ? std::nullopt : std::optional(list.dump());
 }

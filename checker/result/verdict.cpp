@@ -6,12 +6,14 @@
 namespace heddle {
 namespace {
 
-constexpr auto verdict_names = std::to_array<std::string_view>({"verified", "violated", "error", "incomplete"});
+constexpr auto verdict_names =
+    std::to_array<std::string_view>({"verified", "violated", "error", "incomplete"});
 
 constexpr auto kind_names = std::to_array<std::string_view>(
     {"assertion", "invariant", "final", "race", "deadlock", "memory", "arithmetic", "lock-misuse", "leak",
-     "divergence", "vacuous", "liveness", "not-serializable", "unsound-abstraction", "not-linearizable"});
-static_assert(kind_names.size() == static_cast<std::size_t>(Kind::NotLinearizable) + 1);
+     "divergence", "vacuous", "liveness", "not-serializable", "unsound-abstraction", "not-linearizable",
+     "different-traces"});
+static_assert(kind_names.size() == static_cast<std::size_t>(Kind::DifferentTraces) + 1);
 
 }  // namespace
 

@@ -26,6 +26,7 @@ enum class Kind : std::uint8_t {
   NotSerializable,
   UnsoundAbstraction,
   NotLinearizable,
+  DifferentTraces,
 };
 
 /// As in JSON and in `expect` lines.

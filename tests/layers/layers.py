@@ -21,7 +21,7 @@ USES: dict[str, tuple[str, ...]] = {
     "checker/explore": ("checker/machine", "TBB"),
     "checker/story": ("checker/explore", "checker/history"),
     "checker/safety": ("checker/story",),
-    "checker/traces": ("checker/safety",),
+    "checker/traces": ("checker/safety", "frontend/passes"),
     "checker/serial": ("checker/safety", "frontend/compile", "frontend/passes"),
     "checker/history": ("checker/result", "checker/store", "simdjson", "TBB"),
     "checker/liveness": ("checker/safety",),

@@ -1,0 +1,105 @@
+#include "checker/report/granularity_report.hpp"
+
+#include <fmt/format.h>
+
+#include "checker/result/wording.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+std::string level_summary(const Result& result, const Circumstances& run) {
+  if (result.violation) return result.violation->subject;
+  if (result.stopped) return "incomplete: " + stop_text(*result.stopped, run.limits);
+  return counted(result.outcomes ? result.outcomes->rows.size() : 0, "outcome");
+}
+
+std::string levels_table(const GranularityResult& result, const Circumstances& run) {
+  std::vector<std::vector<std::string>> rows{{"", "access", fmt::format("{}-bit words", result.word_bits)}};
+  const auto add = [&](const char* title, const GranularityResult::Pair& pair) {
+    rows.push_back({title, level_summary(pair.access, run), level_summary(pair.word, run)});
+  };
+  add(result.reports_races ? "races reported" : "races ignored", result.as_given);
+  if (result.unchecked) add("races ignored", *result.unchecked);
+  return table(rows);
+}
+
+std::string conclusion_text(const GranularityResult& result) {
+  if (!result.compared().has_outcomes())
+    return "the outcomes cannot be compared: a search ended before it had them all";
+  const bool agree = result.only_access.rows.empty() && result.only_word.rows.empty();
+  if (result.unchecked || !result.reports_races)
+    return agree ? "with races ignored, the outcomes are the same at this word size"
+                 : "with races ignored, the outcomes depend on the granularity";
+  return agree ? "there is no race, and the outcomes are the same, as the Granularity Theorem says"
+               : "there is no race, yet the outcomes differ: the Granularity Theorem does not cover a daemon "
+                 "that is stopped halfway through a write, or a transaction's relaxed reads";
+}
+
+std::string example_title(const OutcomeStory& example, const Outcomes& outcomes) {
+  if (!example.row) return "a value that does not fit in 32 bits";
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < outcomes.names.size(); ++i) {
+    parts.push_back(
+        std::visit([&](const auto& plain) { return fmt::format("{} = {}", outcomes.names[i], plain); },
+                   outcomes.rows[*example.row][i]));
+  }
+  return printable(listed(parts));
+}
+
+std::string comparison_text(const GranularityResult& result, const Circumstances& run) {
+  std::string text = fmt::format("\n{}\n  {}\n", levels_table(result, run), conclusion_text(result));
+  const auto add = [&](const char* where, const Outcomes& outcomes) {
+    if (!outcomes.rows.empty()) text += fmt::format("\n  {},{}", where, outcomes_text(outcomes).substr(1));
+  };
+  if (const std::optional<Outcomes>& high = result.compared().access.outcomes) add("at access", *high);
+  add("only at access", result.only_access);
+  add("only in words", result.only_word);
+  if (result.example) {
+    text += fmt::format("\n  one way to end with {}:\n\n{}", example_title(*result.example, result.only_word),
+                        story_text(result.example->story, run.style));
+  }
+  return text;
+}
+
+Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run) {
+  return {{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
+}
+
+/// The result that decides, with the effort of all.
+Result overall_result(const GranularityResult& result) {
+  const GranularityResult::Pair& given = result.as_given;
+  Result overall = given.access.verdict() != Verdict::Verified || given.word.verdict() == Verdict::Verified
+                       ? given.access
+                       : given.word;
+  overall.outcomes.reset();
+  overall.effort = {};
+  const auto add = [&](const GranularityResult::Pair& pair) {
+    overall.effort.states += pair.access.effort.states + pair.word.effort.states;
+    overall.effort.transitions += pair.access.effort.transitions + pair.word.effort.transitions;
+  };
+  add(given);
+  if (result.unchecked) add(*result.unchecked);
+  return overall;
+}
+
+}  // namespace
+
+Report granularity_report(const GranularityResult& result, const Circumstances& run) {
+  const Result overall = overall_result(result);
+  Report report = report_of(overall, run);
+  report.text = findings_text(overall, run) + comparison_text(result, run) + effort_text(overall, run);
+  Json& json = report.json;
+  json.update({{"same", result.is_same()}, {"word_bits", result.word_bits}});
+  json.update(levels_json(result.as_given, run));
+  if (result.unchecked) json["races_ignored"] = levels_json(*result.unchecked, run);
+  if (result.compared().has_outcomes())
+    json.update({{"only_access", json_of(result.only_access)}, {"only_word", json_of(result.only_word)}});
+  if (const std::optional<OutcomeStory>& example = result.example) {
+    const Json outcome = example->row ? json["only_word"][*example->row] : Json();
+    json["example"] = {{"outcome", outcome}, {"trace", json_of(example->story)}};
+  }
+  return report;
+}
+
+}  // namespace heddle
