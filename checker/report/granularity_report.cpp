@@ -62,6 +62,14 @@ std::string comparison_text(const GranularityResult& result, const Circumstances
   return text;
 }
 
+/// What goes wrong in words alone, once the race is ignored.
+std::string torn_failure_text(const GranularityResult& result, const Circumstances& run) {
+  if (!result.unchecked || result.unchecked->access.violation || !result.unchecked->word.violation) return "";
+  const Violation& violation = *result.unchecked->word.violation;
+  return fmt::format("\n  in words, with races ignored, {}: {}\n\n{}", printable(violation.subject),
+                     printable(violation.message), story_text(violation.story, run.style));
+}
+
 Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run) {
   return {{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
 }
@@ -88,7 +96,8 @@ Result overall_result(const GranularityResult& result) {
 Report granularity_report(const GranularityResult& result, const Circumstances& run) {
   const Result overall = overall_result(result);
   Report report = report_of(overall, run);
-  report.text = findings_text(overall, run) + comparison_text(result, run) + effort_text(overall, run);
+  report.text = findings_text(overall, run) + comparison_text(result, run) + torn_failure_text(result, run) +
+                effort_text(overall, run);
   Json& json = report.json;
   json.update({{"same", result.is_same()}, {"word_bits", result.word_bits}});
   json.update(levels_json(result.as_given, run));
