@@ -78,7 +78,7 @@ class Lister {
     for (const std::uint32_t state : ending_in_.back())
       layer.insert(layer.end(), sources_[state].begin(), sources_[state].end());
     std::ranges::sort(layer);
-    ending_in_.emplace_back(layer.begin(), std::unique(layer.begin(), layer.end()));
+    ending_in_.emplace_back(layer.begin(), std::ranges::unique(layer).begin());
   }
 
   const std::vector<Automaton::State>& states_;
