@@ -42,6 +42,9 @@ bool Machine::admit_once(bool& done) const {
 bool Machine::admit(Mover mover) {
   if (mover == Mover::Local) return true;
   const bool is_first = now_.instructions == 0;
+  // The local code at a thread's start is a step of its own, which `por` takes at once. Otherwise states
+  // would differ only in which threads have yet to begin their first round.
+  if (std::exchange(now_.in_prologue, false) && !is_first) return false;
   if (!reductions_.local && !reductions_.por) return now_.finished = is_first;
   if (!reductions_.por && mover != Mover::First)
     mover = mover == Mover::Acquire ? Mover::First : Mover::Other;

@@ -41,6 +41,8 @@ Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memo
   self_ = thread;
   codec_.unpack(system_.chunk(space_.read(thread)), thread_);
   find_slots();
+  now_.in_prologue =
+      reductions_.por && thread < system_.first_object && thread_.stack.frames.size() == 1 && here()->pc == 0;
   // Any write of what a transaction may touch can abort it, or change what it will read.
   if (thread_.transaction) step_.footprint.touched |= system_.tables.transactional();
   switch (thread_.status) {

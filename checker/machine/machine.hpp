@@ -70,8 +70,9 @@ class Machine {
     bool finished = false;   ///< It ends as soon as its action does.
     bool has_chosen = false;
     bool has_cycled = false;
-    bool is_private = false;  ///< Of the instruction that is running.
-    Workspace::Mark action;   ///< Where the open group began.
+    bool in_prologue = false;  ///< It began where its thread does, and all so far is local.
+    bool is_private = false;   ///< Of the instruction that is running.
+    Workspace::Mark action;    ///< Where the open group began.
     std::size_t locks_before = 0;
     std::uint64_t jumps = 0;  ///< Back, within the open group.
     std::vector<Word> landmark;
