@@ -48,9 +48,12 @@ class Blamer {
         const std::string left = why_not(sides[0], at);
         return left + ", and " + why_not(sides[1], at);
       }
-      case Implies:
+      case Implies: {
         remark(at, fmt::format("now {} holds", quote(sides[0])));
-        return fmt::format("{} holds, but {}", quote(sides[0]), why_not(sides[1], at));
+        const std::string right = why_not(sides[1], at);
+        return fmt::format("{} holds, {} {}", quote(sides[0]),
+                           right.find(", but ") == std::string::npos ? "but" : "and", right);
+      }
       case Always:
         if (sides[0].connective == Eventually)
           return fmt::format("from some point on, {} never holds", quote(sides[0].operands[0]));

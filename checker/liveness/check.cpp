@@ -6,7 +6,7 @@
 #include <atomic>
 #include <stdexcept>
 
-#include "checker/explore/turns.hpp"
+#include "checker/liveness/brief.hpp"
 #include "checker/liveness/components.hpp"
 #include "checker/liveness/lasso.hpp"
 #include "checker/liveness/survey.hpp"
@@ -127,27 +127,18 @@ class Judge {
     unroll(system_, {graph_.way_to(node)}, simulator, lasso);
     for (const Claim& claim : claims_) {
       aim(lasso, claim);
-      if (std::optional violation = replay_lasso(simulator, inquiry_.source, lasso)) return *violation;
+      const std::optional violation = replay_lasso(simulator, inquiry_.source, lasso);
+      if (violation && violation->kind != Kind::Liveness) return *violation;
     }
     throw std::logic_error("an atom does not fail when it is replayed without reduction");
   }
 
-  // Fewer switches mean other states on the way, so the result may not be a counterexample any more.
   Violation tell_failure(const Claim& claim) {
     Simulator simulator(inquiry_.program, inquiry_.watch);
     Lasso found;
     aim(found, claim);
     unroll(system_, find_circuit(failures_of(claim), fairness_, inquiry_.watch), simulator, found);
-    simulator.restart();
-    const Schedule lead_in = gather_turns(simulator, found.lead_in);
-    const Schedule loop = gather_turns(simulator, found.loop);
-    for (const Schedule* first : {&lead_in, &std::as_const(found).lead_in}) {
-      for (const Schedule* second : {&loop, &std::as_const(found).loop}) {
-        const Lasso lasso{found.property, found.member, *first, *second};
-        if (std::optional violation = replay_lasso(simulator, inquiry_.source, lasso)) return *violation;
-      }
-    }
-    throw std::logic_error("a lasso does not fail when it is replayed without reduction");
+    return tell_briefly(simulator, inquiry_.source, claim.property->formula, found);
   }
 
   void suggest_fairness(const ir::TemporalProperty& property, std::vector<std::string>& explanation) {
@@ -192,10 +183,10 @@ class Judge {
       }
       const bool is_all = idle.size() == property.family_size.value_or(1);
       if (!idle.empty()) {
-        notes.push_back(fmt::format("in ltl `{}`, `{}` never holds{}{}, so what follows it is not tested",
-                                    name_of(property, inquiry_.source),
-                                    on_one_line(inquiry_.source.slice(premise.place)),
-                                    at_start ? " at the start" : "", is_all ? "" : " for " + listed(idle)));
+        notes.push_back(fmt::format(
+            "in ltl `{}`, `{}` {}{}, so what follows it is not tested", name_of(property, inquiry_.source),
+            on_one_line(inquiry_.source.slice(premise.place)),
+            at_start ? "is false at the start" : "never holds", is_all ? "" : " for " + listed(idle)));
       }
       if (is_all) return;
     }

@@ -39,7 +39,7 @@ class Teller {
     if (!lasso_.loop.empty()) narrator_.start_loop();
     for (std::size_t index = 0; index < lasso_.loop.size(); ++index) {
       for (const Idler& idler : witness_.idlers) {
-        if (idler.blocked_at.value_or(0) == index) plights_.push_back(plight_of(idler));
+        if (idler.blocked_at.value_or(0) == index) plights_[idler.thread] = plight_of(idler);
       }
       note_deeds(lasso_.loop[index].thread, play(lasso_.loop[index]));
     }
@@ -113,17 +113,25 @@ class Teller {
             (parts.empty() ? "" : ": " + listed(parts))};
   }
 
+  /// Whether a thread has the index of the family's member, and so is likely the one that matters.
+  bool is_namesake(std::uint32_t thread) {
+    return lasso_.member && narrator_.names().thread(thread).ends_with(fmt::format("[{}]", *lasso_.member));
+  }
+
   std::vector<std::string> explain_loop() {
-    std::vector<std::string> lines = plights_;
+    std::map<std::uint32_t, std::string> stuck = plights_;
     std::vector<std::string> busy;
     for (const auto& [thread, deeds] : deeds_) {
       const std::string& who = narrator_.names().thread(thread);
       if (deeds.changes_something) {
         busy.push_back(who);
       } else {
-        lines.push_back(fmt::format("{} spins at line {} for ever, and changes nothing", who, deeds.line));
+        stuck[thread] = fmt::format("{} spins at line {} for ever, and changes nothing", who, deeds.line);
       }
     }
+    std::vector<std::string> lines;
+    for (const auto& [thread, line] : stuck)
+      lines.insert(is_namesake(thread) ? lines.begin() : lines.end(), line);
     if (lines.size() > most_threads_told) {
       const std::size_t hidden = lines.size() - most_threads_told + 1;
       lines.resize(most_threads_told);
@@ -159,8 +167,8 @@ class Teller {
   const ir::TemporalProperty& property_;
   const Lasso& lasso_;
   const Witness& witness_;
-  std::vector<std::size_t> lines_after_;  ///< By action: the length of the story.
-  std::vector<std::string> plights_;
+  std::vector<std::size_t> lines_after_;          ///< By action: the length of the story.
+  std::map<std::uint32_t, std::string> plights_;  ///< By thread.
   std::map<std::uint32_t, Deeds> deeds_;
 };
 
