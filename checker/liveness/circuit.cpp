@@ -46,8 +46,7 @@ class Router {
     std::deque<Visit> queue{{{from}}};
     std::vector<bool> seen(product_.graph.size() * product_.automaton().size());
     std::size_t goal = 0;
-    for (std::size_t next = 0; goal == 0; ++next) {
-      if (next == queue.size()) throw std::logic_error("a fair component has no fair cycle");
+    for (std::size_t next = 0; next < queue.size() && goal == 0; ++next) {
       watch_.poll();
       product_.for_each_arc(queue[next].arc.to, [&](const Arc& arc) {
         if (goal != 0 || (component != 0 && components_.fair_component(arc.to) != component)) return;
@@ -57,6 +56,7 @@ class Router {
         seen[index] = true;
       });
     }
+    if (goal == 0) throw std::logic_error("a fair component has no fair cycle");
     Walk walk;
     for (; goal != 0; goal = queue[goal].parent) walk.push_back(queue[goal].arc);
     std::ranges::reverse(walk);
@@ -119,7 +119,7 @@ Circuit find_circuit(const Product& product, ir::Fairness fairness, const Watch&
   // The model may be in its loop some steps before the automaton is.
   while (!circuit.lead_in.empty() && circuit.lead_in.back() == circuit.loop.back()) {
     circuit.lead_in.pop_back();
-    std::rotate(circuit.loop.begin(), circuit.loop.end() - 1, circuit.loop.end());
+    std::ranges::rotate(circuit.loop, circuit.loop.end() - 1);
   }
   return circuit;
 }
