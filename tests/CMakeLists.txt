@@ -26,3 +26,12 @@ heddle_test(frontend compile)
 heddle_test(history cli)
 heddle_test(traces test_support cli)
 heddle_test(liveness cli test_support)
+heddle_test(reductions cli test_support)
+heddle_test(transactions cli test_support)
+heddle_test(linearizable cli test_support)
+
+foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "--reduce;sharing" "--reduce;por"
+                       "--reduce;symmetry")
+  string(REPLACE ";" "-" name "expect${flags}")
+  add_test(NAME ${name} COMMAND heddle test models tests/cases ${flags} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

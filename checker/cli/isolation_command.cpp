@@ -22,7 +22,7 @@ Report run_isolation(Call& call) {
 Command isolation_command() {
   return {.name = "isolation",
           .summary = "Run check and serial with every transaction at each of the four forms",
-          .example = "heddle isolation models/transactions/write-skew.hed",
+          .example = "heddle isolation models/transactions/hermitage-p4-lost-update.hed",
           .operand = "MODEL",
           .flags = model_flags() + search_flags(),
           .run = run_isolation};

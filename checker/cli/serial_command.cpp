@@ -19,7 +19,7 @@ Report run_serial(Call& call) {
 Command serial_command() {
   return {.name = "serial",
           .summary = "As check, and check that the transactions are serializable",
-          .example = "heddle serial models/transactions/write-skew.hed -D LEVEL=2",
+          .example = "heddle serial models/transactions/hermitage-g2-item-write-skew.hed -D FORM=2",
           .operand = "MODEL",
           .flags = model_flags() + search_flags(),
           .run = run_serial};

@@ -113,13 +113,16 @@ std::pair<int, std::string> name_pair(const Precedence& there, const Precedence&
   return back.link == Link::ReadWrite ? std::pair(3, "write skew") : std::pair(4, "");
 }
 
-std::string name_longer(const std::vector<Committed>& all, const std::vector<std::size_t>& cycle,
-                        const std::vector<Precedence>& edges) {
+std::string name_longer(const std::vector<Precedence>& edges) {
   const auto count = [&](Link link) { return std::ranges::count(edges, link, &Precedence::link); };
   if (count(Link::ReadWrite) == std::ssize(edges)) return "write skew";
   if (count(Link::ReadWrite) == 1) return count(Link::WriteWrite) == 0 ? "read skew" : "";
-  const bool has_reader = std::ranges::any_of(cycle, [&](std::size_t at) { return all[at].writes.empty(); });
-  return has_reader ? "read-only anomaly" : "";
+  // One member takes part by its reads alone (Fekete, O'Neil and O'Neil, 2004).
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if (edges[i].link == Link::WriteRead && edges[(i + 1) % edges.size()].link == Link::ReadWrite)
+      return "read-only anomaly";
+  }
+  return "";
 }
 
 /// One edge from each member to the next. It also names the anomaly.
@@ -130,7 +133,7 @@ std::vector<Precedence> choose_edges(const std::vector<Committed>& all, const st
   for (std::size_t i = 0; i < cycle.size(); ++i)
     edges.push_back(precedences(all, cycle[i], cycle[(i + 1) % cycle.size()]).front());
   if (cycle.size() > 2) {
-    anomaly = name_longer(all, cycle, edges);
+    anomaly = name_longer(edges);
     return edges;
   }
   std::pair<int, std::string> best{5, ""};

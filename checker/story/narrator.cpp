@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "checker/result/wording.hpp"
 
@@ -95,7 +96,11 @@ void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events)
   const std::uint32_t line =
       is_init ? program.functions[program.init].place.line : events.front().site->instruction->place.line;
   add(thread, line, std::nullopt);
-  for (const Event& event : lasting) add(thread, line, describe(thread, event));
+  std::optional<std::string> previous;
+  for (const Event& event : lasting) {
+    const std::optional effect = describe(thread, event);
+    if (std::exchange(previous, effect) != effect) add(thread, line, effect);
+  }
 }
 
 void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect) {

@@ -1,0 +1,67 @@
+#include <doctest/doctest.h>
+
+#include <array>
+
+#include "tests/support/random_model.hpp"
+#include "tests/support/run.hpp"
+
+namespace heddle::test {
+namespace {
+
+/// Each reduction alone, then mixes. Seeds take the mixes in turn.
+constexpr std::array single_reductions{"all", "local", "sharing", "por", "symmetry"};
+constexpr std::array mixed_reductions{
+    "local,sharing",      "local,por",           "local,symmetry",    "sharing,por",
+    "sharing,symmetry",   "por,symmetry",        "local,sharing,por", "local,sharing,symmetry",
+    "local,por,symmetry", "sharing,por,symmetry"};
+
+/// Which violation comes first may differ, so only the verdict and the outcomes are compared.
+void compare_with_plain_search(std::uint64_t count, const Features& features,
+                               const std::vector<std::string>& command) {
+  std::uint64_t verified = 0;
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
+    const std::string model = random_model(seed, features);
+    const auto run_with = [&](const std::string& reduce, const std::string& jobs) {
+      std::vector<std::string> arguments = command;
+      arguments.insert(arguments.end(), {"--reduce", reduce, "--jobs", jobs, "--max-states", "200000"});
+      return run_on(model, arguments);
+    };
+    const Report plain = run_with("none", "1");
+    INFO("seed ", seed, "\n", model, "\n", plain.text);
+    if (plain.verdict == Verdict::Incomplete) continue;
+    REQUIRE(plain.verdict != Verdict::Error);
+    if (model.starts_with("// expect: check => verified") && command.size() == 1 &&
+        command.front() == "outcomes")
+      REQUIRE(plain.verdict == Verdict::Verified);
+    verified += plain.verdict == Verdict::Verified ? 1 : 0;
+
+    std::vector<std::string> reductions(single_reductions.begin(), single_reductions.end());
+    reductions.emplace_back(mixed_reductions[seed % mixed_reductions.size()]);
+    for (const std::string& reduce : reductions) {
+      const Report reduced = run_with(reduce, reduce == reductions[seed % reductions.size()] ? "3" : "1");
+      INFO("--reduce ", reduce, "\n", reduced.text);
+      REQUIRE(reduced.verdict == plain.verdict);
+      REQUIRE(reduced.json.value("outcomes", Json()) == plain.json.value("outcomes", Json()));
+    }
+  }
+  CHECK(verified > count / 8);
+}
+
+TEST_CASE("no reduction changes a verdict or an outcome: core") {
+  compare_with_plain_search(seeds(2000), {}, {"outcomes"});
+}
+
+TEST_CASE("no reduction changes a verdict or an outcome: transactions") {
+  compare_with_plain_search(seeds(400), {.transactions = true}, {"outcomes"});
+}
+
+TEST_CASE("no reduction changes a verdict or an outcome: serializability") {
+  compare_with_plain_search(seeds(300), {.transactions = true}, {"serial"});
+}
+
+TEST_CASE("no reduction changes a verdict or an outcome: abstract programs") {
+  compare_with_plain_search(seeds(100), {.transactions = true}, {"abstract"});
+}
+
+}  // namespace
+}  // namespace heddle::test
