@@ -15,7 +15,7 @@ inline constexpr std::size_t max_threads_to_choose_from = 64;
 
 struct Contender {
   const Footprint* next;  ///< Of its next step, whether that blocks or not.
-  const Footprint* future;
+  Footprint future;
 };
 
 /// The set of threads with the fewest `moving` ones that is enough to expand: no thread outside it can
@@ -32,7 +32,7 @@ struct Contender {
       const Footprint& next = *threads[static_cast<std::size_t>(std::countr_zero(pending))].next;
       ThreadSet rivals = 0;
       for (std::size_t other = 0; other < threads.size(); ++other) {
-        rivals |= ThreadSet{next.conflicts_with(*threads[other].future)} << other;
+        rivals |= ThreadSet{next.conflicts_with(threads[other].future)} << other;
       }
       pending = (pending & (pending - 1)) | (rivals & ~set);
       set |= rivals;

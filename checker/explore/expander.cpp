@@ -16,8 +16,7 @@ void Sightings::add(const Sightings& other) {
   outcomes.insert(other.outcomes.begin(), other.outcomes.end());
 }
 
-Expander::Expander(System& system)
-    : engine(system),
+Expander::Expander(System& system, std::span<const por::Footprint> guess) : engine(system), guess_(guess),
       uses_por_(system.setup.reductions.por),
       uses_symmetry_(!system.symmetric.empty() && !system.tracks_dependencies()) {
   sightings.witnessed.resize(system.program.properties.size());
@@ -110,7 +109,9 @@ void Expander::choose_threads(const State& state) {
   if ((seeds & ~barred) == 0 || std::has_single_bit(moving)) return;
   contenders_.resize(moves_.size());
   for (std::size_t i = 0; i < moves_.size(); ++i) {
-    contenders_[i] = {&moves_[i].step->footprint, &engine.facts[state[moves_[i].thread]].future};
+    const ThreadId id = state[moves_[i].thread];
+const por::Footprint& future = engine.facts[id].future;
+contenders_[i] = {&moves_[i].step->footprint, guess_.empty() ? future : future & guess_[engine.system.chunk(id).role()]};
   }
   if (const std::optional chosen = por::choose_threads(contenders_, moving, seeds, barred)) {
     std::size_t kept = 0;

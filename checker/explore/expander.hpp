@@ -25,7 +25,8 @@ struct Sightings {
 /// Judges one state and gives its successors, which depend on that state alone. Each worker has its own.
 class Expander {
  public:
-  explicit Expander(System& system);
+  /// With a `guess` by role, `por` takes it that no thread touches more. See `Guess`.
+ explicit Expander(System& system, std::span<const por::Footprint> guess = {});
 
   /// Finds each thread's next step, and any false property or race.
   [[nodiscard]] std::optional<Finding> inspect(State& state);
@@ -79,7 +80,8 @@ class Expander {
  private:
   std::optional<Finding> check_properties(State& state);
 
-  bool uses_por_;
+  std::span<const por::Footprint> guess_;
+ bool uses_por_;
   bool uses_symmetry_;
   std::vector<Move> moves_;
   Path::Flags flags_ = 0;

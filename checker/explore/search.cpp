@@ -32,8 +32,7 @@ void keep_least(std::optional<Pick>& least, const std::optional<Pick>& other) {
 }
 
 struct alignas(64) Worker {
-  Worker(System& system, StateStore& store)
-      : expander(system), packer(store.packer()), successors(store.shard_count()) {}
+  Worker(System& system, StateStore& store, const Guess& guess) : expander(system, guess.footprints()), packer(store.packer()), successors(store.shard_count()) {}
 
   Expander expander;
   std::unique_ptr<Packer> packer;
@@ -44,17 +43,15 @@ struct alignas(64) Worker {
 
 class Search {
  public:
-  Search(System& system, const SearchOptions& options)
-      : system_(system),
-        options_(options),
+  Search(System& system, const SearchOptions& options, Guess& guess) : system_(system), options_(options), guess_(guess),
         team_(options.jobs),
         store_(system.layout_hints(), Engine(system).initial_state(),
                std::bit_ceil(std::max<std::size_t>(16, 4 * options.jobs))),
         workers_(options.jobs) {}
 
-  Exploration run() {
-    Exploration result;
-    result.stopped = until_stopped([&] { explore(); });
+  /// Nothing if the guess has changed, and the search must start again.
+std::optional<Exploration> run() { Exploration result; result.stopped = until_stopped([&] { explore(); });
+if (must_restart_) return std::nullopt;
     result.effort.states = store_.log().size();
     store_.drop_set();
     result.coverage.resize(system_.code.sites().size());
@@ -86,7 +83,7 @@ class Search {
 
  private:
   Worker& worker(std::size_t index) {
-    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(system_, store_);
+    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(system_, store_, guess_);
     return *workers_[index];
   }
 
@@ -103,7 +100,7 @@ class Search {
   }
 
   void explore() {
-    for (std::size_t next = 0; next < store_.log().size() && !has_pick();) {
+    for (std::size_t next = 0; next < store_.log().size() && !has_pick() && !must_restart_;) {
       levels_.push_back(next);
       const std::size_t end = store_.log().size();
       for (; next < end; next += wave_.size()) {
@@ -112,10 +109,20 @@ class Search {
         // The states beyond a violation are of no use, and the roots of picks must stay as they are.
         if (has_pick()) continue;
         if (scouted_) return;
-        store_wave();
-      }
-    }
+        store_wave(); }
+must_restart_ = !has_pick() && review_guess(next < store_.log().size());
+} }
+
+/// Only at the end of a level has every number of jobs seen the same steps.
+bool review_guess(bool has_more) {
+  if (guess_.footprints().empty()) return has_more && guess_.begins(store_.log().size());
+  bool was_wrong = false;
+  for (const std::unique_ptr<Worker>& each : workers_) {
+    if (each) was_wrong |= guess_.widen(each->expander.engine.stepper.machine().footprints());
   }
+  if (was_wrong) guess_.reconsider();
+  return was_wrong;
+}
 
   void read_wave(std::size_t first, std::size_t end) {
     wave_.resize(std::min(end - first, wave_share * std::max<std::size_t>(2, team_.size())));
@@ -230,7 +237,9 @@ class Search {
 
   System& system_;
   const SearchOptions& options_;
-  Team team_;
+  Guess& guess_;
+ bool must_restart_ = false;
+ Team team_;
   StateStore store_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<std::size_t> levels_;  ///< Where each begins in the log.
@@ -242,6 +251,11 @@ class Search {
 
 }  // namespace
 
-Exploration search(System& system, const SearchOptions& options) { return Search(system, options).run(); }
+Exploration search(System& system, const SearchOptions& options) {
+Guess guess(system, options.guess);
+std::optional<Exploration> result;
+while (!result) result = Search(system, options, guess).run();
+return std::move(*result);
+}
 
 }  // namespace heddle

@@ -7,6 +7,7 @@
 
 #include "checker/explore/expander.hpp"
 #include "checker/explore/finding.hpp"
+#include "checker/explore/guess.hpp"
 #include "checker/result/result.hpp"
 
 namespace heddle {
@@ -14,6 +15,7 @@ namespace heddle {
 struct SearchOptions {
   std::size_t jobs = 1;
   bool scouts = true;
+ GuessOptions guess;
   std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
 };
 

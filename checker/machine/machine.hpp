@@ -44,6 +44,8 @@ class Machine {
   [[nodiscard]] const Workspace& workspace() const { return space_; }
   /// By site: whether it has run.
   [[nodiscard]] const std::vector<std::uint8_t>& coverage() const { return coverage_; }
+  /// By role: all that its steps have touched.
+  [[nodiscard]] std::span<const por::Footprint> footprints() const { return footprints_; }
 
  private:
   /// How an instruction ends.
@@ -207,6 +209,7 @@ class Machine {
   Workspace space_;
   ThreadCodec codec_;
   std::vector<std::uint8_t> coverage_;
+ std::vector<por::Footprint> footprints_;
 
   // The step.
   Address self_ = 0;  ///< 0 in `evaluate`.

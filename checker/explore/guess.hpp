@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "checker/explore/expander.hpp"
+
+namespace heddle {
+
+struct GuessOptions {
+  std::size_t after_states = 8192;  ///< A smaller search is not worth a guess.
+  std::size_t steps = 4096;         ///< Of the random runs that it rests on.
+};
+
+/// A guess at the globals that each role touches, for indices that the text leaves too open for `por`,
+/// such as those of a hash table. The search then tests the guess: a step outside it widens it, and the
+/// search starts again. docs/reductions.md says why a search that never meets such a step is complete.
+class Guess {
+ public:
+  Guess(System& system, GuessOptions options);
+
+  /// By role. Empty unless the search is to rely on it.
+  [[nodiscard]] std::span<const por::Footprint> footprints() const { return footprints_; }
+
+  /// Whether the search, unfinished at so many states, had better start again on a guess.
+  [[nodiscard]] bool begins(std::size_t states);
+  /// Takes in what the roles were seen to touch, and says whether any of it is new.
+  bool widen(std::span<const por::Footprint> seen);
+  /// After it has been widened: gives it up if it no longer pays.
+  void reconsider();
+
+ private:
+  void take_samples();
+  [[nodiscard]] std::size_t count_moves(std::span<const por::Footprint> guess);
+
+  System& system_;
+  GuessOptions options_;
+  bool may_begin_;
+  int restarts_ = 0;
+  std::vector<por::Footprint> footprints_;
+  std::vector<State> samples_;
+};
+
+}  // namespace heddle
