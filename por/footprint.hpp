@@ -25,7 +25,7 @@ struct Mask {
     return *this;
   }
   friend Mask operator&(Mask a, Mask b) { return {a.low & b.low, a.high & b.high}; }
-friend bool operator==(const Mask&, const Mask&) = default;
+  friend bool operator==(const Mask&, const Mask&) = default;
 };
 
 /// The shared places that a step, or all the future of a thread, may touch.
@@ -42,9 +42,11 @@ struct Footprint {
     written |= other.written;
     return *this;
   }
-  friend Footprint operator&(const Footprint& a, const Footprint& b) { return {a.touched & b.touched, a.written & b.written}; }
-friend bool operator==(const Footprint&, const Footprint&) = default;
-[[nodiscard]] bool conflicts_with(const Footprint& other) const {
+  friend Footprint operator&(const Footprint& a, const Footprint& b) {
+    return {a.touched & b.touched, a.written & b.written};
+  }
+  friend bool operator==(const Footprint&, const Footprint&) = default;
+  [[nodiscard]] bool conflicts_with(const Footprint& other) const {
     return ((written.low & other.touched.low) | (written.high & other.touched.high) |
             (touched.low & other.written.low) | (touched.high & other.written.high)) != 0;
   }

@@ -16,7 +16,9 @@ void Sightings::add(const Sightings& other) {
   outcomes.insert(other.outcomes.begin(), other.outcomes.end());
 }
 
-Expander::Expander(System& system, std::span<const por::Footprint> guess) : engine(system), guess_(guess),
+Expander::Expander(System& system, std::span<const por::Footprint> guess)
+    : engine(system),
+      guess_(guess),
       uses_por_(system.setup.reductions.por),
       uses_symmetry_(!system.symmetric.empty() && !system.tracks_dependencies()) {
   sightings.witnessed.resize(system.program.properties.size());
@@ -110,8 +112,9 @@ void Expander::choose_threads(const State& state) {
   contenders_.resize(moves_.size());
   for (std::size_t i = 0; i < moves_.size(); ++i) {
     const ThreadId id = state[moves_[i].thread];
-const por::Footprint& future = engine.facts[id].future;
-contenders_[i] = {&moves_[i].step->footprint, guess_.empty() ? future : future & guess_[engine.system.chunk(id).role()]};
+    const por::Footprint& future = engine.facts[id].future;
+    contenders_[i] = {&moves_[i].step->footprint,
+                      guess_.empty() ? future : future & guess_[engine.system.chunk(id).role()]};
   }
   if (const std::optional chosen = por::choose_threads(contenders_, moving, seeds, barred)) {
     std::size_t kept = 0;

@@ -26,7 +26,7 @@ struct Sightings {
 class Expander {
  public:
   /// With a `guess` by role, `por` takes it that no thread touches more. See `Guess`.
- explicit Expander(System& system, std::span<const por::Footprint> guess = {});
+  explicit Expander(System& system, std::span<const por::Footprint> guess = {});
 
   /// Finds each thread's next step, and any false property or race.
   [[nodiscard]] std::optional<Finding> inspect(State& state);
@@ -81,7 +81,7 @@ class Expander {
   std::optional<Finding> check_properties(State& state);
 
   std::span<const por::Footprint> guess_;
- bool uses_por_;
+  bool uses_por_;
   bool uses_symmetry_;
   std::vector<Move> moves_;
   Path::Flags flags_ = 0;

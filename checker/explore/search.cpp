@@ -32,26 +32,32 @@ void keep_least(std::optional<Pick>& least, const std::optional<Pick>& other) {
 }
 
 struct alignas(64) Worker {
-  Worker(System& system, StateStore& store, const Guess& guess) : expander(system, guess.footprints()), packer(store.packer()), successors(store.shard_count()) {}
+  Worker(System& system, StateStore& store, const Guess& guess)
+      : expander(system, guess.footprints()), packer(store.packer()), successors(store.batch()) {}
 
   Expander expander;
   std::unique_ptr<Packer> packer;
-  std::vector<std::vector<Root>> successors;  ///< By shard.
+  Batch successors;
   std::uint64_t transitions = 0;
   std::optional<Pick> pick;
 };
 
 class Search {
  public:
-  Search(System& system, const SearchOptions& options, Guess& guess) : system_(system), options_(options), guess_(guess),
+  Search(System& system, const SearchOptions& options, Guess& guess)
+      : system_(system),
+        options_(options),
+        guess_(guess),
         team_(options.jobs),
         store_(system.layout_hints(), Engine(system).initial_state(),
                std::bit_ceil(std::max<std::size_t>(16, 4 * options.jobs))),
         workers_(options.jobs) {}
 
   /// Nothing if the guess has changed, and the search must start again.
-std::optional<Exploration> run() { Exploration result; result.stopped = until_stopped([&] { explore(); });
-if (must_restart_) return std::nullopt;
+  std::optional<Exploration> run() {
+    Exploration result;
+    result.stopped = until_stopped([&] { explore(); });
+    if (must_restart_) return std::nullopt;
     result.effort.states = store_.log().size();
     store_.drop_set();
     result.coverage.resize(system_.code.sites().size());
@@ -109,20 +115,22 @@ if (must_restart_) return std::nullopt;
         // The states beyond a violation are of no use, and the roots of picks must stay as they are.
         if (has_pick()) continue;
         if (scouted_) return;
-        store_wave(); }
-must_restart_ = !has_pick() && review_guess(next < store_.log().size());
-} }
-
-/// Only at the end of a level has every number of jobs seen the same steps.
-bool review_guess(bool has_more) {
-  if (guess_.footprints().empty()) return has_more && guess_.begins(store_.log().size());
-  bool was_wrong = false;
-  for (const std::unique_ptr<Worker>& each : workers_) {
-    if (each) was_wrong |= guess_.widen(each->expander.engine.stepper.machine().footprints());
+        store_wave();
+      }
+      must_restart_ = !has_pick() && review_guess(next < store_.log().size());
+    }
   }
-  if (was_wrong) guess_.reconsider();
-  return was_wrong;
-}
+
+  /// Only at the end of a level has every number of jobs seen the same steps.
+  bool review_guess(bool has_more) {
+    if (guess_.footprints().empty()) return has_more && guess_.begins(store_.log().size());
+    bool was_wrong = false;
+    for (const std::unique_ptr<Worker>& each : workers_) {
+      if (each) was_wrong |= guess_.widen(each->expander.engine.stepper.machine().footprints());
+    }
+    if (was_wrong) guess_.reconsider();
+    return was_wrong;
+  }
 
   void read_wave(std::size_t first, std::size_t end) {
     wave_.resize(std::min(end - first, wave_share * std::max<std::size_t>(2, team_.size())));
@@ -148,15 +156,12 @@ bool review_guess(bool has_more) {
   }
 
   void expand_wave() {
-    const std::size_t shards = store_.shard_count();
     const bool stores = !has_pick();
     const auto expand = [&](Worker& self, Root root) {
       State& state = self.packer->unpack(root);
       const std::optional finding = self.expander.expand(state, [&](Hop /*hop*/, auto successor) {
         ++self.transitions;
-        if (!stores) return;
-        const Root next = self.packer->pack(successor);
-        self.successors[RootSet::shard_of(next, shards)].push_back(next);
+        if (stores) self.successors.add(self.packer->pack(successor));
       });
       if (finding) keep_least(self.pick, Pick{self.expander.engine.facts.fingerprint(state), root, *finding});
     };
@@ -171,14 +176,18 @@ bool review_guess(bool has_more) {
   }
 
   void store_wave() {
-    team_.run(store_.shard_count(), wave_.size() > task_size, [&](std::size_t /*worker*/, std::size_t shard) {
+    const bool is_wide = wave_.size() > task_size;
+    team_.run(store_.shard_count(), is_wide, [&](std::size_t /*worker*/, std::size_t shard) {
       for (const std::unique_ptr<Worker>& each : workers_) {
-        if (!each) continue;
-        store_.insert(shard, each->successors[shard]);
-        each->successors[shard].clear();
+        if (each) store_.insert(shard, each->successors);
       }
     });
-    store_.close_wave();
+    team_.run(workers_.size(), is_wide, [&](std::size_t /*worker*/, std::size_t index) {
+      if (workers_[index]) workers_[index]->successors.gather();
+    });
+    for (const std::unique_ptr<Worker>& each : workers_) {
+      if (each) store_.append(each->successors);
+    }
     system_.chunks.reclaim();
     system_.histories.reclaim();
     system_.watch.count(store_.log().size());
@@ -189,7 +198,9 @@ bool review_guess(bool has_more) {
     if (!store_.should_repack(escapes)) return;
     store_.repack();
     for (const std::unique_ptr<Worker>& each : workers_) {
-      if (each) each->packer = store_.packer();
+      if (!each) continue;
+      each->packer = store_.packer();
+      each->successors = store_.batch();
     }
   }
 
@@ -238,8 +249,8 @@ bool review_guess(bool has_more) {
   System& system_;
   const SearchOptions& options_;
   Guess& guess_;
- bool must_restart_ = false;
- Team team_;
+  bool must_restart_ = false;
+  Team team_;
   StateStore store_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<std::size_t> levels_;  ///< Where each begins in the log.
@@ -252,10 +263,10 @@ bool review_guess(bool has_more) {
 }  // namespace
 
 Exploration search(System& system, const SearchOptions& options) {
-Guess guess(system, options.guess);
-std::optional<Exploration> result;
-while (!result) result = Search(system, options, guess).run();
-return std::move(*result);
+  Guess guess(system, options.guess);
+  std::optional<Exploration> result;
+  while (!result) result = Search(system, options, guess).run();
+  return std::move(*result);
 }
 
 }  // namespace heddle

@@ -15,7 +15,7 @@ namespace heddle {
 struct SearchOptions {
   std::size_t jobs = 1;
   bool scouts = true;
- GuessOptions guess;
+  GuessOptions guess;
   std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
 };
 

@@ -60,11 +60,12 @@ class Survey {
         atoms_(atoms),
         team_(team),
         graph_(graph),
+        census_(system.layout_hints()),
         workers_(team.size()),
         batches_(team.size() * batches_for_each_worker) {
     const State first = Engine(system).initial_state();
-    ranges_.add(first);
-    tree_ = std::make_unique<Tree>(Layout(system.layout_hints(), ranges_));
+    census_.add(first);
+    tree_ = std::make_unique<Tree>(Layout(census_));
     number(Packer(*tree_).pack(first));
   }
 
@@ -153,8 +154,8 @@ class Survey {
     const std::vector<Root> roots = numbering_.roots();
     Packer reader(*tree_);
     for (const Root root : std::span(roots).last(std::min(roots.size(), sample)))
-      ranges_.add(reader.unpack(root));
-    auto tree = std::make_unique<Tree>(Layout(system_.layout_hints(), ranges_));
+      census_.add(reader.unpack(root));
+    auto tree = std::make_unique<Tree>(Layout(census_));
     Packer writer(*tree);
     numbering_ = {};
     queue_.clear();
@@ -174,7 +175,7 @@ class Survey {
   std::span<const Atom> atoms_;
   Team& team_;
   Graph& graph_;
-  Ranges ranges_;
+  Census census_;
   std::unique_ptr<Tree> tree_;
   Numbering numbering_;
   std::deque<Root> queue_;  ///< The states that have a number but no record yet.

@@ -32,7 +32,8 @@ Machine::Machine(System& system)
       reductions_(system.setup.reductions),
       space_(system),
       codec_(program_, system.code),
-      coverage_(system.code.sites().size()), footprints_(system.tables.roles().all().size()) {}
+      coverage_(system.code.sites().size()),
+      footprints_(system.tables.roles().all().size()) {}
 
 Machine::~Machine() = default;
 
@@ -48,8 +49,9 @@ Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memo
   switch (thread_.status) {
     case Status::Running: explore(); break;
     case Status::Waiting: end_path(stir()); break;
-    case Status::Cut: break; }
- footprints_[thread_.role] |= step_.footprint;
+    case Status::Cut: break;
+  }
+  footprints_[thread_.role] |= step_.footprint;
   return finish();
 }
 

@@ -209,7 +209,7 @@ class Machine {
   Workspace space_;
   ThreadCodec codec_;
   std::vector<std::uint8_t> coverage_;
- std::vector<por::Footprint> footprints_;
+  std::vector<por::Footprint> footprints_;
 
   // The step.
   Address self_ = 0;  ///< 0 in `evaluate`.

@@ -7,8 +7,8 @@
 #include "checker/machine/heap.hpp"
 #include "checker/machine/thread.hpp"
 #include "checker/result/watch.hpp"
+#include "checker/store/census.hpp"
 #include "checker/store/interner.hpp"
-#include "checker/store/layout.hpp"
 #include "frontend/ir/program.hpp"
 #include "por/tables.hpp"
 

@@ -91,6 +91,7 @@ class Interner {
  private:
   using Stored = typename Keys::Stored;
   static constexpr unsigned first_segment_bits = 6;
+  static constexpr Word most_sparse_slots = 4096;
 
   /// Open addressing. A slot holds an id in the bits of `mask`, and bits of the key's hash in the rest,
   /// which spare most visits to a key that differs.
@@ -103,7 +104,9 @@ class Interner {
     Word position;
   };
 
-  static Word tag(const Index& index, std::uint64_t code) { return static_cast<Word>(code >> 32U) & ~index.mask; }
+  static Word tag(const Index& index, std::uint64_t code) {
+    return static_cast<Word>(code >> 32U) & ~index.mask;
+  }
   static std::atomic_ref<Word> slot(const Index& index, Word position) {
     return std::atomic_ref(index.slots.template as<Word>()[position]);
   }
@@ -126,7 +129,9 @@ class Interner {
 
   [[gnu::noinline]] Word add(Key key, std::uint64_t code) {
     const std::lock_guard guard(lock_);
-    if (size() >= indexes_.back()->mask / 8 * 5) grow();
+    // A small table can afford to be sparse, and then the first probe nearly always tells.
+    const Word mask = indexes_.back()->mask;
+    if (size() >= mask / 8 * (mask < most_sparse_slots ? 1 : 5)) grow();
     const Index& index = *indexes_.back();
     const Found found = find(index, key, code);
     if (found.id != 0) return found.id;
@@ -145,7 +150,8 @@ class Interner {
     auto index = std::make_unique<Index>(Index{Pages(slots * sizeof(Word)), static_cast<Word>(slots - 1)});
     for (Word id = 1; id <= size(); ++id) {
       const std::uint64_t code = hash((*this)[id]);
-      slot(*index, find(*index, (*this)[id], code).position).store(id | tag(*index, code), std::memory_order_relaxed);
+      slot(*index, find(*index, (*this)[id], code).position)
+          .store(id | tag(*index, code), std::memory_order_relaxed);
     }
     indexes_.push_back(std::move(index));
     index_.store(indexes_.back().get(), std::memory_order_release);

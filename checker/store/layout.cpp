@@ -14,7 +14,7 @@ namespace {
 
 constexpr unsigned id_bits = PackedSet::id_bits;
 constexpr unsigned word_bits = 32;
-/// The cells that only some states have form one group and one family.
+/// The cells that only some states have form one group.
 constexpr unsigned optional_cells = ~0U;
 
 /// A field that has yet to get its place.
@@ -23,29 +23,50 @@ struct Item {
   unsigned group = 0;
   unsigned width = 0;
   bool may_widen = false;
-  Ranges::Range range;
+  Census::Range range;
 };
 
 unsigned total_width(std::span<const Item> items) {
-  return std::accumulate(items.begin(), items.end(), 0U, [](unsigned sum, const Item& item) { return sum + item.width; });
+  return std::accumulate(items.begin(), items.end(), 0U,
+                         [](unsigned sum, const Item& item) { return sum + item.width; });
 }
 
-std::vector<Item> measure(std::vector<LayoutHints::Cell> cells, const Ranges& ranges) {
-  for (auto address = static_cast<Address>(cells.size()); address < ranges.cells().size(); ++address) {
-    cells.push_back({.address = address, .group = optional_cells, .family = optional_cells});
-  }
-  std::map<unsigned, Ranges::Range> families;
+Census::Range join(Census::Range a, Census::Range b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+Item item_for(std::uint32_t field, unsigned group, Census::Range range, bool may_widen) {
+  const auto width =
+      static_cast<unsigned>(std::bit_width(static_cast<Word>(range.high) - static_cast<Word>(range.low)));
+  return {field, group, width, may_widen, range};
+}
+
+std::vector<Item> measure(const Census& census) {
+  const std::vector<LayoutHints::Cell>& cells = census.hints().cells;
+  const std::vector<Census::Range>& ranges = census.ranges();
+  std::map<unsigned, Census::Range> families;
   for (const LayoutHints::Cell& cell : cells) {
-    const Ranges::Range seen = ranges.cells()[cell.address];
-    Ranges::Range& range = families.try_emplace(cell.family, seen).first->second;
-    range = {std::min(range.low, seen.low), std::max(range.high, seen.high)};
+    Census::Range& range = families.try_emplace(cell.family, ranges[cell.address]).first->second;
+    range = join(range, ranges[cell.address]);
   }
   std::vector<Item> items;
-  for (const LayoutHints::Cell& cell : cells) {
-    const Ranges::Range range = cell.is_flag ? Ranges::Range{0, 1} : families[cell.family];
-    const auto width = static_cast<unsigned>(std::bit_width(static_cast<Word>(range.high) - static_cast<Word>(range.low)));
-    items.push_back({cell.address, cell.group, width, !cell.is_flag, range});
+  items.reserve(ranges.size());
+  for (const LayoutHints::Cell& cell : cells)
+    items.push_back(item_for(cell.address, cell.group,
+                             cell.is_flag ? Census::Range{0, 1} : families[cell.family], !cell.is_flag));
+
+  // States that have grown will grow further. Cells that few of them reach may yet hold anything that
+  // the others hold.
+  const std::span<const Census::Range> optional = std::span(ranges).subspan(cells.size());
+  const Census::Range any = std::accumulate(optional.begin(), optional.end(), Census::Range{}, join);
+  for (std::size_t i = 0; i < optional.size() + optional.size() / 4; ++i) {
+    const auto address = static_cast<Address>(cells.size() + i);
+    items.push_back(item_for(address, optional_cells,
+                             i < optional.size() - optional.size() / 4 ? optional[i] : any, true));
   }
+  Item& length = *std::ranges::find(items, 0U, &Item::field);
+  length = item_for(0, length.group, {length.range.low, static_cast<std::int32_t>(items.size())},
+                    !optional.empty());
   return items;
 }
 
@@ -57,7 +78,8 @@ std::size_t split_point(std::span<const Item> items, unsigned wanted) {
   unsigned left = 0;
   for (std::size_t at = 1; at < items.size(); ++at) {
     left += items[at - 1].width;
-    const unsigned cost = std::max(left, wanted) - std::min(left, wanted) + (items[at - 1].group == items[at].group ? penalty : 0);
+    const unsigned cost = std::max(left, wanted) - std::min(left, wanted) +
+                          (items[at - 1].group == items[at].group ? penalty : 0);
     if (cost < best_cost) {
       best = at;
       best_cost = cost;
@@ -70,6 +92,27 @@ class Planner {
  public:
   explicit Planner(Layout& layout) : layout_(layout) {}
 
+  /// Puts the id of a node in place of each group for which that saves bits.
+  std::vector<Item> abbreviate(std::span<const Item> items, const Census& census) {
+    std::vector<Item> shorter;
+    while (!items.empty()) {
+      const unsigned group = items.front().group;
+      const std::span<const Item> members(
+          items.begin(), std::ranges::find_if(items, [&](const Item& item) { return item.group != group; }));
+      items = items.subspan(members.size());
+      const std::optional variety = census.variety(group);
+      const unsigned width = total_width(members);
+      Item id = item_for(0, group, {0, static_cast<std::int32_t>(variety.value_or(0) * 3 / 2 + 1)}, true);
+      if (variety && width <= Layout::node_bits && id.width + 2 <= width) {
+        id.field = layout_.field_of_node(add_node({members.begin(), members.end()}));
+        shorter.push_back(id);
+      } else {
+        shorter.insert(shorter.end(), members.begin(), members.end());
+      }
+    }
+    return shorter;
+  }
+
   /// Adds the nodes for `items`, and gives the topmost.
   std::uint32_t plan(std::span<const Item> items, bool is_root) {
     const unsigned width = total_width(items);
@@ -77,7 +120,8 @@ class Planner {
     // Below the root it pays to fill one leaf and keep the rest inline. The root's halves must balance:
     // each has to take far fewer values than there are states.
     const bool one_leaf = !is_root && width <= Layout::node_bits + id_bits - 8;
-    const std::size_t at = one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2) : split_point(items, width / 2);
+    const std::size_t at = one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2)
+                                    : split_point(items, width / 2);
     std::vector<Item> fields;
     for (const std::span<const Item> half : {items.first(at), items.subspan(at)}) {
       if (total_width(half) <= id_bits || half.size() == 1) {
@@ -117,9 +161,11 @@ class Planner {
     for (const Item& item : items) {
       const unsigned width = std::min(item.width, Layout::node_bits - shift);
       const auto mask = static_cast<Word>((std::uint64_t{1} << width) - 1);
-      const Word unused = mask - std::min(mask, static_cast<Word>(item.range.high) - static_cast<Word>(item.range.low));
+      const Word unused =
+          mask - std::min(mask, static_cast<Word>(item.range.high) - static_cast<Word>(item.range.low));
       // Most values count up from 0. Those that have been negative may fall further.
-      const Word below = item.range.low < 0 ? unused / 2 : std::min(unused / 2, static_cast<Word>(item.range.low));
+      const Word below =
+          item.range.low < 0 ? unused / 2 : std::min(unused / 2, static_cast<Word>(item.range.low));
       layout_.fields[item.field] = {static_cast<Word>(item.range.low) - below, mask, node, shift};
       layout_.nodes.back().push_back(item.field);
       shift += width;
@@ -132,31 +178,13 @@ class Planner {
 
 }  // namespace
 
-void Ranges::add(Words state) {
-  if (cells_.empty()) {
-    for (const Word word : state) cells_.push_back({static_cast<std::int32_t>(word), static_cast<std::int32_t>(word)});
-  }
-  // A cell that a state lacks is packed as 0.
-  cells_.resize(std::max(cells_.size(), state.size()));
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const auto value = static_cast<std::int32_t>(i < state.size() ? state[i] : 0);
-    cells_[i] = {std::min(cells_[i].low, value), std::max(cells_[i].high, value)};
-  }
-}
-
-Layout::Layout(const LayoutHints& hints, const Ranges& ranges) {
-  Ranges padded = ranges;
-  if (const std::size_t seen = ranges.cells().size(); seen > hints.cells.size()) {
-    // States that have grown will grow further.
-    State longer(seen + (seen - hints.cells.size()) / 4);
-    std::ranges::transform(ranges.cells(), longer.begin(), [](Ranges::Range range) { return static_cast<Word>(range.high); });
-    longer[0] = static_cast<Word>(longer.size());
-    padded.add(longer);
-  }
-  std::vector<Item> items = measure(hints.cells, padded);
+Layout::Layout(const Census& census) {
+  std::vector<Item> items = measure(census);
   cell_count = static_cast<std::uint32_t>(items.size());
-  items.push_back({.field = tail_field(), .group = items.back().group});
-  Planner(*this).plan(items, true);
+  items.push_back({.field = tail_field(), .group = optional_cells});
+  Planner planner(*this);
+  if (total_width(items) > node_bits) items = planner.abbreviate(items, census);
+  planner.plan(items, true);
 }
 
 }  // namespace heddle

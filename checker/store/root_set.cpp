@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace heddle {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 constexpr std::size_t max_load_percent = 85;
 /// Up to here a shard doubles; from here on it grows by a quarter, to waste less.
 constexpr std::size_t small_buckets = 2048;
-constexpr std::size_t batch = 64;
+constexpr std::size_t lookahead = 16;
 
 }  // namespace
 
@@ -31,27 +32,30 @@ inline bool RootSet::insert(Root root, std::size_t bucket) {
   }
 }
 
-void RootSet::insert(std::span<const Root> roots, std::vector<Root>& fresh) {
-  std::array<std::size_t, batch> homes{};
-  while (!roots.empty()) {
-    const std::size_t count = std::min(batch, roots.size());
-    while (room_ < size_ + count) grow();
-    for (std::size_t i = 0; i < count; ++i) {
-      homes[i] = home(roots[i]);
-      __builtin_prefetch(table_.as<Bucket>() + homes[i]);
+void RootSet::insert(std::span<Root> roots) {
+  std::array<std::size_t, lookahead> homes{};
+  const auto fetch = [&](std::size_t i) {
+    if (i >= roots.size()) return;
+    const Bucket* const bucket = table_.as<Bucket>() + (homes[i % lookahead] = home(roots[i]));
+    __builtin_prefetch(bucket);
+    __builtin_prefetch(bucket + 1);
+  };
+  for (std::size_t i = 0; i < roots.size();) {
+    if (size_ >= room_) grow();
+    for (std::size_t ahead = 0; ahead < lookahead; ++ahead) fetch(i + ahead);
+    for (; i < roots.size() && size_ < room_; ++i) {
+      const bool is_new = insert(roots[i], homes[i % lookahead]);
+      size_ += static_cast<std::size_t>(is_new);
+      roots[i] = is_new ? roots[i] : known;
+      fetch(i + lookahead);
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      if (!insert(roots[i], homes[i])) continue;
-      ++size_;
-      fresh.push_back(roots[i]);
-    }
-    roots = roots.subspan(count);
   }
 }
 
 // `home` keeps the order of hashes, so this reads and writes both tables from front to back.
 void RootSet::grow() {
-  const std::size_t buckets = buckets_ < small_buckets ? std::max<std::size_t>(2 * buckets_, 16) : buckets_ + buckets_ / 4;
+  const std::size_t buckets =
+      buckets_ < small_buckets ? std::max<std::size_t>(2 * buckets_, 16) : buckets_ + buckets_ / 4;
   const Pages old = std::exchange(table_, Pages(buckets * sizeof(Bucket)));
   const std::span<const Bucket> old_buckets(old.as<Bucket>(), std::exchange(buckets_, buckets));
   room_ = buckets * Bucket().size() * max_load_percent / 100;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "checker/store/memory.hpp"
 #include "checker/store/word.hpp"
@@ -14,11 +13,11 @@ namespace heddle {
 /// owns it, so it needs no atomic operation and grows without stopping the others.
 class alignas(64) RootSet {
  public:
-  /// The shard, out of a power of two, that a root belongs to.
-  [[nodiscard]] static std::size_t shard_of(Root root, std::size_t shards) { return hash(root) & (shards - 1); }
+  /// No state has this root.
+  static constexpr Root known = ~Root{0};
 
-  /// Appends to `fresh` those of `roots` that were not there. A batch lets the cache misses overlap.
-  void insert(std::span<const Root> roots, std::vector<Root>& fresh);
+  /// Puts `known` in place of those that were there already. Many at once let the cache misses overlap.
+  void insert(std::span<Root> roots);
 
  private:
   /// One cache line, filled from the front. A slot holds its root plus 1, or 0.

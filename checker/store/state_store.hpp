@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "checker/store/batch.hpp"
 #include "checker/store/layout.hpp"
 #include "checker/store/root_log.hpp"
 #include "checker/store/root_set.hpp"
@@ -13,23 +14,25 @@
 namespace heddle {
 
 /// The visited states of a breadth-first search, exactly, and in order of discovery. They come in waves:
-/// workers pack states and sort the roots by shard, then each shard takes its own, then the wave is closed.
+/// workers pack states into batches, then each shard takes its own, then the new ones go into the log.
 class StateStore {
  public:
   /// `shards` is a power of two.
   StateStore(LayoutHints hints, Words first, std::size_t shards);
 
-  /// Each worker needs its own, and a new one after `repack`.
+  /// Each worker needs its own of these two, and new ones after `repack`.
   [[nodiscard]] std::unique_ptr<Packer> packer() { return std::make_unique<Packer>(*tree_); }
+  [[nodiscard]] Batch batch() const { return Batch(shards_.size()); }
   [[nodiscard]] std::size_t shard_count() const { return shards_.size(); }
   [[nodiscard]] const RootLog& log() const { return log_; }
 
   /// Different workers may insert into different shards at once.
-  void insert(std::size_t shard, std::span<const Root> roots) {
-    shards_[shard].set.insert(roots, shards_[shard].fresh);
+  void insert(std::size_t shard, Batch& batch) { shards_[shard].insert(batch.of_shard(shard)); }
+  /// Appends a gathered batch to the log. No other call may be under way.
+  void append(const Batch& batch) {
+    log_.append(batch.fresh());
+    tree_->reclaim();
   }
-  /// Appends the new states to the log. No other call may be under way.
-  void close_wave();
 
   /// Whether so many values have not fitted their fields that a new layout would pay.
   [[nodiscard]] bool should_repack(std::size_t escapes) const { return escapes > log_.size() / 4 + 64; }
@@ -39,15 +42,13 @@ class StateStore {
   void drop_set() { shards_.clear(); }
 
  private:
-  struct Shard {
-    RootSet set;
-    std::vector<Root> fresh;
-  };
+  void take(Batch& batch, RootLog& log);
+  /// Adds to the census some of the states from position `first` on.
+  void sample(Packer& reader, std::size_t first);
 
-  LayoutHints hints_;
-  Ranges ranges_;
+  Census census_;
   std::unique_ptr<Tree> tree_;
-  std::vector<Shard> shards_;
+  std::vector<RootSet> shards_;
   RootLog log_;
 };
 

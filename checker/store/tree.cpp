@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <utility>
 
 namespace heddle {
 
-std::size_t Tree::node_count() const {
-  return std::accumulate(tables_.begin(), tables_.end(), std::size_t{escaped_.size()},
-                         [](std::size_t sum, const PackedSet& table) { return sum + table.size(); });
-}
+Tree::Tree(Layout layout)
+    : tables_(layout.root() <= Census::most_groups ? layout.root() : Census::most_groups + shared_tables),
+      layout_(std::move(layout)) {}
 
 void Tree::reclaim() {
   for (PackedSet& table : tables_) table.reclaim();
@@ -19,8 +17,13 @@ void Tree::reclaim() {
 
 // The first base is made of each field's bias, which needs no node to escape.
 Packer::Packer(Tree& tree)
-    : tree_(tree), layout_(tree.layout_), values_(layout_.fields.size()), nodes_(layout_.nodes.size()), flips_(nodes_.size()) {
-  for (std::uint32_t field = 0; field < layout_.tail_field(); ++field) values_[field] = layout_.fields[field].bias;
+    : tree_(tree),
+      layout_(tree.layout_),
+      values_(layout_.fields.size()),
+      nodes_(layout_.nodes.size()),
+      flips_(nodes_.size()) {
+  for (std::uint32_t field = 0; field < layout_.tail_field(); ++field)
+    values_[field] = layout_.fields[field].bias;
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
     nodes_[node] = pack_node(node);
     escaped_nodes_ += nodes_[node] >> Layout::node_bits;
@@ -102,7 +105,8 @@ Root Packer::pack_fields(std::span<const Change> fields) {
   };
   for (const Change change : fields) set(change.address, change.value);
   const std::uint32_t root = layout_.root();
-  for (changed &= ~(std::uint64_t{1} << root); changed != 0 && overflow == 0; changed &= ~(std::uint64_t{1} << root)) {
+  for (changed &= ~(std::uint64_t{1} << root); changed != 0 && overflow == 0;
+       changed &= ~(std::uint64_t{1} << root)) {
     const auto node = static_cast<std::uint32_t>(std::countr_zero(changed));
     changed &= changed - 1;
     set(layout_.field_of_node(node), tree_.table(node).intern(nodes_[node] ^ std::exchange(flips[node], 0)));

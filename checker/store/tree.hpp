@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -15,18 +14,22 @@ namespace heddle {
 /// The nodes below the roots, under one layout. Workers share it, each through a `Packer` of its own.
 class Tree {
  public:
-  explicit Tree(Layout layout) : layout_(std::move(layout)) {}
+  explicit Tree(Layout layout);
 
-  [[nodiscard]] std::size_t node_count() const;
   /// See `Interner::reclaim`.
   void reclaim();
 
  private:
   friend class Packer;
 
-  PackedSet& table(std::uint32_t node) { return tables_[node % tables_.size()]; }
+  static constexpr std::uint32_t shared_tables = 8;
 
-  std::array<PackedSet, 8> tables_;
+  /// The first nodes have a table each, so that their ids stay small.
+  PackedSet& table(std::uint32_t node) {
+    return tables_[node < Census::most_groups ? node : Census::most_groups + node % shared_tables];
+  }
+
+  std::vector<PackedSet> tables_;
   VectorSet escaped_;
   Layout layout_;
 };
@@ -61,7 +64,7 @@ class Packer {
   std::vector<Word> values_;          ///< Of the base, by field.
   std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
   std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.
-  std::size_t escaped_nodes_ = 0;  ///< In the base.
+  std::size_t escaped_nodes_ = 0;     ///< In the base.
   std::size_t escapes_ = 0;
 
   std::vector<Change> difference_;

@@ -1,0 +1,59 @@
+#include <doctest/doctest.h>
+
+#include "checker/safety/check.hpp"
+#include "frontend/compile/compile.hpp"
+#include "frontend/passes/passes.hpp"
+#include "tests/support/random_model.hpp"
+#include "tests/support/run.hpp"
+
+namespace heddle::test {
+namespace {
+
+TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no verdict and no outcome") {
+  std::uint64_t differently_reduced = 0;
+  const std::uint64_t count = seeds(1500);
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
+    const std::string model = random_model(seed);
+    INFO("seed ", seed, "\n", model);
+    const Source source("random.hed", model);
+    ir::Program program = compile(source, {});
+    passes::prepare(program);
+    std::vector<Index> scalars;
+    for (Index index = 0; index < program.variables.size(); ++index) {
+      const ir::Variable& variable = program.variables[index];
+      if (variable.is_global() && variable.type.kind == ir::TypeKind::Int) scalars.push_back(index);
+    }
+    const auto check_with = [&](GuessOptions guess) {
+      Watch watch;
+      return check_safety({source, program, watch, por::Reductions::all(), {.guess = guess}}, scalars);
+    };
+    const Result plain = check_with({.after_states = SIZE_MAX});
+    const Result guessed = check_with({.after_states = 0, .steps = std::size_t{2} << seed % 6});
+    REQUIRE(guessed.verdict() == plain.verdict());
+    if (plain.outcomes) REQUIRE((guessed.outcomes->rows == plain.outcomes->rows));
+    differently_reduced += guessed.effort.states != plain.effort.states ? 1 : 0;
+  }
+  CHECK(differently_reduced >= count / 1000);
+}
+
+TEST_CASE("threads that seldom collide in a hash table need few states") {
+  const Report report =
+      run({"check", HEDDLE_SOURCE_DIR "/benchmarks/indexer.hed", "-D", "N=9", "--max-states", "100000"});
+  CHECK(report.verdict == Verdict::Verified);
+}
+
+TEST_CASE("a collision that random runs miss is still found") {
+  // Only if B runs after all 40 increments of A does it go for the cell that C uses.
+  const std::string model = R"(
+    volatile int table[64];
+    volatile int count;
+    thread A { for (k : 40) count = count + 1; }
+    thread B { int at = count; table[at] = 1; table[at] = 0; }
+    thread C { assert(table[40] == 0); }
+    thread Noise[i : 6] { for (k : 3) { int h = 41 + i * 3 + k; while (!cas(table[h + count / 64], 0, 1)) h++; } }
+  )";
+  CHECK(answer(run_on(model, {"check"})) == "assertion");
+}
+
+}  // namespace
+}  // namespace heddle::test
