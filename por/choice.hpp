@@ -23,13 +23,19 @@ struct Contender {
 [[nodiscard]] inline std::optional<ThreadSet> choose_threads(std::span<const Contender> threads,
                                                              ThreadSet moving, ThreadSet seeds,
                                                              ThreadSet barred) {
+  const auto is_useful = [&](ThreadSet set) { return (set & barred) == 0 && (moving & ~set) != 0; };
   std::optional<ThreadSet> best;
-  int best_size = std::popcount(moving);
-  for (seeds &= ~barred; seeds != 0 && best_size > 1; seeds &= seeds - 1) {
+
+  const auto first_of = [&](ThreadSet set) -> const Contender& {
+    return threads[static_cast<std::size_t>(std::countr_zero(set))];
+  };
+  Footprint barred_futures;
+  for (ThreadSet rest = barred; rest != 0; rest &= rest - 1) barred_futures |= first_of(rest).future;
+  for (seeds &= ~barred; seeds != 0; seeds &= seeds - 1) {
     const ThreadSet seed = seeds & -seeds;
-    ThreadSet set = seed;
-    for (ThreadSet pending = seed; pending != 0 && (set & barred) == 0;) {
-      const Footprint& next = *threads[static_cast<std::size_t>(std::countr_zero(pending))].next;
+    ThreadSet set = first_of(seed).next->conflicts_with(barred_futures) ? moving : seed;
+    for (ThreadSet pending = seed; pending != 0 && is_useful(set);) {
+      const Footprint& next = *first_of(pending).next;
       ThreadSet rivals = 0;
       for (std::size_t other = 0; other < threads.size(); ++other) {
         rivals |= ThreadSet{next.conflicts_with(threads[other].future)} << other;
@@ -37,12 +43,13 @@ struct Contender {
       pending = (pending & (pending - 1)) | (rivals & ~set);
       set |= rivals;
     }
-    if ((set & barred) == 0 && std::popcount(set & moving) < best_size) {
-      best = set;
-      best_size = std::popcount(set & moving);
+    if (is_useful(set)) {
+      if ((set & moving) == seed) return set;
+      if (!best || std::popcount(set & moving) < std::popcount(*best & moving)) best = set;
     }
     // Any later set that takes in this seed takes in all of its set, and so is no better.
     barred |= seed;
+    barred_futures |= first_of(seed).future;
   }
   return best;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "por/counted_loop.hpp"
 #include "por/reach.hpp"
 
 namespace heddle::por {
@@ -113,6 +114,12 @@ void Tables::walk_roles() {
     }
   }
   for (LocalGraph& graph : graphs_) graph.finish(cyclic_jumps_);
+  for (const ir::Function& function : program_.functions) {
+    for (Index pc = 0; pc < function.code.size(); ++pc) {
+      const Instruction* const jump = &function.code[pc];
+      if (cyclic_jumps_.contains(jump) && closes_counted_loop(function, pc)) cyclic_jumps_.erase(jump);
+    }
+  }
 }
 
 bool Tables::is_plain(const Instruction& access) const {

@@ -1,6 +1,5 @@
 #include "checker/explore/deadlock.hpp"
 
-#include <boost/container_hash/hash.hpp>
 #include <unordered_set>
 #include <vector>
 
@@ -59,7 +58,7 @@ class Probe {
   }
 
   Engine& engine_;
-  std::unordered_set<Node, boost::hash<Node>> seen_;
+  std::unordered_set<Node, WordsHash> seen_;
   std::vector<const Node*> queue_;
   std::size_t next_ = 0;
   bool has_written_ = false;

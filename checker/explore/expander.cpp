@@ -108,7 +108,7 @@ void Expander::choose_threads(const State& state) {
     seeds |= por::ThreadSet{(step.flags & Path::real) != 0} << i;
     barred |= por::ThreadSet{(step.flags & (Path::visible | Path::sticky)) != 0} << i;
   }
-  if ((seeds & ~barred) == 0 || std::has_single_bit(moving)) return;
+  if ((seeds & ~barred) == 0 || (moving & (moving - 1)) == 0) return;
   contenders_.resize(moves_.size());
   for (std::size_t i = 0; i < moves_.size(); ++i) {
     const ThreadId id = state[moves_[i].thread];

@@ -177,6 +177,9 @@ class Search {
 
   void store_wave() {
     const bool is_wide = wave_.size() > task_size;
+    for (const std::unique_ptr<Worker>& each : workers_) {
+      if (each) each->successors.flush();
+    }
     team_.run(store_.shard_count(), is_wide, [&](std::size_t /*worker*/, std::size_t shard) {
       for (const std::unique_ptr<Worker>& each : workers_) {
         if (each) store_.insert(shard, each->successors);
@@ -196,7 +199,10 @@ class Search {
     std::size_t escapes = 0;
     for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->packer->escapes() : 0;
     if (!store_.should_repack(escapes)) return;
-    store_.repack();
+    store_.repack([&](std::size_t count, const std::function<void(std::size_t)>& task) {
+      team_.run(count, store_.log().size() > wave_share,
+                [&](std::size_t /*worker*/, std::size_t index) { task(index); });
+    });
     for (const std::unique_ptr<Worker>& each : workers_) {
       if (!each) continue;
       each->packer = store_.packer();

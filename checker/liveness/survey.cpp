@@ -156,13 +156,12 @@ class Survey {
     for (const Root root : std::span(roots).last(std::min(roots.size(), sample)))
       census_.add(reader.unpack(root));
     auto tree = std::make_unique<Tree>(Layout(census_));
-    Packer writer(*tree);
+    Repacker repacked(*tree_, *tree);
     numbering_ = {};
     queue_.clear();
     for (const Root old : roots) {
       system_.watch.poll();
-      const Root root = writer.pack(reader.unpack(old));
-      writer.unpack(root);
+      const Root root = repacked(old);
       if (numbering_.add(root) >= graph_.size()) queue_.push_back(root);
     }
     for (const std::unique_ptr<Surveyor>& each : workers_) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
 #include <map>
 #include <optional>
 #include <set>
@@ -61,7 +60,7 @@ class Linearizer {
   Specification specification_;
   std::vector<Word> empty_;
   std::vector<Word> event_;
-  std::unordered_map<std::vector<Word>, Called, boost::hash<std::vector<Word>>> known_;
+  std::unordered_map<std::vector<Word>, Called, WordsHash> known_;
 };
 
 }  // namespace heddle

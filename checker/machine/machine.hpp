@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
@@ -223,7 +222,7 @@ class Machine {
   std::size_t picks_ = 0;
   std::optional<std::uint64_t> forced_;
   /// The configurations at which paths have forked within an action, and whether the fork is still open.
-  std::unordered_map<std::vector<Word>, bool, boost::hash<std::vector<Word>>> met_;
+  std::unordered_map<std::vector<Word>, bool, WordsHash> met_;
 
   // The path.
   Thread thread_;

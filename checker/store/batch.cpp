@@ -2,6 +2,18 @@
 
 namespace heddle {
 
+void Batch::flush() {
+  const std::size_t first = order_.size();
+  order_.resize(first + staged_count_);
+  const std::size_t shards = by_shard_.size();
+  for (std::uint16_t* shard = order_.data() + first;
+       const Root root : std::span(staged_).first(staged_count_)) {
+    *shard = static_cast<std::uint16_t>(RootSet::shard_of(root, shards));
+    by_shard_[*shard++].push_back(root);
+  }
+  staged_count_ = 0;
+}
+
 void Batch::gather() {
   cursors_.clear();
   for (const std::vector<Root>& roots : by_shard_) cursors_.push_back(roots.data());

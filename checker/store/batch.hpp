@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -18,12 +19,13 @@ class Batch {
   explicit Batch(std::size_t shards) : by_shard_(shards), recent_(recent_size, RootSet::known) {}
 
   void add(Root root) {
-    const std::uint64_t code = hash(root);
-    if (std::exchange(recent_[code >> (64U - recent_bits)], root) == root) return;
-    const std::size_t shard = code & (by_shard_.size() - 1);
-    by_shard_[shard].push_back(root);
-    order_.push_back(static_cast<std::uint16_t>(shard));
+    staged_[staged_count_] = root;
+    staged_count_ +=
+        static_cast<std::size_t>(std::exchange(recent_[cache_place(root, recent_bits)], root) != root);
+    if (staged_count_ == staged_.size()) flush();
   }
+  /// Call it after the last `add`.
+  void flush();
 
   [[nodiscard]] std::span<Root> of_shard(std::size_t shard) { return by_shard_[shard]; }
 
@@ -35,6 +37,8 @@ class Batch {
   static constexpr unsigned recent_bits = 13;
   static constexpr std::size_t recent_size = std::size_t{1} << recent_bits;
 
+  std::array<Root, 256> staged_{};
+  std::size_t staged_count_ = 0;
   std::vector<std::vector<Root>> by_shard_;
   std::vector<std::uint16_t> order_;  ///< The shard of each root.
   std::vector<Root> recent_;          ///< Some roots that were added before. Most repeats come soon.

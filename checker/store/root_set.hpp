@@ -16,6 +16,11 @@ class alignas(64) RootSet {
   /// No state has this root.
   static constexpr Root known = ~Root{0};
 
+  /// The shard, out of a power of two, that a root belongs to.
+  [[nodiscard]] static std::size_t shard_of(Root root, std::size_t shards) {
+    return hash(root) & (shards - 1);
+  }
+
   /// Puts `known` in place of those that were there already. Many at once let the cache misses overlap.
   void insert(std::span<Root> roots);
 

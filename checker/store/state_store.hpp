@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,6 +18,9 @@ namespace heddle {
 /// workers pack states into batches, then each shard takes its own, then the new ones go into the log.
 class StateStore {
  public:
+  /// Runs a task for each index below a count, perhaps several at once.
+  using Parallel = std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)>;
+
   /// `shards` is a power of two.
   StateStore(LayoutHints hints, Words first, std::size_t shards);
 
@@ -37,12 +41,11 @@ class StateStore {
   /// Whether so many values have not fitted their fields that a new layout would pay.
   [[nodiscard]] bool should_repack(std::size_t escapes) const { return escapes > log_.size() / 4 + 64; }
   /// Fits the layout to the states seen. Their order in the log stays, but their roots change.
-  void repack();
+  void repack(const Parallel& in_parallel);
   /// Frees the set. The log can still be read.
   void drop_set() { shards_.clear(); }
 
  private:
-  void take(Batch& batch, RootLog& log);
   /// Adds to the census some of the states from position `first` on.
   void sample(Packer& reader, std::size_t first);
 

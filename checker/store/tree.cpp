@@ -109,7 +109,7 @@ Root Packer::pack_fields(std::span<const Change> fields) {
        changed &= ~(std::uint64_t{1} << root)) {
     const auto node = static_cast<std::uint32_t>(std::countr_zero(changed));
     changed &= changed - 1;
-    set(layout_.field_of_node(node), tree_.table(node).intern(nodes_[node] ^ std::exchange(flips[node], 0)));
+    set(layout_.field_of_node(node), intern(node, nodes_[node] ^ std::exchange(flips[node], 0)));
   }
   if (overflow != 0) [[unlikely]] {
     std::ranges::fill(flips_, 0);
@@ -131,7 +131,7 @@ Root Packer::pack_with_escapes(std::span<const Change> fields) {
   while (pending_.size() > 1) {
     const std::uint32_t node = pending_.back();
     pending_.pop_back();
-    set(layout_.field_of_node(node), tree_.table(node).intern(pack_node(node)));
+    set(layout_.field_of_node(node), intern(node, pack_node(node)));
   }
   const Root root = pack_node(layout_.root());
   for (const Change old : undo_) values_[old.address] = old.value;

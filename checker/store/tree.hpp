@@ -53,6 +53,21 @@ class Packer {
  private:
   static constexpr std::uint64_t escape_bit = std::uint64_t{1} << Layout::node_bits;
 
+  static constexpr unsigned recent_bits = 12;
+
+  struct Recent {
+    std::uint64_t packed = 0;
+    std::uint32_t node = ~0U;
+    Word id = 0;
+  };
+
+  Word intern(std::uint32_t node, std::uint64_t packed) {
+    Recent& recent = recent_[cache_place(packed ^ std::uint64_t{node} << 40U, recent_bits)];
+    if (((recent.packed ^ packed) | (recent.node ^ node)) != 0) [[unlikely]] {
+      recent = {packed, node, tree_.table(node).intern(packed)};
+    }
+    return recent.id;
+  }
   void unpack_node(std::uint32_t node, std::uint64_t packed);
   Root pack_fields(std::span<const Change> fields);
   Root pack_with_escapes(std::span<const Change> fields);
@@ -67,10 +82,28 @@ class Packer {
   std::size_t escaped_nodes_ = 0;     ///< In the base.
   std::size_t escapes_ = 0;
 
+  std::vector<Recent> recent_{std::size_t{1} << recent_bits};  ///< Spares most visits to the shared tables.
   std::vector<Change> difference_;
   std::vector<Change> undo_;
   std::vector<std::uint32_t> pending_;
   std::vector<Word> plain_;
+};
+
+/// Gives the root that a state has in another tree.
+class Repacker {
+ public:
+  Repacker(Tree& from, Tree& to) : reader_(from), writer_(to) {}
+
+  [[nodiscard]] Root operator()(Root old) {
+    const Root root = writer_.pack(reader_.unpack(old));
+    // The next state is likely to have more in common with this one than with the last base.
+    writer_.unpack(root);
+    return root;
+  }
+
+ private:
+  Packer reader_;
+  Packer writer_;
 };
 
 }  // namespace heddle

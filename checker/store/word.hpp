@@ -31,4 +31,13 @@ struct Change {
 
 [[nodiscard]] inline std::uint64_t hash(std::uint64_t key) { return XXH3_64bits(&key, sizeof key); }
 
+struct WordsHash {
+  std::size_t operator()(Words words) const { return hash(words); }
+};
+
+/// A place among 2^`bits` in a cache, where a collision costs only time.
+[[nodiscard]] inline std::size_t cache_place(std::uint64_t key, unsigned bits) {
+  return key * 0x9E37'79B9'7F4A'7C15U >> (64U - bits);
+}
+
 }  // namespace heddle

@@ -40,7 +40,7 @@ class Layers(unittest.TestCase):
         for folder, header, library in (("checker/store", "<tbb/task_arena.h>", "TBB"),
                                         ("checker/report", "<CLI/CLI.hpp>", "CLI11"),
                                         ("checker/explore", "<nlohmann/json.hpp>", "nlohmann-json"),
-                                        ("por", "<boost/dynamic_bitset.hpp>", "Boost")):
+                                        ("frontend/ir", "<boost/dynamic_bitset.hpp>", "Boost")):
             self.assertEqual(faults_of_tree_with(f"{folder}/a.cpp", header),
                              [f"{folder}/a.cpp:2: {folder} may not include {library}"])
 

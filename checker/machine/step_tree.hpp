@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "checker/machine/step.hpp"
+
+namespace heddle {
+
+/// Finished steps, filed by the values that they have read. It is a forest of decision trees: each node
+/// names the cell to read next, and has a small table from the values seen there to the nodes below.
+class StepTree {
+ public:
+  /// The step in the tree `root` that fits `first`, which is its first input, and then the state.
+  [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state) const {
+    if (root >= roots_.size()) return nullptr;
+    const Node* node = child(roots_[root], first);
+    while (node != nullptr && node->address != leaf) node = child(*node, state[node->address]);
+    return node != nullptr ? static_cast<const Step*>(node->below) : nullptr;
+  }
+
+  /// Files a copy of a step that `find` does not have.
+  const Step& add(std::size_t root, Word first, std::span<const Change> inputs, const Step& step);
+  void clear();
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  static constexpr Address leaf = (1U << 27U) - 1;
+
+  struct Node {
+    Word value = 0;  ///< That its parent has read.
+    Address address : 27 = 0;
+    Word table_bits : 5 = 0;
+    void* below = nullptr;  ///< A table of nodes, or the step of a leaf. Null in a vacant place.
+  };
+
+  /// Neighbouring values, the usual kind, get neighbouring places.
+  [[nodiscard]] static Word home(Word value) { return value + (value >> 9U) + (value >> 18U); }
+
+  [[nodiscard]] static Node* child(const Node& parent, Word value) {
+    Node* const table = static_cast<Node*>(parent.below);
+    const Word mask = (Word{1} << parent.table_bits) - 1;
+    for (Word probe = 0; table != nullptr && probe <= mask; ++probe) {
+      Node& node = table[(home(value) + probe) & mask];
+      if (node.below == nullptr) break;
+      if (node.value == value) return &node;
+    }
+    return nullptr;
+  }
+
+  Node& vacancy(Node& parent, Word value);
+  template <class T>
+  std::span<T> keep(std::span<const T> items);
+
+  std::vector<Node> roots_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace heddle
