@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(heddle VERSION 0.1.0 LANGUAGES CXX)
+project(heddle VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A model checker for concurrent and transactional programs")
 
 option(HEDDLE_TESTS "Build the tests" OFF)
 option(HEDDLE_WERROR "Treat warnings as errors" OFF)
+set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -14,6 +16,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+
+if(HEDDLE_SANITIZE)
+  add_compile_options(-fsanitize=${HEDDLE_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${HEDDLE_SANITIZE})
+  add_compile_definitions(HEDDLE_SANITIZED _GLIBCXX_ASSERTIONS)
+endif()
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
@@ -89,6 +97,8 @@ target_link_libraries(heddle PRIVATE heddle_cli)
 
 add_executable(history_benchmark EXCLUDE_FROM_ALL benchmarks/histories/main.cpp)
 target_link_libraries(history_benchmark PRIVATE heddle_history)
+
+include(packaging/install.cmake)
 
 if(HEDDLE_TESTS)
   enable_testing()

@@ -30,13 +30,20 @@ constexpr std::size_t baseline = std::size_t{6} << 20U;
 std::atomic<std::size_t> used{baseline};
 std::atomic<std::size_t> limit{unlimited};
 
+/// After a refusal there is this much more, for reporting it, until most of the memory is free again.
+constexpr std::size_t grace = std::size_t{16} << 20U;
+std::atomic<bool> has_grace{false};
+
 [[noreturn]] void refuse() {
-  limit = unlimited;
+  has_grace = true;
   throw std::bad_alloc();
 }
 
 void check_room(std::size_t bytes) {
-  if (bytes > unlimited / 2 || used.load(std::memory_order_relaxed) + bytes > limit.load()) refuse();
+  if (bytes > unlimited / 2) refuse();
+  const std::size_t wanted = used.load(std::memory_order_relaxed) + bytes;
+  if (has_grace && wanted < limit / 2) has_grace = false;
+  if (wanted > limit && (!has_grace || wanted - limit > grace)) refuse();
 }
 
 void* charged(void* block) {
@@ -50,7 +57,9 @@ void release(void* block) {
   std::free(block);
 }
 
-constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
 
 void* allocate(std::size_t bytes) {
   check_room(bytes);
@@ -66,7 +75,8 @@ void* allocate(std::size_t bytes, std::size_t alignment) {
 void* map_pages(std::size_t bytes) {
   check_room(bytes);
   const std::size_t padding = bytes >= huge_page ? huge_page : 0;
-  void* const mapped = mmap(nullptr, bytes + padding, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* const mapped =
+      mmap(nullptr, bytes + padding, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) refuse();
   used += bytes;
   if (padding == 0) return mapped;
@@ -103,7 +113,7 @@ std::size_t control_group_limit() {
 
 }  // namespace
 
-MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) {}
+MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) { has_grace = false; }
 
 MemoryLimit::~MemoryLimit() { limit = outer_; }
 

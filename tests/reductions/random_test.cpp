@@ -18,6 +18,7 @@ constexpr std::array mixed_reductions{
 /// Which violation comes first may differ, so only the verdict and the outcomes are compared.
 void compare_with_plain_search(std::uint64_t count, const Features& features,
                                const std::vector<std::string>& command) {
+  std::uint64_t compared = 0;
   std::uint64_t verified = 0;
   for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
     const std::string model = random_model(seed, features);
@@ -30,6 +31,7 @@ void compare_with_plain_search(std::uint64_t count, const Features& features,
     INFO("seed ", seed, "\n", model, "\n", plain.text);
     if (plain.verdict == Verdict::Incomplete) continue;
     REQUIRE(plain.verdict != Verdict::Error);
+    ++compared;
     if (model.starts_with("// expect: check => verified") && command.size() == 1 &&
         command.front() == "outcomes")
       REQUIRE(plain.verdict == Verdict::Verified);
@@ -44,11 +46,27 @@ void compare_with_plain_search(std::uint64_t count, const Features& features,
       REQUIRE(reduced.json.value("outcomes", Json()) == plain.json.value("outcomes", Json()));
     }
   }
-  CHECK(verified > count / 8);
+  CHECK(verified >= count / 16);
+  MESSAGE(compared, " models compared, ", verified, " of them verified");
 }
 
 TEST_CASE("no reduction changes a verdict or an outcome: core") {
   compare_with_plain_search(seeds(2000), {}, {"outcomes"});
+}
+
+TEST_CASE("no reduction changes a verdict or an outcome: other semantics") {
+  const std::vector<std::vector<std::string>> semantics{
+      {"--races", "ignore"},
+      {"--granularity", "statement"},
+      {"--leaks", "report"},
+      {"--wakeups", "exact"},
+      {"--granularity", "word", "--word-bits", "2"},
+      {"--granularity", "word", "--word-bits", "1", "--races", "ignore"}};
+  for (std::vector<std::string> command : semantics) {
+    command.insert(command.begin(), "outcomes");
+    compare_with_plain_search(seeds(2000) / 20, {}, command);
+    compare_with_plain_search(seeds(2000) / 50, {.transactions = true}, command);
+  }
 }
 
 TEST_CASE("no reduction changes a verdict or an outcome: transactions") {

@@ -65,7 +65,8 @@ TEST_CASE("outcomes and dependency cycles are those of the definition") {
       const Report report = run_on(model, {"outcomes", "--reduce", reduce, "--jobs", "1"});
       REQUIRE(answer(report) == "verified");
       std::set<Memory> outcomes;
-      for (const Json& row : report.json["outcomes"]) outcomes.insert({row["v0"], row["v1"], row["v2"]});
+      for (const Json& row : report.json["outcomes"])
+        outcomes.insert(Memory{row["v0"].get<int>(), row["v1"].get<int>(), row["v2"].get<int>()});
       REQUIRE(outcomes == wanted.outcomes);
       REQUIRE(answer(run_on(model, {"serial", "--reduce", reduce, "--jobs", "1"})) ==
               (wanted.has_cycle ? "not-serializable" : "verified"));

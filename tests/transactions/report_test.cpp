@@ -90,7 +90,8 @@ TEST_CASE("`--show` rewrites relaxed reads and their writes, and nothing else") 
       "struct N { int f[2]; } N n; int x, other; abstract (N o).f[k] as w in 0..3: w <= o.f[k];\n"
       "thread T { transaction { other = x; !WAR { n.f[other] += 1 + x; } } }",
       {"abstract", "--show"});
-  CHECK(says(report, "atomic /* transaction */ { other = x; /* !WAR */ { write_N_f(read_n(), other, "));
+  CHECK(says(report,
+             "atomic /* transaction */ { write_other(x); /* !WAR */ { write_N_f(read_n(), read_other(), "));
   CHECK(says(report, "int w = choose(0..3);\n  assume(allowed_N_f(o, k, w));"));
   CHECK(says(report, "assert(allowed_N_f(o, k, o.f[k]));"));
 }

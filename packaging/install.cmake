@@ -1,0 +1,27 @@
+# What `cmake --install` and the Debian package hold.
+
+include(GNUInstallDirs)
+
+add_custom_command(
+  OUTPUT heddle.1
+  COMMAND ${CMAKE_COMMAND} -DHEDDLE=$<TARGET_FILE:heddle> -DVERSION=${PROJECT_VERSION}
+          -P ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake
+  DEPENDS heddle ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake ${CMAKE_CURRENT_LIST_DIR}/heddle.1.in)
+add_custom_target(man_page ALL DEPENDS heddle.1)
+
+install(TARGETS heddle)
+install(FILES ${PROJECT_BINARY_DIR}/heddle.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+# These keep their places, so that the links between them hold.
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
+install(DIRECTORY docs models DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The heddle authors")
+set(CPACK_PACKAGE_DESCRIPTION "It explores every interleaving of a short C-like model, and either proves it right
+or tells the shortest story of how it goes wrong.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,23 @@
+# Writes heddle.1 from heddle.1.in and the help of the program HEDDLE, so that the two cannot differ.
+
+function(help_of result)
+  execute_process(COMMAND ${HEDDLE} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${help}" PARENT_SCOPE)
+endfunction()
+
+help_of(overview)
+string(REGEX MATCHALL "\n  [a-z]+  " names "${overview}")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  help_of(help ${name})
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REGEX REPLACE "Positionals:\n(  [^\n]*\n)*|Options:\n|  -h,--help[^\n]*\n" "" help "${help}")
+  string(REGEX REPLACE "\n  (-[^ \n]+( [^ \n]+)?)[ \n]+" "\n.TP\n.B \\1\n" help "${help}")
+  string(REGEX REPLACE "\n(Usage|Example):[ \n]+" "\n.PP\n\\1:\n.B " help "${help}")
+  string(REGEX REPLACE "\n\n+" "\n" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(APPEND COMMANDS ".SS ${name}\n${help}")
+endforeach()
+string(STRIP "${COMMANDS}" COMMANDS)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/heddle.1.in heddle.1 @ONLY)
+file(TOUCH heddle.1)
