@@ -108,7 +108,7 @@ std::optional<double> Settings::seconds(const std::string& flag) const {
 }
 
 Job::Job(const Call& call, const Settings& settings)
-    : jobs(settings.count("--jobs", 1, most_jobs).value_or(Team::cores())),
+    : jobs(std::min(settings.count("--jobs", 1, most_jobs).value_or(Team::cores()), affordable_threads())),
       limits{settings.bytes("--max-memory").value_or(default_memory_limit()), settings.seconds("--max-time"),
              settings.count("--max-states", 1)},
       style_(call.style) {

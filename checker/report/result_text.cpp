@@ -98,8 +98,9 @@ std::string findings_text(const Result& result, const Circumstances& run) {
   if (result.violation) {
     text += violation_text(*result.violation, run);
   } else if (result.stopped) {
-    text += fmt::format("{} after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)),
-                        counted(result.effort.states, "state"));
+    text +=
+        fmt::format("{}, after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)),
+                    counted(result.effort.states, "state"));
   } else {
     std::vector<std::string> title{run.file};
     title.insert(title.end(), run.settings.begin(), run.settings.end());

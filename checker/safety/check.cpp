@@ -87,7 +87,8 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
     return;
   }
   if (found.stopped) {
-    result.notes = what_grows(system, found.earlier_states, found.latest_states);
+    if (found.latest_states.size() > 1)
+      result.notes = what_grows(system, found.earlier_states, found.latest_states);
     throw Stopped(*found.stopped);
   }
   const Sightings& seen = found.sightings;

@@ -111,6 +111,14 @@ std::size_t control_group_limit() {
   return least;
 }
 
+std::size_t address_space() {
+  std::size_t allowed = unlimited;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0) allowed = std::min<std::size_t>(allowed, cap.rlim_cur);
+  }
+  return allowed;
+}
+
 }  // namespace
 
 MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) { has_grace = false; }
@@ -119,12 +127,11 @@ MemoryLimit::~MemoryLimit() { limit = outer_; }
 
 std::size_t default_memory_limit() {
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::size_t allowed = std::min(physical, control_group_limit());
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit cap{}; getrlimit(resource, &cap) == 0) allowed = std::min<std::size_t>(allowed, cap.rlim_cur);
-  }
-  return allowed / 4 * 3;
+  return std::min({physical, control_group_limit(), address_space()}) / 4 * 3;
 }
+
+// Each reserves a stack and an arena of `malloc`, out of the quarter that the default limit leaves.
+std::size_t affordable_threads() { return 1 + address_space() / 4 / (std::size_t{72} << 20U); }
 
 std::size_t memory_in_use() { return used; }
 

@@ -9,7 +9,7 @@ namespace heddle {
 
 /// While it lives, an allocation that would take the process past `bytes` throws `std::bad_alloc`.
 /// This file replaces `operator new`, so every container counts, whoever owns it. The first refusal
-/// lifts the limit, so that there is room to unwind and to report.
+/// raises the limit a little, so that there is room to unwind and to report.
 class MemoryLimit {
  public:
   explicit MemoryLimit(std::size_t bytes);
@@ -26,6 +26,8 @@ class MemoryLimit {
 /// Most of what the machine, the process's control group and its `ulimit` allow.
 [[nodiscard]] std::size_t default_memory_limit();
 [[nodiscard]] std::size_t memory_in_use();
+/// How many threads a cap on the address space leaves room for. TBB aborts if it cannot start one.
+[[nodiscard]] std::size_t affordable_threads();
 [[nodiscard]] std::size_t peak_resident_memory();
 
 /// Zeroed memory for a hash table, aligned to a cache line. A large block comes straight from the kernel,

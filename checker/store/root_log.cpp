@@ -15,12 +15,16 @@ namespace {
 constexpr std::size_t spill_at = std::size_t{1} << 16U;
 
 void check(bool done) {
-  if (!done) throw std::system_error(errno, std::generic_category(), "cannot use a temporary file (set TMPDIR)");
+  if (!done)
+    throw std::system_error(errno, std::generic_category(), "cannot use a temporary file (set TMPDIR)");
 }
 
 /// `std::tmpfile` would ignore TMPDIR.
 std::FILE* open_temporary() {
-  std::string name = std::filesystem::temp_directory_path() / "heddle-XXXXXX";
+  std::error_code missing;
+  std::string name = std::filesystem::temp_directory_path(missing) / "heddle-XXXXXX";
+  errno = missing.value();
+  check(!missing);
   const int descriptor = mkstemp(name.data());
   check(descriptor >= 0);
   unlink(name.c_str());
@@ -55,7 +59,8 @@ void RootLog::read(std::size_t first, std::span<Root> out) const {
     check(std::fread(out.data(), sizeof(Root), on_disk, file_.get()) == on_disk);
   }
   if (on_disk < out.size()) {
-    std::ranges::copy(std::span(newest_).subspan(first + on_disk - spilled_, out.size() - on_disk), out.subspan(on_disk).begin());
+    std::ranges::copy(std::span(newest_).subspan(first + on_disk - spilled_, out.size() - on_disk),
+                      out.subspan(on_disk).begin());
   }
 }
 

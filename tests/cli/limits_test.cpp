@@ -41,7 +41,7 @@ TEST_CASE("an incomplete search names what grows") {
 
 TEST_CASE("a model that grows without end meets a limit that is named") {
   const std::vector<std::pair<std::string, std::string>> models{
-      {"int f(int n) { return f(n + 1); } thread T { f(0); }", "4,096"},
+      {"int f(int n) { return f(n + 1); } thread T { f(0); }", "4096 calls"},
       {"void f() { await(false); } thread T { while (true) spawn f(); }", "256"},
       {"struct N { N next; } thread T { N n; atomic { for (i : 1000000) n = new N(n); } }", "heap"},
       {"thread T { int[] a = new int[2000000000]; a[0] = 1; }", "heap"},

@@ -43,7 +43,7 @@ expect 3 'temporary file' capped -f 100 "$heddle" check "$work/endless.hed"
 expect 3 TMPDIR env TMPDIR="$work/missing" "$heddle" check "$work/endless.hed"
 
 for name in huge_array nested long threads; do
-  expect 2 'limit\|at most' capped -v 150000 "$heddle" check "$work/$name.hed"
+  expect 2 'limit\|must be from' capped -v 150000 "$heddle" check "$work/$name.hed"
 done
 for name in recursion spawning growing; do
   expect 3 INCOMPLETE capped -v 150000 "$heddle" check "$work/$name.hed"

@@ -64,9 +64,9 @@ TEST_CASE("`--stats` counts the interleavings, and says what is shared") {
   const Report report = run_on("volatile int x; int mine; thread A { x = 1; mine = 1; } thread B { x = 2; }",
                                {"check", "--stats"});
   INFO(report.json.dump());
-  // With their ends, the threads take three actions and two.
-  CHECK(report.text.find("interleavings   10\n") != std::string::npos);
-  CHECK(report.text.find("shared globals  x\n") != std::string::npos);
+  // B's write comes before, between or after those of A.
+  CHECK(report.text.find("interleavings     3\n") != std::string::npos);
+  CHECK(report.text.find("shared globals    x\n") != std::string::npos);
 }
 
 }  // namespace
