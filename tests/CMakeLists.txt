@@ -41,3 +41,6 @@ foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "-
   string(REPLACE ";" "-" name "expect${flags}")
   add_test(NAME ${name} COMMAND heddle test models tests/cases ${flags} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# What CI also runs under sanitizers. The others cap or count memory, or take long there.
+set_tests_properties(frontend store history traces liveness transactions linearizable expect--jobs-4 PROPERTIES LABELS quick)
