@@ -1,6 +1,7 @@
 // Builds a LocalGraph: constant propagation that keeps paths apart for as long as they are few.
 
 #include <algorithm>
+#include <boost/container/flat_map.hpp>
 #include <deque>
 #include <iterator>
 #include <optional>
@@ -23,8 +24,8 @@ class LocalGraph::Walker {
       : graph_(graph), context_(context), program_(context.program), role_(role) {}
 
   void run() {
-    frames_ = {frame_for(role_.function)};
-    if (role_.argument) frames_[0].slots[0] = role_.argument;
+    frames_ = {{role_.function, 0}};
+    frames_[0].set(0, role_.argument);
     node_here();
     while (!pending_.empty()) {
       current_ = pending_.front();
@@ -39,40 +40,47 @@ class LocalGraph::Walker {
   static constexpr std::size_t max_variants = 48;
   /// Past this much work there is one node to a position, and calls are no longer followed.
   static constexpr std::size_t max_work = 400'000;
+  static constexpr std::size_t work_of_a_node = 8;
   static constexpr std::size_t max_depth = 12;
 
   using Value = std::optional<std::int32_t>;
   struct Frame {
     Index function;
     Index pc;
-    std::vector<Value> slots;
+    boost::container::flat_map<Index, std::int32_t> known;  ///< By slot.
+
+    [[nodiscard]] Value get(Index slot) const {
+      const auto found = known.find(slot);
+      return found == known.end() ? std::nullopt : Value(found->second);
+    }
+    void set(Index slot, Value value) {
+      if (value) {
+        known[slot] = *value;
+      } else {
+        known.erase(slot);
+      }
+    }
   };
 
-  Frame frame_for(Index function) {
-    work_ += program_.functions[function].slots.size();
-    return {function, 0, std::vector<Value>(program_.functions[function].slots.size())};
-  }
   const Instruction& instruction() const {
     return program_.functions[frames_.back().function].code[frames_.back().pc];
   }
   Value value(ir::Operand operand) const {
-    return operand.is_constant ? operand.value : frames_.back().slots[operand.index()];
+    return operand.is_constant ? operand.value : frames_.back().get(operand.index());
   }
   Node& current() { return graph_.nodes_[current_]; }
 
   void give(const Instruction& from, Value result) {
-    if (from.out != ir::no_index) frames_.back().slots[from.out] = result;
+    if (from.out != ir::no_index) frames_.back().set(from.out, result);
     ++frames_.back().pc;
   }
 
   void restore() {
     frames_.clear();
     const Position& position = *current().position;
-    for (std::size_t i = 0; i < position.size(); i += 2) {
-      frames_.push_back(frame_for(position[i]));
-      frames_.back().pc = position[i + 1];
-    }
-    for (const Known& known : current().known) frames_[known.depth].slots[known.slot] = known.value;
+    for (std::size_t i = 0; i < position.size(); i += 2) frames_.push_back({position[i], position[i + 1]});
+    for (const Known& known : current().known) frames_[known.depth].set(known.slot, known.value);
+    work_ += work_of_a_node + current().known.size();
     written_ = current().written;
   }
 
@@ -83,9 +91,9 @@ class LocalGraph::Walker {
       const std::vector<Instruction>& code = program_.functions[frame.function].code;
       const bool is_caller = depth + 1 < frames_.size();
       for (const ir::SlotRun run : code[is_caller ? frame.pc + 1 : frame.pc].live) {
-        for (Index slot = run.first; slot < run.first + run.count; ++slot) {
-          const Value held = frame.slots[slot];
-          if (held && !(is_caller && slot == code[frame.pc].out)) known.push_back({depth, slot, *held});
+        for (auto at = frame.known.lower_bound(run.first);
+             at != frame.known.end() && at->first < run.first + run.count; ++at) {
+          if (!is_caller || at->first != code[frame.pc].out) known.push_back({depth, at->first, at->second});
         }
       }
     }
@@ -145,9 +153,8 @@ class LocalGraph::Walker {
     } else if ((at.op == Op::JumpIf || at.op == Op::JumpUnless) && value(at.in[0])) {
       frame.pc = (value(at.in[0]) != 0) == (at.op == Op::JumpIf) ? at.id : frame.pc + 1;
     } else if (at.op == Op::Call && follows(at)) {
-      Frame callee = frame_for(at.id);
-      std::ranges::transform(at.in, callee.slots.begin(),
-                             [&](ir::Operand operand) { return value(operand); });
+      Frame callee{at.id, 0};
+      for (Index slot = 0; slot < at.in.size(); ++slot) callee.set(slot, value(at.in[slot]));
       frames_.push_back(std::move(callee));
     } else if (at.op == Op::Return && frames_.size() > 1) {
       const Value result = at.in.empty() ? std::nullopt : value(at.in[0]);
@@ -160,17 +167,18 @@ class LocalGraph::Walker {
   }
 
   void use_local_array(const Instruction& at) {
-    const std::span<Value> slots =
-        std::span(frames_.back().slots).subspan(at.id, at.in[at.op == Op::ClearSlots ? 0 : 1].index());
+    Frame& frame = frames_.back();
+    const Index size = at.in[at.op == Op::ClearSlots ? 0 : 1].index();
     const auto element = static_cast<Index>(value(at.in[0]).value_or(-1));
     if (at.op == Op::ClearSlots) {
-      std::ranges::fill(slots, 0);
-    } else if (at.op == Op::StoreSlot && element < slots.size()) {
-      slots[element] = value(at.in[2]);
+      for (Index slot = at.id; slot < at.id + size; ++slot) frame.set(slot, 0);
+      work_ += size;
+    } else if (at.op == Op::StoreSlot && element < size) {
+      frame.set(at.id + element, value(at.in[2]));
     } else if (at.op == Op::StoreSlot) {
-      std::ranges::fill(slots, std::nullopt);
+      frame.known.erase(frame.known.lower_bound(at.id), frame.known.lower_bound(at.id + size));
     }
-    give(at, at.op == Op::LoadSlot && element < slots.size() ? slots[element] : std::nullopt);
+    give(at, at.op == Op::LoadSlot && element < size ? frame.get(at.id + element) : std::nullopt);
   }
 
   void visit(const Instruction& at) {

@@ -1,6 +1,8 @@
 #include "checker/machine/code.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace heddle {
 namespace {
@@ -49,6 +51,21 @@ std::vector<Stretch> stretches_of(const ir::Function& function) {
   return all;
 }
 
+/// The positions of those that have a slot in `live`, in order.
+std::vector<std::size_t> stretches_meeting(const std::vector<Stretch>& stretches,
+                                           const std::vector<SlotRun>& live) {
+  std::vector<std::size_t> found;
+  for (const SlotRun run : live) {
+    auto at = std::ranges::upper_bound(stretches, run.first, {},
+                                       [](const Stretch& each) { return each.run.first + each.run.count; });
+    for (; at != stretches.end() && at->run.first < run.first + run.count; ++at) {
+      const auto index = static_cast<std::size_t>(at - stretches.begin());
+      if (found.empty() || found.back() != index) found.push_back(index);
+    }
+  }
+  return found;
+}
+
 void append(std::vector<SlotRun>& runs, Index first, Index end) {
   if (first >= end) return;
   if (runs.empty() || runs.back().first + runs.back().count != first) runs.push_back({first, 0});
@@ -84,12 +101,20 @@ Code::Code(const ir::Program& program, const por::Tables& tables, por::Reduction
 
 void Code::add_kept_slots(const ir::Function& function, bool keeps_values, bool keeps_pointers) {
   const std::vector<Stretch> stretches = stretches_of(function);
-  const auto add = [&](Index pc, const std::vector<SlotRun>& live, Index gone) {
+  std::multimap<Index, std::size_t> waiting;
+  for (std::size_t index = 0; index < stretches.size(); ++index) {
+    const ir::Slot& slot = *stretches[index].slot;
+    if (slot.type.is_pointer() ? keeps_pointers : keeps_values) waiting.emplace(slot.scope_begin, index);
+  }
+  std::set<std::size_t> in_scope;
+  const auto add = [&](const std::vector<SlotRun>& live, Index gone) {
     KeptSlots kept;
-    for (const auto& [run, slot] : stretches) {
-      const bool is_pointer = slot->type.is_pointer();
-      std::vector<SlotRun>& runs = is_pointer ? kept.pointers : kept.values;
-      if (slot->scope_begin <= pc && pc < slot->scope_end && (is_pointer ? keeps_pointers : keeps_values)) {
+    std::vector<std::size_t> wanted;
+    std::ranges::set_union(in_scope, stretches_meeting(stretches, live), std::back_inserter(wanted));
+    for (const std::size_t index : wanted) {
+      const auto& [run, slot] = stretches[index];
+      std::vector<SlotRun>& runs = slot->type.is_pointer() ? kept.pointers : kept.values;
+      if (in_scope.contains(index)) {
         append(runs, run.first, run.first + run.count);
       } else {
         append_live(runs, run, live, gone);
@@ -101,8 +126,10 @@ void Code::add_kept_slots(const ir::Function& function, bool keeps_values, bool 
   };
   for (Index pc = 0; pc < function.code.size(); ++pc) {
     const ir::Instruction& at = function.code[pc];
-    const Index before = add(pc, at.live, ir::no_index);
-    kept_at_.push_back({before, at.op == Op::Call ? add(pc, function.code[pc + 1].live, at.out) : before});
+    for (auto [next, end] = waiting.equal_range(pc); next != end; ++next) in_scope.insert(next->second);
+    std::erase_if(in_scope, [&](std::size_t index) { return stretches[index].slot->scope_end <= pc; });
+    const Index before = add(at.live, ir::no_index);
+    kept_at_.push_back({before, at.op == Op::Call ? add(function.code[pc + 1].live, at.out) : before});
   }
 }
 
