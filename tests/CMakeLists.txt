@@ -35,6 +35,7 @@ heddle_test(liveness cli test_support)
 heddle_test(reductions cli test_support)
 heddle_test(transactions cli test_support)
 heddle_test(linearizable cli test_support)
+heddle_test(synthesis cli test_support)
 
 foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "--reduce;sharing" "--reduce;por"
                        "--reduce;symmetry")

@@ -14,8 +14,9 @@ namespace heddle::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {check_command(),    outcomes_command(),  traces_command(),  granularity_command(), serial_command(),
-          abstract_command(), isolation_command(), history_command(), test_command(),        ir_command()};
+  return {check_command(),  outcomes_command(), traces_command(),    granularity_command(),
+          serial_command(), abstract_command(), isolation_command(), history_command(),
+          fix_command(),    test_command(),     ir_command()};
 }
 
 void declare(CLI::App& app, const Command& command, Call& call) {

@@ -1,5 +1,6 @@
 #include "checker/cli/model.hpp"
 #include "checker/cli/verify.hpp"
+#include "checker/domain/prover.hpp"
 #include "checker/liveness/lasso.hpp"
 #include "checker/report/statistics_report.hpp"
 #include "checker/safety/statistics.hpp"
@@ -9,8 +10,12 @@
 namespace heddle::cli {
 namespace {
 
+Result verify_in(Domain domain, const Inquiry& inquiry) {
+  return Prover(domain, [](const Inquiry& each) { return verify(each); }).check(inquiry).back().result;
+}
+
 /// Checks all but the `ltl` properties of other names.
-Result verify_one_ltl(const Inquiry& inquiry, const std::string& wanted) {
+Result verify_one_ltl(Domain domain, const Inquiry& inquiry, const std::string& wanted) {
   ir::Program program = inquiry.program;
   std::vector<std::string> others;
   std::erase_if(program.temporal_properties, [&](const ir::TemporalProperty& property) {
@@ -21,7 +26,7 @@ Result verify_one_ltl(const Inquiry& inquiry, const std::string& wanted) {
   if (program.temporal_properties.empty())
     throw InputError("the model has no `ltl` property `" + printable(wanted) + "`" +
                      did_you_mean(wanted, others));
-  Result result = verify(inquiry.of(program));
+  Result result = verify_in(domain, inquiry.of(program));
   if (result.verdict() != Verdict::Verified) return result;
   for (const std::string& name : others) result.notes.push_back("ltl `" + name + "` was not checked");
   return result;
@@ -30,7 +35,8 @@ Result verify_one_ltl(const Inquiry& inquiry, const std::string& wanted) {
 Report run_check(Call& call) {
   ModelJob job(call);
   const std::optional ltl = call.flag("--ltl");
-  Result result = ltl ? verify_one_ltl(job.inquiry(), *ltl) : verify(job.inquiry());
+  const Domain domain = domain_of(call, Domain::Concrete);
+  Result result = ltl ? verify_one_ltl(domain, job.inquiry(), *ltl) : verify_in(domain, job.inquiry());
   std::optional<Statistics> statistics;
   if (call.flag("--stats") && !result.stopped &&
       until_stopped([&] { statistics = gather_statistics(job.inquiry()); })) {
@@ -52,7 +58,8 @@ Command check_command() {
           .example = "heddle check models/dining-philosophers.hed -D N=5",
           .operand = "MODEL",
           .flags = model_flags() + search_flags() +
-                   Flags{{"--ltl", "NAME", "Of the `ltl` properties, check only this one"},
+                   Flags{domain_flag(Domain::Concrete),
+                         {"--ltl", "NAME", "Of the `ltl` properties, check only this one"},
                          {"--stats", "", "Show what each reduction does, and what is shared"}},
           .run = run_check};
 }

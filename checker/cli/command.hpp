@@ -62,6 +62,7 @@ struct Command {
 [[nodiscard]] Command abstract_command();
 [[nodiscard]] Command isolation_command();
 [[nodiscard]] Command history_command();
+[[nodiscard]] Command fix_command();
 [[nodiscard]] Command test_command();
 [[nodiscard]] Command ir_command();
 

@@ -42,6 +42,9 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
   const std::string& command = expectation.arguments.front();
   if (command == "test" || command == "grade" || command == "step" || command == "ir")
     return fmt::format("it cannot run `{}`", command);
+  if (std::ranges::any_of(expectation.arguments,
+                          [](const std::string& word) { return word.starts_with("-o"); }))
+    return "it may not write a file";
   if (expectation.wanted.starts_with('[')) {
     if (list_field(command) == nullptr) return fmt::format("`{}` gives no list", command);
     bool is_shallow = true;

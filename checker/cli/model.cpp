@@ -50,6 +50,18 @@ Flags search_flags() {
          job_flags() + Flags{{"--max-states", "N", "Stop past this many states"}};
 }
 
+Flag domain_flag(Domain usual) {
+  return {"--domain",
+          "",
+          fmt::format("How integers are held (default: {})", name(usual)),
+          {domain_names.begin(), domain_names.end()}};
+}
+
+Domain domain_of(const Call& call, Domain usual) {
+  const std::optional given = call.flag("--domain");
+  return given ? static_cast<Domain>(std::ranges::find(domain_names, *given) - domain_names.begin()) : usual;
+}
+
 CompileOptions compile_options(const Call& call) {
   CompileOptions wanted;
   if (call.flags.contains("-D")) wanted.defines = call.flags.at("-D");

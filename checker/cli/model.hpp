@@ -6,6 +6,7 @@
 
 #include "checker/cli/command.hpp"
 #include "checker/cli/job.hpp"
+#include "checker/result/repair.hpp"
 #include "checker/safety/check.hpp"
 #include "frontend/compile/compile.hpp"
 
@@ -15,6 +16,9 @@ namespace heddle::cli {
 [[nodiscard]] Flags model_flags();
 /// `--reduce`, `--max-states` and those of a job.
 [[nodiscard]] Flags search_flags();
+
+[[nodiscard]] Flag domain_flag(Domain usual);
+[[nodiscard]] Domain domain_of(const Call& call, Domain usual);
 
 struct Model {
   std::shared_ptr<const Source> source;

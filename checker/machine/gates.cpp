@@ -26,8 +26,12 @@ bool Machine::passes_gate(const Site& site) {
   const bool is_first = now_.instructions == 0;
   if (site.op == Op::Assume) return is_first || value(site.in[0]) != 0;
   // Without a bound, a run of choices would multiply its paths where states would have joined them.
-  if (site.op == Op::Choose)
-    return (is_first || number(site.in[0]) <= number(site.in[1])) && admit_once(now_.has_chosen);
+  if (site.op == Op::Choose) {
+    const bool may_cut = approximates_
+                             ? now_.symbols.may_hold(value(site.in[0]), Op::Greater, value(site.in[1]))
+                             : number(site.in[0]) > number(site.in[1]);
+    return (is_first || !may_cut) && admit_once(now_.has_chosen);
+  }
   if (site.op == Op::Jump && site.is_cyclic) {
     if (!admit_once(now_.has_cycled)) return false;
     now_.flags |= Path::sticky;
@@ -113,6 +117,8 @@ Mover Machine::mover_of(const Site& site) {
 Mover Machine::mover_of_location(const Site& site) {
   const bool writes = site.op != Op::Load;
   const bool takes = site.op == Op::Lock || site.op == Op::Retake || site.op == Op::Down;
+  // Its index may be a symbol.
+  if (approximates_) return takes ? Mover::First : Mover::Other;
   const ir::Variable& variable = program_.variables[site.id];
   const Cell cell = system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
   if (!variable.is_global() && cell.object == 0) return Mover::Other;
@@ -159,7 +165,7 @@ void Machine::close_group() {
   if (now_.in_group()) return;
   const auto differs = [&](const Workspace::Undo& was) {
     return was.content != Content::Bookkeeping && was.address < now_.action.length &&
-           space_.peek(was.address) != was.value;
+           differ(space_.peek(was.address), was.value);
   };
   // How often a monitor is entered shows only in its holder's records.
   if (thread_.count(Record::Tag::Holds) != now_.locks_before ||

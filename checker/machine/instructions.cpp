@@ -301,7 +301,7 @@ void Machine::store(Index variable, Cell cell, Word content) {
   touch(location_of(variable, cell), true);
   if (!now_.is_private && declared.can_race()) space_.note({cell.address(), true, now_.isolations > 0});
   const Word old = space_.read(cell.address());
-  if (old != content && !now_.in_group()) now_.flags |= Path::progress;
+  if (!now_.in_group() && differ(old, content)) now_.flags |= Path::progress;
   tell({.what = What::Write, .variable = variable, .cell = cell, .before = old, .after = content});
   if (system_.tables.has_transactions()) overwrite(variable, cell);
   space_.write(cell.address(), content, declared.type.is_pointer() ? Content::Pointer : Content::Value);

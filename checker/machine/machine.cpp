@@ -19,6 +19,7 @@ namespace {
 
 /// Most actions fork only a few times, and comparing their configurations would cost more than it saves.
 constexpr std::size_t picks_before_comparing = 16;
+constexpr std::size_t paths_for_each_fork = 8;
 constexpr std::uint64_t jumps_between_comparisons = 64;
 /// The last word of a configuration says what the garbage is that it leaves out.
 constexpr Word left_leak = 1;
@@ -85,6 +86,8 @@ void Machine::begin(State& state, std::pmr::memory_resource& memory, StepDetail*
   if (!met_.empty()) met_ = {};
   now_ = {};
   trail_ = {};
+  approximates_ = detail != nullptr && detail->symbols != nullptr;
+  if (approximates_) now_.symbols = *detail->symbols;
 }
 
 Step Machine::finish() {
@@ -109,9 +112,11 @@ Machine::Flow Machine::run(bool resumes) {
       if (site.is_gate && !passes_gate(site)) return Flow::Stop;
       ++now_.instructions;
       trail_.last_site = &site;
+      if (detail_ != nullptr && detail_->lists_sites) trail_.sites.push_back(&site);
       coverage_[system_.code.index_of(&site)] = 1;
     }
-    const Flow flow = execute(site);
+    const std::optional approximated = approximates_ ? approximate(site) : std::nullopt;
+    const Flow flow = approximated ? *approximated : execute(site);
     if (flow == Flow::Next) {
       here() = &site + 1;
     } else if (flow != Flow::Jumped) {
@@ -123,6 +128,7 @@ Machine::Flow Machine::run(bool resumes) {
 void Machine::end_path(Flow flow) {
   if (program_.mode == ir::Mode::Abstract && self_ != 0) flow = judge_abstraction(flow);
   trail_.instructions = now_.instructions;
+  if (approximates_) trail_.symbols = now_.symbols;
   changes_.clear();
   if (flow == Flow::Joined) return;
   if (flow == Flow::Block || (flow == Flow::Cut && self_ == 0)) {
@@ -178,11 +184,15 @@ void Machine::add_path(Path::Flags flags) {
 std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
   if (forced_) return std::exchange(forced_, std::nullopt);
   if (count == 1) return 0;
+  if (leaves_paths_out()) {
+    flow = Flow::Joined;
+    return std::nullopt;
+  }
   bool* is_open = nullptr;
   if (now_.in_group() && ++picks_ > picks_before_comparing) {
     const auto [entry, is_new] = met_.try_emplace(configuration(), true);
-    const bool may_join =
-        (entry->first.back() & left_values) == 0 && (detail_ == nullptr || detail_->joins_paths);
+    const bool may_join = (entry->first.back() & left_values) == 0 &&
+                          (detail_ == nullptr || detail_->joins_paths) && !approximates_;
     if (!is_new && (entry->second || may_join)) {
       flow = entry->second ? fail(Fault::Cause::Divergence) : Flow::Joined;
       return std::nullopt;
@@ -196,10 +206,20 @@ std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
   fork.mark = space_.mark();
   fork.choices = trail_.choices.size();
   fork.events = trail_.events.size();
+  fork.sites = trail_.sites.size();
   fork.next = 1;
   fork.count = count;
   fork.is_open = is_open;
   return 0;
+}
+
+/// Whether the step has as many paths as it may, or a path has forked too often. What is left out may
+/// progress.
+bool Machine::leaves_paths_out() {
+  const std::size_t most = program_.semantics.max_paths;
+  if (self_ == 0 || (paths_.size() < most && open_forks_ < most / paths_for_each_fork)) return false;
+  step_.flags |= Path::partial | Path::progress;
+  return true;
 }
 
 bool Machine::backtrack() {
@@ -211,6 +231,7 @@ bool Machine::backtrack() {
       if (fork.is_open != nullptr) *fork.is_open = false;
       continue;
     }
+    if (paths_.size() >= program_.semantics.max_paths && leaves_paths_out()) return false;
     system_.watch.poll();
     space_.rollback(fork.mark);
     thread_ = fork.thread;
@@ -218,6 +239,7 @@ bool Machine::backtrack() {
     now_ = fork.progress;
     trail_.choices.resize(fork.choices);
     trail_.events.resize(fork.events);
+    trail_.sites.resize(fork.sites);
     trail_.fault.reset();
     trail_.last_site = here();
     forced_ = fork.next++;

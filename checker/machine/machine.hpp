@@ -77,6 +77,8 @@ class Machine {
     std::size_t locks_before = 0;
     std::uint64_t jumps = 0;  ///< Back, within the open group.
     std::vector<Word> landmark;
+    Symbols symbols;
+    std::size_t approximations = 0;  ///< Its forks, and the symbols that it has made.
 
     [[nodiscard]] bool in_group() const { return groups > 0 || in_statement; }
   };
@@ -87,6 +89,7 @@ class Machine {
     Workspace::Mark mark;
     std::size_t choices = 0;
     std::size_t events = 0;
+    std::size_t sites = 0;
     std::uint64_t next = 0;
     std::uint64_t count = 0;
     bool* is_open = nullptr;  ///< Its entry in `met_`, if it has one.
@@ -108,6 +111,7 @@ class Machine {
   bool backtrack();
   Step finish();
   std::optional<std::uint64_t> pick(std::uint64_t count, Flow& flow);
+  bool leaves_paths_out();
   Flow jump_back();
   std::vector<Word> configuration();
 
@@ -141,6 +145,17 @@ class Machine {
   void store(Index variable, Cell cell, Word content);
   [[nodiscard]] Index location_of(Index variable, Cell cell) const;
   Flow fail(Fault::Cause cause, Word a = 0, Word b = 0);
+
+  // approximation.cpp
+  std::optional<Flow> approximate(const Site& site);
+  std::optional<Flow> approximate_arithmetic(const Site& site);
+  std::optional<Flow> approximate_choice(const Site& site);
+  Flow approximate_update(const Site& site);
+  std::optional<std::uint64_t> pick_case(std::uint64_t count, Flow& flow);
+  std::optional<bool> decide(Word a, ir::Op comparison, Word b, Flow& flow);
+  Flow pin_operands(const Site& site);
+  Flow pin_index(ir::Operand index, Word length, bool checks);
+  Flow pin(ir::Operand operand, const Number& within);
 
   // environment.cpp
   Flow interfere(const Site& site, Cell cell, ir::Range range);
@@ -192,6 +207,9 @@ class Machine {
   [[nodiscard]] std::int32_t number(ir::Operand operand) const {
     return static_cast<std::int32_t>(value(operand));
   }
+  [[nodiscard]] bool differ(Word a, Word b) const {
+    return approximates_ ? now_.symbols.surely_differ(a, b) : a != b;
+  }
   void find_slots() { slots_ = thread_.stack.slots.data() + thread_.stack.frames.back().base; }
   void tell(Event&& event) {
     if (detail_ == nullptr) return;
@@ -217,6 +235,7 @@ class Machine {
   std::vector<Path> paths_;
   std::pmr::memory_resource* memory_ = nullptr;
   StepDetail* detail_ = nullptr;
+  bool approximates_ = false;
   std::vector<Fork> forks_;
   std::size_t open_forks_ = 0;  ///< The others are kept for their buffers.
   std::size_t picks_ = 0;

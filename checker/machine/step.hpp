@@ -7,6 +7,7 @@
 
 #include "checker/machine/code.hpp"
 #include "checker/machine/heap.hpp"
+#include "checker/machine/symbols.hpp"
 #include "checker/result/verdict.hpp"
 #include "checker/store/word.hpp"
 #include "por/footprint.hpp"
@@ -23,6 +24,7 @@ struct Path {
   static constexpr Flags cut = 1U << 4U;
   static constexpr Flags fault = 1U << 5U;     ///< It ends in a violation, and has no successor.
   static constexpr Flags reshapes = 1U << 6U;  ///< It makes, moves or drops a pointer: collect after it.
+  static constexpr Flags partial = 1U << 7U;   ///< Only of a step: it has left paths out. See `max_paths`.
 
   std::span<const Change> changes;
   Flags flags = 0;
@@ -137,6 +139,7 @@ struct Event {
 struct Choice {
   Word value = 0;
   bool is_address = false;  ///< Of a thread or an object.
+  bool is_case = false;     ///< Of what an abstract domain cannot decide.
 
   friend bool operator==(const Choice&, const Choice&) = default;
 };
@@ -148,6 +151,8 @@ struct PathDetail {
   std::uint64_t instructions = 0;
   const Site* last_site = nullptr;  ///< That it ran.
   std::optional<Fault> fault;
+  std::vector<const Site*> sites;  ///< All that it ran, if `lists_sites`.
+  Symbols symbols;                 ///< At its end, in an abstract domain.
 };
 
 struct StepDetail {
@@ -157,6 +162,11 @@ struct StepDetail {
   std::span<const Address> ranks;
   /// Given by the caller. Whether a path may be dropped once it meets another, though their events differ.
   bool joins_paths = true;
+  /// Given by the caller.
+  bool lists_sites = false;
+  /// Given by the caller, for an abstract domain: what the symbols of the state stand for. The system may
+  /// have no reduction but `local`.
+  const Symbols* symbols = nullptr;
 };
 
 }  // namespace heddle

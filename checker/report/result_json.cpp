@@ -66,6 +66,7 @@ Json json_of(const Result& result, const Circumstances& run) {
     add_evidence(*violation, json);
   } else if (result.stopped) {
     json["message"] = stop_text(*result.stopped, run.limits);
+    if (result.alarm) json["alarm"] = json_of(*result.alarm);
   } else {
     json["holds"] = result.holds;
   }

@@ -88,7 +88,8 @@ std::string stop_text(const Stopped& stopped, const Limits& limits) {
     case Stop::States:
       return fmt::format("the limit of {} was passed", counted(limits.states.value_or(0), "state"));
     case Stop::Disk:
-    case Stop::Size: return stopped.detail;
+    case Stop::Size:
+    case Stop::Imprecise: return stopped.detail;
   }
   throw std::logic_error("unknown stop");
 }
@@ -101,6 +102,7 @@ std::string findings_text(const Result& result, const Circumstances& run) {
     text +=
         fmt::format("{}, after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)),
                     counted(result.effort.states, "state"));
+    if (result.alarm && !result.alarm->lines.empty()) text += "\n" + story_text(*result.alarm, run.style);
   } else {
     std::vector<std::string> title{run.file};
     title.insert(title.end(), run.settings.begin(), run.settings.end());

@@ -54,6 +54,7 @@ struct Violation {
   std::vector<Dependency> cycle;  ///< Likewise.
   std::vector<Bar> operations;    ///< Those that are not linearizable.
   std::optional<Lasso> lasso;
+  Schedule schedule;  ///< Of the story, unless there is a lasso.
 };
 
 /// An `int`, a `bool`, or the name of an enum value. A torn `int` may need more than 32 bits.
@@ -77,6 +78,7 @@ struct Result {
   std::vector<std::string> holds;  ///< What is proved.
   std::vector<std::string> notes;
   std::optional<Outcomes> outcomes;
+  std::optional<Story> alarm;  ///< With `stopped`: the abstract run that a domain could not rule out.
 
   [[nodiscard]] Verdict verdict() const {
     if (violation) return Verdict::Violated;

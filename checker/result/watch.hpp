@@ -19,14 +19,15 @@ enum class Stop : std::uint8_t {
   Memory,
   States,
   Disk,
-  Size,  ///< The model passed one of heddle's own limits, such as that of the call depth.
+  Size,       ///< The model passed one of heddle's own limits, such as that of the call depth.
+  Imprecise,  ///< An abstract domain can neither prove the model nor refute it.
 };
 
 struct Stopped : std::exception {
   explicit Stopped(Stop why, std::string more = {}) : reason(why), detail(std::move(more)) {}
 
   Stop reason;
-  std::string detail;  ///< For Disk and Size: what happened, as a clause.
+  std::string detail;  ///< From Disk on: what happened, as a clause.
 };
 
 /// The link between a search and whoever waits for it. Workers share it, and a signal handler may `stop`.

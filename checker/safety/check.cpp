@@ -45,20 +45,6 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
   return std::nullopt;
 }
 
-std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
-  std::vector<std::string> notes;
-  if (!semantics.report_races) notes.emplace_back("races were ignored");
-  if (semantics.granularity == ir::Granularity::Statement)
-    notes.emplace_back("each statement was taken as one action");
-  if (semantics.granularity == ir::Granularity::Word)
-    notes.push_back(fmt::format("each plain `int` global was taken as {}-bit words", semantics.word_bits));
-  if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
-  if ((seen.path_flags & Path::cut) != 0)
-    notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
-  if (!seen.final_state) notes.emplace_back("no execution ends");
-  return notes;
-}
-
 Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, const Sightings& seen) {
   Outcomes outcomes;
   std::vector<ir::Type> types;
@@ -92,6 +78,7 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
     throw Stopped(*found.stopped);
   }
   const Sightings& seen = found.sightings;
+  if ((seen.path_flags & Path::partial) != 0) throw Stopped(Stop::States);
   result.violation = find_vacuity(inquiry, seen);
   if (result.violation) return;
   result.may_be_vacuous = !seen.final_state && (seen.path_flags & Path::cut) != 0;
@@ -103,6 +90,20 @@ void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outc
 }
 
 }  // namespace
+
+std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
+  std::vector<std::string> notes;
+  if (!semantics.report_races) notes.emplace_back("races were ignored");
+  if (semantics.granularity == ir::Granularity::Statement)
+    notes.emplace_back("each statement was taken as one action");
+  if (semantics.granularity == ir::Granularity::Word)
+    notes.push_back(fmt::format("each plain `int` global was taken as {}-bit words", semantics.word_bits));
+  if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
+  if ((seen.path_flags & Path::cut) != 0)
+    notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
+  if (!seen.final_state) notes.emplace_back("no execution ends");
+  return notes;
+}
 
 std::vector<std::string> safety_claims(const Inquiry& inquiry) {
   const ir::Program& program = inquiry.program;

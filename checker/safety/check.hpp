@@ -38,6 +38,9 @@ struct SafetyResult : Result {
 /// What holds if `check_safety` finds nothing.
 [[nodiscard]] std::vector<std::string> safety_claims(const Inquiry& inquiry);
 
+/// What a proof has taken for granted.
+[[nodiscard]] std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen);
+
 /// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those
 /// globals.
 [[nodiscard]] SafetyResult check_safety(const Inquiry& inquiry,

@@ -199,6 +199,7 @@ Violation explain(Simulator& simulator, const Source& source, const Schedule& sc
     case Finding::Source::Deadlock: violation = explain_deadlock(narrator); break;
   }
   violation.kind = failure->kind;
+  violation.schedule = failure->schedule;
   violation.story = narrator.story();
   return violation;
 }

@@ -36,7 +36,8 @@ void require_utf8(const std::string& name, const std::string& text) {
 
 }  // namespace
 
-Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
+Source::Source(std::string name, std::string text)
+    : name_(std::move(name)), original_(text), text_(std::move(text)) {
   if (text_.size() > max_bytes) {
     throw InputError(fmt::format("{} is too long: the limit is {} MiB", printable(name_), max_bytes >> 20U));
   }

@@ -24,6 +24,8 @@ class Source {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& text() const { return text_; }
+  /// As it was given, with its byte order mark and its own line ends.
+  [[nodiscard]] const std::string& original() const { return original_; }
   [[nodiscard]] std::uint32_t line_count() const { return static_cast<std::uint32_t>(line_starts_.size()); }
   /// The line with this number, from 1, without its end. Empty if there is none.
   [[nodiscard]] std::string_view line(std::uint32_t number) const;
@@ -31,6 +33,7 @@ class Source {
 
  private:
   std::string name_;
+  std::string original_;
   std::string text_;
   std::vector<std::size_t> line_starts_;
 };

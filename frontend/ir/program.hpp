@@ -199,6 +199,8 @@ struct Semantics {
   Fairness fairness = Fairness::Weak;             ///< fairness = weak | strong | none
   /// Only for a search without reductions: a thread's read of an `int` gives any of these values.
   std::optional<Range> open;
+  /// Only to look for a violation: a step follows at most this many paths. If it has more, nothing is proved.
+  std::size_t max_paths = SIZE_MAX;
 };
 
 /// How transactions run. The command decides.

@@ -61,10 +61,10 @@ class BodyChecker {
   }
 
   bool check(const syntax::Block& node, Place) {
-    context_->names.open_scope();
+    if (node.opens_scope) context_->names.open_scope();
     bool completes = true;
     for (const syntax::StmtPtr& stmt : node.statements) completes &= check(*stmt);
-    context_->names.close_scope();
+    if (node.opens_scope) context_->names.close_scope();
     return completes;
   }
 

@@ -195,7 +195,7 @@ class RoutineLowering {
   void lower(const syntax::Block& node, const Stmt&) {
     const std::size_t scopes = code_.open_scopes();
     for (const syntax::StmtPtr& stmt : node.statements) lower(*stmt);
-    code_.close_scopes(scopes);
+    if (node.opens_scope) code_.close_scopes(scopes);
   }
 
   void lower(const syntax::Declare& node, const Stmt& stmt) {

@@ -1,0 +1,181 @@
+#include "checker/domain/prover.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/domain/alarm.hpp"
+#include "checker/domain/survey.hpp"
+#include "checker/story/explain.hpp"
+#include "frontend/base/diagnostic.hpp"
+
+namespace heddle {
+namespace {
+
+/// A concrete search of this size takes a moment. It looks for a real violation behind an alarm, and `auto`
+/// begins with it.
+constexpr std::uint64_t few_states = 100'000;
+constexpr std::uint64_t growth_of_turns = 16;
+constexpr std::uint64_t states_for_each_path = 64;
+/// In about the time of so many concrete states, an abstract search explores one.
+constexpr std::uint64_t cost_of_abstract_state = 16;
+
+Inquiry limited(Inquiry inquiry, std::uint64_t states) {
+  inquiry.search.max_states = std::min(inquiry.search.max_states, states);
+  return inquiry;
+}
+
+/// Whether all that stopped a search is the room that it was given for this turn.
+bool wants_more_room(const Inquiry& inquiry, const Result& result) {
+  return result.stopped && result.stopped->reason == Stop::States &&
+         result.effort.states <= std::min(inquiry.watch.max_states, inquiry.search.max_states);
+}
+
+bool is_split(const ir::Program& program) { return program.semantics.granularity == ir::Granularity::Word; }
+
+bool has_property(const ir::Program& program, ir::PropertyKind kind) {
+  return std::ranges::find(program.properties, kind, &ir::Property::kind) != program.properties.end();
+}
+
+void give_up(Result& result, std::string why) {
+  result = {.stopped = Stopped(Stop::Imprecise, std::move(why)), .effort = result.effort};
+}
+
+void adopt(Attempt& attempt, Attempt concrete) {
+  concrete.domain = attempt.domain;
+  concrete.result.effort.states += attempt.result.effort.states;
+  concrete.result.effort.transitions += attempt.result.effort.transitions;
+  attempt = std::move(concrete);
+}
+
+/// One step can have more paths than a short search has states, by a wide `choose` or one in a loop.
+ir::Program with_few_paths(ir::Program program, std::uint64_t states) {
+  program.semantics.max_paths = states / states_for_each_path;
+  return program;
+}
+
+Sightings concrete_sightings(const Inquiry& inquiry) {
+  const ir::Program program = with_few_paths(inquiry.program, few_states);
+  System system(program, {inquiry.reductions}, inquiry.watch);
+  Sightings seen = search(system, limited(inquiry, few_states).search).sightings;
+  inquiry.watch.poll();
+  seen.witnessed.resize(program.properties.size());
+  return seen;
+}
+
+}  // namespace
+
+bool ends_all_searches(const Result& result) {
+  return result.stopped &&
+         (result.stopped->reason == Stop::Interrupt || result.stopped->reason == Stop::Time);
+}
+
+Attempt Prover::check_concretely(const Inquiry& inquiry, std::uint64_t states) const {
+  if (states == UINT64_MAX) return {Domain::Concrete, verify_(inquiry)};
+  const auto variant = std::make_shared<const ir::Program>(with_few_paths(inquiry.program, states));
+  return {.result = verify_(limited(inquiry.of(*variant), states)), .variant = variant};
+}
+
+// Abstract states show that nothing bad happens. That something good does takes real ones.
+void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Attempt& attempt) const {
+  const ir::Program& program = inquiry.program;
+  Result& result = attempt.result;
+  const bool must_end = has_property(program, ir::PropertyKind::Final);
+  const bool may_be_cut = (seen.path_flags & Path::cut) != 0;
+  if (!must_end && !may_be_cut && !has_property(program, ir::PropertyKind::Sometimes) &&
+      program.temporal_properties.empty())
+    return;
+  Attempt concrete = check_concretely(inquiry, few_states);
+  if (concrete.result.violation || ends_all_searches(concrete.result))
+    return adopt(attempt, std::move(concrete));
+  if (!concrete.result.stopped) {
+    result.holds = std::move(concrete.result.holds);
+    return;
+  }
+  const std::string subject = fmt::format("the {} domain cannot show", name(attempt.domain));
+  if (!program.temporal_properties.empty()) return give_up(result, subject + " that an `ltl` property holds");
+  if (must_end && !seen.final_state)
+    return give_up(result, subject + " a `final` property: no execution ends");
+  const Sightings real = concrete_sightings(inquiry);
+  for (std::size_t index = 0; index < program.properties.size(); ++index) {
+    if (program.properties[index].kind == ir::PropertyKind::Sometimes && !real.witnessed[index])
+      return give_up(result,
+                     fmt::format("{} that {} is ever true", subject, title_of(program.properties[index])));
+  }
+  if ((must_end || may_be_cut) && !real.final_state) {
+    result.notes.push_back(fmt::format("vacuity is unchecked: {} that any execution {}", subject,
+                                       must_end ? "ends" : "escapes being cut"));
+  }
+}
+
+Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const {
+  domain::Survey found = domain::survey(limited(inquiry, states), domain);
+  Attempt attempt{domain, {.stopped = found.stopped, .effort = found.effort}, std::move(found.alarm)};
+  Result& result = attempt.result;
+  if (attempt.alarm) {
+    const Violation told = domain::tell_alarm(*attempt.alarm, inquiry.source);
+    give_up(result, fmt::format("the {} domain cannot rule out a violation: {}{}", name(domain), told.subject,
+                                told.place.line == 0 ? "" : fmt::format(" on line {}", told.place.line)));
+    result.alarm = told.story;
+  } else if (!result.stopped) {
+    result.holds = safety_claims(inquiry);
+    result.holds.front() += ", overflow aside";
+    result.notes = assumptions(inquiry.program.semantics, found.sightings);
+    result.notes.push_back(fmt::format(
+        "the proof is in the {} domain, whose integers have no bounds: overflow is unchecked", name(domain)));
+    if (const std::optional stopped =
+            until_stopped([&] { check_existence(inquiry, found.sightings, attempt); }))
+      result = {.stopped = stopped, .effort = result.effort};
+  }
+  return attempt;
+}
+
+// The domains take turns, each time with more room. One that raises an alarm drops out.
+std::vector<Attempt> Prover::check_in_turn(const Inquiry& inquiry) {
+  std::vector<Domain> domains{Domain::Concrete};
+  if (!is_split(inquiry.program) && inquiry.program.temporal_properties.empty())
+    domains.insert(domains.end(), {Domain::Parity, Domain::Interval});
+  std::vector<Attempt> attempts;
+  for (std::uint64_t room = few_states; !domains.empty(); room *= growth_of_turns) {
+    for (const Domain domain : std::vector(domains)) {
+      const bool is_concrete = domain == Domain::Concrete;
+      const bool is_last_hope = domains.size() == 1 && !(is_concrete && has_run_out_);
+      const std::uint64_t states =
+          is_last_hope ? UINT64_MAX : room / (is_concrete ? 1 : cost_of_abstract_state);
+      attempts.push_back(is_concrete ? check_concretely(inquiry, states)
+                                     : check_abstractly(inquiry, domain, states));
+      const Result& result = attempts.back().result;
+      if (!result.stopped || ends_all_searches(result)) return attempts;
+      const bool goes_on =
+          !is_last_hope && wants_more_room(inquiry, result) && !(is_concrete && has_run_out_);
+      if (!goes_on) std::erase(domains, domain);
+      has_run_out_ = has_run_out_ || (is_concrete && !goes_on && result.stopped->reason != Stop::Size);
+    }
+  }
+  Result& last = attempts.back().result;
+  if (last.stopped && last.stopped->reason == Stop::States && wants_more_room(inquiry, last))
+    give_up(last, "no domain can decide the model within the limits");
+  return attempts;
+}
+
+std::vector<Attempt> Prover::check(const Inquiry& inquiry) {
+  if (domain_ == Domain::Auto) return check_in_turn(inquiry);
+  if (domain_ == Domain::Concrete) return {{domain_, verify_(inquiry)}};
+  if (is_split(inquiry.program))
+    throw InputError(fmt::format("the {} domain has no words; use another granularity", name(domain_)));
+  Attempt attempt = check_abstractly(inquiry, domain_, UINT64_MAX);
+  if (!attempt.alarm) return {std::move(attempt)};
+  Attempt concrete =
+      check_concretely(inquiry, std::max(few_states, cost_of_abstract_state * attempt.result.effort.states));
+  if (concrete.result.violation || ends_all_searches(concrete.result)) {
+    adopt(attempt, std::move(concrete));
+  } else {
+    attempt.result.notes.emplace_back(
+        concrete.result.stopped
+            ? "it may be a false alarm: a short concrete search finds no violation; try another --domain"
+            : "it is a false alarm: the concrete search is complete and finds no violation");
+  }
+  return {std::move(attempt)};
+}
+
+}  // namespace heddle

@@ -1,0 +1,120 @@
+#include "checker/report/repair_report.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "checker/result/wording.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+Json ranges_json(const std::vector<LineRange>& ranges) {
+  Json list = Json::array();
+  for (const LineRange range : ranges) list.push_back({{"from", range.from}, {"to", range.to}});
+  return list;
+}
+
+Json round_json(const Round& round) {
+  constexpr std::array choices{"accept", "avoid", "refine", "stop"};
+  Json json{{"sections", ranges_json(round.sections)},
+            {"domain", name(round.domain)},
+            {"states", round.states},
+            {"choice", choices.at(static_cast<std::size_t>(round.choice))}};
+  if (round.run)
+    json.update(
+        {{"kind", name(round.run->kind)}, {"real", !round.is_alarm}, {"trace", json_of(round.run->story)}});
+  if (round.choice == Round::Choice::Avoid)
+    json.update({{"clause", ranges_json(round.clause)}, {"premise", ranges_json(round.premise)}});
+  return json;
+}
+
+std::string choice_text(const Round& round) {
+  if (round.choice == Round::Choice::Accept) return "accept  nothing fails";
+  if (round.choice == Round::Choice::Stop) return "stop    the search is incomplete";
+  if (round.choice == Round::Choice::Refine)
+    return round.run ? "refine  the alarm may be false, so try another domain"
+                     : "refine  there are too many states, so try another domain";
+  const std::string repair =
+      round.premise.empty() ? "repair" : fmt::format("repair with {} atomic", lines_text(round.premise));
+  if (round.clause.empty())
+    return fmt::format("avoid   no section prevents this, so no {} can be proved", repair);
+  return fmt::format("avoid   a {} needs a section over {}", repair, lines_text(round.clause, "or"));
+}
+
+std::string round_text(const Round& round, std::size_t number, Style style) {
+  std::string text =
+      fmt::format("check {}: {}, {} domain, {}\n", number,
+                  round.sections.empty() ? "no section" : lines_text(round.sections) + " atomic",
+                  name(round.domain), counted(round.states, "state"));
+  if (round.run) {
+    text += fmt::format("  {}  {}: {}\n", round.is_alarm ? "alarm " : "fails ", printable(round.run->subject),
+                        printable(round.run->message));
+    if (!round.run->story.lines.empty()) text += "\n" + story_text(round.run->story, style) + "\n";
+  }
+  return fmt::format("{}  {}\n\n", text, choice_text(round));
+}
+
+std::string repairs_text(const std::vector<Repair>& repairs) {
+  std::string text;
+  for (std::size_t i = 0; i < repairs.size() && !repairs[i].sections.empty(); ++i) {
+    const Repair& repair = repairs[i];
+    text += fmt::format("\nrepair{}: make {} atomic ({}{})\n\n{}",
+                        repairs.size() > 1 ? fmt::format(" {}", i + 1) : "", lines_text(repair.sections),
+                        counted(repair.statements, "statement"),
+                        repair.domain == Domain::Concrete
+                            ? ""
+                            : fmt::format("; proved in the {} domain, overflow aside", name(repair.domain)),
+                        printable_lines(repair.diff));
+  }
+  return text;
+}
+
+std::string repair_headline(const Synthesis& synthesis, const Circumstances& run) {
+  std::vector<std::string> title{run.file};
+  title.insert(title.end(), run.settings.begin(), run.settings.end());
+  const std::size_t sections = synthesis.repairs.front().sections.size();
+  std::string finding =
+      sections == 0 ? "correct as it is" : "correct with " + counted(sections, "atomic section");
+  if (synthesis.repairs.size() > 1) finding = counted(synthesis.repairs.size(), "minimal repair");
+  return fmt::format("{}  {}: {}\n", run.style.banner(Verdict::Verified),
+                     printable(fmt::to_string(fmt::join(title, ", "))), finding);
+}
+
+}  // namespace
+
+Report report_of(const Synthesis& synthesis, const Circumstances& run, bool explains) {
+  const Result& result = synthesis.result;
+  Report report = report_of(result, run);
+  Json solutions = Json::array();
+  Json repairs = Json::array();
+  for (const Repair& repair : synthesis.repairs) {
+    solutions.push_back(ranges_json(repair.sections));
+    repairs.push_back(
+        {{"statements", repair.statements}, {"domain", name(repair.domain)}, {"diff", repair.diff}});
+  }
+  report.json.update({{"solutions", solutions}, {"repairs", repairs}, {"checks", synthesis.rounds.size()}});
+
+  report.text.clear();
+  for (std::size_t i = 0; explains && i < synthesis.rounds.size(); ++i) {
+    report.json["rounds"].push_back(round_json(synthesis.rounds[i]));
+    report.text += round_text(synthesis.rounds[i], i + 1, run.style);
+  }
+  const std::string findings = findings_text(result, run);
+  if (result.verdict() == Verdict::Verified) {
+    report.text += repair_headline(synthesis, run) + repairs_text(synthesis.repairs) +
+                   findings.substr(findings.find('\n') + 1);
+  } else {
+    report.text += findings;
+    if (!synthesis.repairs.empty()) report.text += "\nFound before that:\n" + repairs_text(synthesis.repairs);
+  }
+  report.text += fmt::format(
+      "\n  {}\n",
+      run.style.faint(fmt::format("{}, {}, {:.{}f} s, {}", counted(synthesis.rounds.size(), "check"),
+                                  counted(result.effort.states, "state"), run.seconds,
+                                  run.seconds < 1 ? 3 : 1, in_bytes(run.peak_memory))));
+  return report;
+}
+
+}  // namespace heddle

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/result/result.hpp"
+
+namespace heddle {
+
+/// How a search holds integers. `Auto` is only asked for: each search uses one of the others.
+enum class Domain : std::uint8_t { Auto, Concrete, Parity, Interval };
+
+inline constexpr std::array<std::string_view, 4> domain_names{"auto", "concrete", "parity", "interval"};
+
+[[nodiscard]] inline std::string_view name(Domain domain) {
+  return domain_names.at(static_cast<std::size_t>(domain));
+}
+
+/// Both ends are included.
+struct LineRange {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+};
+
+/// `line 3`, `lines 3-4 and 9`
+[[nodiscard]] std::string lines_text(const std::vector<LineRange>& ranges,
+                                     std::string_view last_joint = "and");
+
+/// A minimal set of sections with which a model is correct.
+struct Repair {
+  std::vector<LineRange> sections;
+  std::size_t statements = 0;        ///< That it makes atomic, nested ones included.
+  Domain domain = Domain::Concrete;  ///< That proved it.
+  std::string text;                  ///< The repaired model, byte for byte.
+  std::string diff;                  ///< Unified, with `\n` for every line end. Empty without sections.
+};
+
+/// One search of one candidate, and what was made of it.
+struct Round {
+  enum class Choice : std::uint8_t {
+    Accept,  ///< The candidate is a repair.
+    Avoid,   ///< Later candidates must meet `clause`.
+    Refine,  ///< The same candidate is searched again, in another domain or with more room.
+    Stop,
+  };
+
+  std::vector<LineRange> sections;
+  Domain domain = Domain::Concrete;
+  Choice choice = Choice::Stop;
+  std::uint64_t states = 0;
+  std::optional<Violation> run;
+  bool is_alarm = false;  ///< The run is an abstract one, and no real one has been found.
+  /// A repair that holds all of `premise` must hold one of `clause`.
+  std::vector<LineRange> clause;
+  std::vector<LineRange> premise;
+};
+
+struct Synthesis {
+  /// What the first repair proves, the violation that none prevents, or why the search stopped.
+  /// Its effort is that of all rounds.
+  Result result;
+  std::vector<Repair> repairs;  ///< Those with the fewest statements first.
+  std::vector<Round> rounds;
+};
+
+}  // namespace heddle

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "checker/result/repair.hpp"
+#include "checker/synthesis/section.hpp"
+#include "frontend/compile/compile.hpp"
+#include "frontend/syntax/tree.hpp"
+
+namespace heddle::synthesis {
+
+/// The blocks of a model in which sections can lie: all but those that are one action already.
+class Outline {
+ public:
+  /// The statements of a block, or the one that an `if` or a loop has in place of a block.
+  using Row = std::vector<const syntax::Stmt*>;
+
+  /// The model must compile.
+  Outline(const Source& text, CompileOptions options);
+
+  /// The least section that holds a stretch of text.
+  [[nodiscard]] std::optional<Section> section_over(Section stretch) const;
+  /// Whether `atomic` may stand there: not around a `wait`, say, nor in a transaction.
+  [[nodiscard]] bool is_allowed(Section section);
+  /// Each statement, and each two neighbours. A set of sections can only grow by one of these.
+  [[nodiscard]] std::vector<Section> smallest_sections() const;
+
+  /// The statements of the section's row, from its first one on.
+  [[nodiscard]] std::span<const syntax::Stmt* const> row_from(Section section) const;
+  [[nodiscard]] LineRange lines_of(Section section) const;
+  [[nodiscard]] std::size_t statements_in(const Sections& sections) const;
+
+  /// The model with each section as an `atomic` block, whose place is that of the section. It is ready to
+  /// run.
+  [[nodiscard]] ir::Program program_with(const Sections& sections) const;
+  /// Another text, under the same options.
+  [[nodiscard]] ir::Program program_of(const Source& other) const;
+
+  const Source& source;
+
+ private:
+  void add_rows(syntax::Stmt& body);
+  [[nodiscard]] syntax::Model model_with(const Sections& sections) const;
+
+  CompileOptions options_;
+  syntax::Model model_;
+  std::vector<Row> rows_;                  ///< Inner ones after those around them.
+  std::vector<std::uint32_t> beginnings_;  ///< Of all their statements, sorted.
+  std::map<Section, bool> allowed_;
+};
+
+[[nodiscard]] inline Section stretch_of(Place place) { return {place.begin, place.end}; }
+
+}  // namespace heddle::synthesis

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "checker/result/repair.hpp"
+#include "checker/safety/check.hpp"
+#include "frontend/compile/compile.hpp"
+
+namespace heddle {
+
+struct SynthesisOptions {
+  CompileOptions compile;  ///< Those that gave the inquiry's program.
+  Domain domain = Domain::Auto;
+  bool lists_all = false;
+  bool rechecks_text = false;  ///< Compile and check the text of the first repair, before it is written.
+};
+
+/// Finds the minimal sets of atomic sections with which a model passes `verify`. docs/fix.md has the method.
+[[nodiscard]] Synthesis synthesise(const Inquiry& inquiry, const SynthesisOptions& options,
+                                   const Verifier& verify);
+
+}  // namespace heddle
