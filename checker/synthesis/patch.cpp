@@ -34,7 +34,7 @@ std::string edited_original(const Source& source, const std::vector<Edit>& edits
   std::string text;
   std::size_t done = 0;
   for (const Edit& edit : edits) {
-    std::size_t newline = source.text().find('\n', edit.begin);
+    std::size_t newline = source.text().find('\n', std::max(edit.begin, 1U) - 1);
     if (newline == std::string::npos) newline = source.text().rfind('\n');
     const std::string_view line_end =
         newline == std::string::npos

@@ -16,7 +16,7 @@ struct Edit {
 };
 
 struct Rewriting {
-  std::string text;  ///< `Source::original()`, edited. A new line ends as the one does that it is put into.
+  std::string text;  ///< `Source::original()`, edited. A new line ends as its neighbour does.
   std::string diff;
 };
 

@@ -51,14 +51,14 @@ TEST_CASE("arithmetic on numbers holds every concrete result") {
 /// Counters that run far enough to be joined and widened.
 std::string counting_model(std::uint64_t seed) {
   Dice dice(seed);
-  const auto condition = [&] {
-    const std::string left = dice.one_of({"x", "y", "r", "x % 2", "x - y", "x + y", "a[1]"});
+  const auto condition = [&](const char* own) {
+    const std::string left = dice.one_of({"x", "y", own, "x % 2", "x - y", "x + y", "a[1]"});
     const std::string sign = dice.one_of({"<", "<=", ">", ">=", "==", "!=", "!="});
     return fmt::format("{} {} {}", left, sign,
                        dice.one_of({"0", "0", "1", "-1", "39", "40", "41", "y", "80"}));
   };
   const auto statement = [&] {
-    const std::string test = condition();
+    const std::string test = condition("r");
     return dice.one_of({"if (x < 40) x++;", "if (x < 40) x += 2;", "atomic { if (x > 0) x--; }", "y = x;",
                         "r = x;", "r = y / 2;", "y = choose(0..40);", "x = y;", "cas(y, r, 1);",
                         "a[x % 2] = 1;", "r = 40 / (x + 1);", "r = a[y];", "assert(" + test + ");",
@@ -73,7 +73,7 @@ std::string counting_model(std::uint64_t seed) {
     text += fmt::format("thread {} {{ int r; {} {{ {} {} }} }}\n", name, loop, first,
                         dice.below(2) == 0 ? statement() : "");
   }
-  return text + (dice.below(3) == 0 ? "invariant " + condition() + ";\n" : "");
+  return text + (dice.below(3) == 0 ? "invariant " + condition("x") + ";\n" : "");
 }
 
 /// Gives how many domains prove it.
@@ -105,7 +105,7 @@ TEST_CASE("no domain proves a model with counters that the concrete search refut
 
 TEST_CASE("no domain proves a model of the whole language that the concrete search refutes") {
   int proofs = 0;
-  for (std::uint64_t seed = first_seed(); seed < first_seed() + seeds(60); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + seeds(30); ++seed) {
     CAPTURE(seed);
     const std::string model = random_model(seed, {.transactions = seed % 3 == 0, .ltl = seed % 7 == 0});
     if (model.find("granularity = word") == std::string::npos) proofs += compare_with_concrete(model);

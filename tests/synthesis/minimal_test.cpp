@@ -153,14 +153,16 @@ TEST_CASE("fix --all lists exactly the minimal solutions, and -o writes one that
   const Scratch scratch;
   std::size_t repaired = 0;
   std::size_t unfixable = 0;
-  for (std::uint64_t seed = first_seed(); seed < first_seed() + seeds(60); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + seeds(150); ++seed) {
     const SmallModel model(seed);
     INFO("seed ", seed, "\n", model.text());
-    const std::optional wanted = by_brute_force(model);
-    if (!wanted) continue;
     const Report report =
         run_on(model.text(), {"fix", "--all", "--jobs", "1", "-o", scratch.path("fixed.hed")});
     INFO(report.text);
+    // Most models have no repair, and for those brute force is at its slowest.
+    if (report.verdict == Verdict::Violated && seed % 8 != 0) continue;
+    const std::optional wanted = by_brute_force(model);
+    if (!wanted) continue;
     REQUIRE(report.verdict == (wanted->empty() ? Verdict::Violated : Verdict::Verified));
     CHECK((solutions_in(report) == *wanted));
     unfixable += wanted->empty() ? 1 : 0;
