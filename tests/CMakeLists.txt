@@ -36,6 +36,10 @@ heddle_test(reductions cli test_support)
 heddle_test(transactions cli test_support)
 heddle_test(linearizable cli test_support)
 heddle_test(synthesis cli test_support)
+heddle_test(counterexamples cli test_support)
+add_test(NAME terminal
+         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/counterexamples/test_terminal.py
+                 $<TARGET_FILE:heddle>)
 
 foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "--reduce;sharing" "--reduce;por"
                        "--reduce;symmetry")

@@ -11,7 +11,11 @@ Report run_abstract(Call& call) {
   ModelJob job(call);
   if (call.flag("--show")) {
     const std::string text = abstract_source(*job.model.source, compile_options(call));
-    return {Verdict::Verified, printable_lines(text), {{"program", text}}};
+    return {Verdict::Verified,
+            printable_lines(text),
+            {{"program", text}},
+            {.headline = "NOT CHECKED  the abstract program",
+             .panels = {{.title = "The abstract program", .code = {printable_lines(text)}}}}};
   }
   const AbstractResult result =
       check_abstraction(job.inquiry(), [](const Inquiry& each) { return verify(each); });

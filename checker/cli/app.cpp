@@ -7,6 +7,7 @@
 #include <new>
 
 #include "checker/cli/command.hpp"
+#include "checker/cli/html_flag.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
@@ -14,9 +15,20 @@ namespace heddle::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {check_command(),  outcomes_command(), traces_command(),    granularity_command(),
-          serial_command(), abstract_command(), isolation_command(), history_command(),
-          fix_command(),    test_command(),     ir_command()};
+  return {with_html(check_command()),
+          with_html(outcomes_command()),
+          with_html(traces_command()),
+          with_html(granularity_command()),
+          with_html(serial_command()),
+          with_html(abstract_command()),
+          with_html(isolation_command()),
+          with_html(history_command()),
+          with_html(fix_command()),
+          with_html(replay_command()),
+          with_html(step_command()),
+          graph_command(),
+          test_command(),
+          ir_command()};
 }
 
 void declare(CLI::App& app, const Command& command, Call& call) {
@@ -27,6 +39,10 @@ void declare(CLI::App& app, const Command& command, Call& call) {
       ->expected(1, takes_several ? -1 : 1)
       ->allow_extra_args(takes_several)
       ->type_name("");
+  if (!command.second_operand.empty()) {
+    const auto keep = [&call](const std::string& value) { call.operands.push_back(value); };
+    app.add_option_function<std::string>(command.second_operand, keep)->required()->type_name("");
+  }
   for (const Flag& flag : command.flags + Flags{{"--json", "", "Print one JSON object in place of text"}}) {
     if (flag.value.empty() && flag.choices.empty()) {
       app.add_flag_callback(
@@ -103,7 +119,7 @@ Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
                                  command == commands.end() ? "" : command->name + " "));
   }
   if (command == commands.end()) throw InputError("the command must come first; try `heddle --help`");
-  return command->run(call);
+  return run_with_page(*command, call);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "checker/cli/keep_going.hpp"
 #include "checker/cli/model.hpp"
 #include "checker/cli/verify.hpp"
 #include "checker/domain/prover.hpp"
@@ -42,9 +43,12 @@ Report run_check(Call& call) {
       until_stopped([&] { statistics = gather_statistics(job.inquiry()); })) {
     result.notes.emplace_back("a limit was reached before the statistics were complete");
   }
-  Report report = report_of(result, job.finish());
+  std::optional<Violations> all;
+  if (call.flag("--keep-going") && result.violation) all = keep_going(job.inquiry(), result, ltl);
+  Report report = all ? report_of(*all, job.finish()) : report_of(result, job.finish());
   if (statistics) {
     report.text += statistics_text(*statistics);
+    report.page.panels.push_back({.title = "Statistics", .code = {statistics_text(*statistics)}});
     report.json["stats"] = json_of(*statistics);
   }
   return report;
@@ -60,7 +64,8 @@ Command check_command() {
           .flags = model_flags() + search_flags() +
                    Flags{domain_flag(Domain::Concrete),
                          {"--ltl", "NAME", "Of the `ltl` properties, check only this one"},
-                         {"--stats", "", "Show what each reduction does, and what is shared"}},
+                         {"--stats", "", "Show what each reduction does, and what is shared"},
+                         {"--keep-going", "", "Report every distinct violation, not only the first"}},
           .run = run_check};
 }
 

@@ -52,6 +52,7 @@ struct Command {
   Flags flags;
   /// Bad input or usage throws `InputError`.
   Report (*run)(Call&) = nullptr;
+  std::string second_operand;  ///< If it takes two.
 };
 
 [[nodiscard]] Command check_command();
@@ -64,6 +65,9 @@ struct Command {
 [[nodiscard]] Command history_command();
 [[nodiscard]] Command fix_command();
 [[nodiscard]] Command test_command();
+[[nodiscard]] Command replay_command();
+[[nodiscard]] Command step_command();
+[[nodiscard]] Command graph_command();
 [[nodiscard]] Command ir_command();
 
 }  // namespace heddle::cli

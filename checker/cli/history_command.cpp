@@ -25,7 +25,14 @@ Report run(Call& call) {
   Job job(call, Settings(call));
   request.jobs = static_cast<int>(job.jobs);
   const std::vector<HistoryResult> results = history::check_files(call.operands, request, job.watch);
-  return report_of(results, job.finish({}), call.flag("--json").has_value());
+  const Circumstances circumstances = job.finish({});
+  const bool wants_json = call.flag("--json").has_value();
+  Report report = report_of(results, circumstances, wants_json);
+  if (call.flag("--html")) {
+    report.page = page_of(results, circumstances);
+    if (wants_json) report.text = report_of(results, circumstances, false).text;
+  }
+  return report;
 }
 
 }  // namespace

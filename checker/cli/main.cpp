@@ -32,8 +32,8 @@ int main(int argc, char** argv) {
       {argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
   if (wants_json) {
     std::cout << report.json.dump(-1, ' ', true, heddle::Json::error_handler_t::replace) << '\n';
-  } else {
-    (report.verdict == Verdict::Error ? std::cerr : std::cout) << report.text;
+  } else if (!report.is_told) {
+    (report.verdict == Verdict::Error || report.is_refusal ? std::cerr : std::cout) << report.text;
   }
   if (std::cout.flush()) return static_cast<int>(report.verdict);
   std::cerr << "heddle: error: cannot write the result: " << std::generic_category().message(errno) << '\n';

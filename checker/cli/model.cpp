@@ -85,12 +85,15 @@ Model load_model(Call& call, const std::string& path, const std::map<std::string
 ModelJob::ModelJob(Call& call, const std::map<std::string, std::string>& options)
     : model(load_model(call, call.operands.front(), options)),
       settings(call, model.program.search_options),
+      given_(compile_options(call)),
       reductions_(reductions_of(settings)),
       job_(call, settings) {}
 
 Circumstances ModelJob::finish() {
   constexpr std::size_t most_constants_shown = 4;
   Circumstances run = job_.finish(model.source->name());
+  run.flags = given_.options;
+  run.defines = given_.defines;
   const std::vector<ir::Constant>& constants = model.program.constants;
   for (const ir::Constant& constant : constants) {
     if (!constant.overridden && constants.size() > most_constants_shown) continue;

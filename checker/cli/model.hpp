@@ -49,6 +49,7 @@ class ModelJob {
   const Settings settings;
 
  private:
+  CompileOptions given_;
   por::Reductions reductions_;
   Job job_;
 };

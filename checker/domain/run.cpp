@@ -33,7 +33,7 @@ ToldStep Teller::evaluate(Scene& scene, Index function, Words arguments) {
 Run run_of(const Violation& violation, const ir::Program& program, Watch& watch) {
   const auto simulator = std::make_shared<Simulator>(program, watch);
   Run run{.system = {simulator, &simulator->system()}, .kind = violation.kind};
-  Schedule schedule = violation.lasso ? violation.lasso->lead_in : violation.schedule;
+  Schedule schedule = violation.lasso ? violation.lasso->lead_in : violation.story.execution.schedule;
   if (violation.lasso)
     schedule.insert(schedule.end(), violation.lasso->loop.begin(), violation.lasso->loop.end());
   bool ends_in_fault = false;

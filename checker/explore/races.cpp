@@ -1,6 +1,7 @@
 #include "checker/explore/races.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace heddle {
 
@@ -26,6 +27,23 @@ std::optional<Finding> find_race(std::span<const Move> moves) {
     }
   }
   return std::nullopt;
+}
+
+Event event_of(const StepDetail& detail, const Access& access) {
+  std::optional<Event> deletion;
+  for (const std::vector<PathDetail>* paths : {&detail.paths, &detail.blocked}) {
+    for (const PathDetail& path : *paths) {
+      for (const Event& event : path.events) {
+        if (event.what == (access.writes ? Event::What::Write : Event::What::Read) &&
+            event.cell.address() == access.address)
+          return event;
+        const bool may_hold = event.what == Event::What::Deletes && event.cell.object < access.address;
+        if (may_hold && (!deletion || deletion->cell.object < event.cell.object)) deletion = event;
+      }
+    }
+  }
+  if (!deletion) throw std::logic_error("an access has no event");
+  return *deletion;
 }
 
 }  // namespace heddle

@@ -14,4 +14,7 @@ namespace heddle {
 /// A race between two of the next steps in one state.
 [[nodiscard]] std::optional<Finding> find_race(std::span<const Move> moves);
 
+/// The event of a step that makes one of its accesses.
+[[nodiscard]] Event event_of(const StepDetail& detail, const Access& access);
+
 }  // namespace heddle

@@ -12,6 +12,8 @@ struct Failure {
   Schedule schedule;  ///< With a fault, its last action is the one that fails.
   Finding finding;
   Kind kind = Kind::Assertion;
+  /// Which accesses of a race are meant. By default, those to the lowest address.
+  std::optional<std::pair<Access, Access>> race;
 };
 
 enum class Scrutiny : std::uint8_t {

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <memory>
+#include <set>
 #include <stdexcept>
 
+#include "checker/explore/offences.hpp"
 #include "checker/explore/scout.hpp"
 #include "checker/explore/team.hpp"
 #include "checker/store/state_store.hpp"
@@ -31,6 +34,15 @@ void keep_least(std::optional<Pick>& least, const std::optional<Pick>& other) {
   if (other && (!least || other->fingerprint < least->fingerprint)) least = other;
 }
 
+/// For each violation that is new in a level: the state with the least fingerprint that shows it. A root
+/// would not outlast a repacking.
+using Showings = std::map<Mark, std::pair<std::uint64_t, State>>;
+
+void keep_least(Showings& showings, const Mark& mark, std::uint64_t fingerprint, const State& state) {
+  const auto known = showings.find(mark);
+  if (known == showings.end() || fingerprint < known->second.first) showings[mark] = {fingerprint, state};
+}
+
 struct alignas(64) Worker {
   Worker(System& system, StateStore& store, const Guess& guess)
       : expander(system, guess.footprints()), packer(store.packer()), successors(store.batch()) {}
@@ -40,6 +52,7 @@ struct alignas(64) Worker {
   Batch successors;
   std::uint64_t transitions = 0;
   std::optional<Pick> pick;
+  Showings showings;
 };
 
 class Search {
@@ -117,7 +130,21 @@ class Search {
         if (scouted_) return;
         store_wave();
       }
+      if (options_.on_offence) report_offences();
       must_restart_ = !has_pick() && review_guess(next < store_.log().size());
+    }
+  }
+
+  void report_offences() {
+    Showings all;
+    for (const std::unique_ptr<Worker>& each : workers_) {
+      if (!each) continue;
+      for (const auto& [mark, showing] : std::exchange(each->showings, {}))
+        keep_least(all, mark, showing.first, showing.second);
+    }
+    for (const auto& [mark, showing] : all) {
+      reported_.insert(mark);
+      options_.on_offence(mark, walk_back({.root = worker(0).packer->pack(Words(showing.second))}).hops);
     }
   }
 
@@ -163,9 +190,25 @@ class Search {
         ++self.transitions;
         if (stores) self.successors.add(self.packer->pack(successor));
       });
-      if (finding) keep_least(self.pick, Pick{self.expander.engine.facts.fingerprint(state), root, *finding});
+      if (!finding) return;
+      const std::uint64_t fingerprint = self.expander.engine.facts.fingerprint(state);
+      if (options_.on_offence) {
+        go_past(self, state, fingerprint);
+      } else {
+        keep_least(self.pick, Pick{fingerprint, root, *finding});
+      }
     };
     visit_wave(expand, [&] { scout(); });
+  }
+
+  void go_past(Worker& self, State& state, std::uint64_t fingerprint) {
+    for (const Offence& offence : offences_of(self.expander.engine, state)) {
+      if (!reported_.contains(offence.mark)) keep_least(self.showings, offence.mark, fingerprint, state);
+    }
+    expand_past_offences(self.expander.engine, state, [&](Hop /*hop*/, Words successor) {
+      ++self.transitions;
+      self.successors.add(self.packer->pack(successor));
+    });
   }
 
   void scout() {
@@ -222,7 +265,9 @@ class Search {
       const auto compare = [&](Hop hop, auto successor) {
         if (!way && self.packer->pack(successor) == target) way = hop;
       };
-      if (!self.expander.expand(state, compare) && way) {
+      const bool offends = self.expander.expand(state, compare).has_value();
+      if (offends && options_.on_offence) expand_past_offences(self.expander.engine, state, compare);
+      if (way && (!offends || options_.on_offence)) {
         keep_least(self.pick, Pick{self.expander.engine.facts.fingerprint(state), root, {.hop = *way}});
       }
     };
@@ -266,6 +311,7 @@ class Search {
   std::size_t expanded_ = 0;
   std::unique_ptr<Scout> scout_;
   std::optional<Route> scouted_;
+  std::set<Mark> reported_;
 };
 
 }  // namespace

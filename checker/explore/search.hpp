@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -12,11 +13,16 @@
 
 namespace heddle {
 
+struct Mark;
+
 struct SearchOptions {
   std::size_t jobs = 1;
   bool scouts = true;
   GuessOptions guess;
   std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
+  /// If set, no violation ends the search. It is called once for each distinct one, with the way to a
+  /// nearest state that shows it. The system may have no reduction but `symmetry`.
+  std::function<void(const Mark&, const std::vector<Hop>&)> on_offence;
 };
 
 /// With neither `route` nor `stopped`, every state has been expanded and none has a violation.

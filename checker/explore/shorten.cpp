@@ -24,8 +24,8 @@ struct Cost {
 
 class Shortener {
  public:
-  Shortener(Simulator& simulator, Failure failure)
-      : simulator_(simulator), best_(std::move(failure)), cost_(cost_of(best_.schedule)) {}
+  Shortener(Simulator& simulator, Failure failure, const Rerun& rerun)
+      : simulator_(simulator), rerun_(rerun), best_(std::move(failure)), cost_(cost_of(best_.schedule)) {}
 
   Schedule run() {
     for (Cost before; before != cost_ && effort_ < effort_allowed;) {
@@ -72,7 +72,7 @@ class Shortener {
     effort_ += schedule.size() + 4 * simulator_.threads().size();
     std::optional<Failure> failure;
     try {
-      failure = replay(simulator_, schedule, Scrutiny::LastState);
+      failure = rerun_(schedule);
     } catch (const Stopped& stopped) {
       if (stopped.reason != Stop::Size) throw;
     }
@@ -188,6 +188,7 @@ class Shortener {
   }
 
   Simulator& simulator_;
+  const Rerun& rerun_;
   Failure best_;
   std::size_t effort_ = 0;
   Cost cost_;
@@ -196,7 +197,12 @@ class Shortener {
 }  // namespace
 
 Schedule shorten(Simulator& simulator, Failure failure) {
-  return Shortener(simulator, std::move(failure)).run();
+  return shorten(simulator, std::move(failure),
+                 [&](const Schedule& schedule) { return replay(simulator, schedule, Scrutiny::LastState); });
+}
+
+Schedule shorten(Simulator& simulator, Failure failure, const Rerun& rerun) {
+  return Shortener(simulator, std::move(failure), rerun).run();
 }
 
 }  // namespace heddle

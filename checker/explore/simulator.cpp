@@ -4,6 +4,13 @@
 
 namespace heddle {
 
+std::uint32_t line_at(const System& system, ThreadId id) {
+  if (id == ended_thread) return 0;
+  Thread thread;
+  ThreadCodec(system.program, system.code).unpack(system.chunk(id), thread);
+  return thread.stack.frames.empty() ? 0 : thread.stack.frames.back().site->instruction->place.line;
+}
+
 Simulator::Simulator(const ir::Program& program, Watch& watch)
     : system_(program, {}, watch), expander_(system_), initial_(system_.initial_state()) {
   restart();

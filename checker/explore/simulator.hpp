@@ -16,6 +16,9 @@ struct ToldStep {
   StepDetail detail;
 };
 
+/// The line at which a thread stands; 0 if it has ended.
+[[nodiscard]] std::uint32_t line_at(const System& system, ThreadId id);
+
 /// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
 /// its address and a thread its number.
 class Simulator {
@@ -32,6 +35,9 @@ class Simulator {
   /// By number, the address of each thread that has ever started.
   [[nodiscard]] const std::vector<Address>& threads() const { return threads_; }
   [[nodiscard]] std::uint32_t number_of(Address thread) const;
+  [[nodiscard]] std::uint32_t line_of(std::uint32_t thread) const {
+    return line_at(system_, state_[threads_[thread]]);
+  }
   /// Whether the thread has started and not ended, and neither `init` nor the end keeps it from moving.
   [[nodiscard]] bool is_running(std::uint32_t thread);
 

@@ -30,7 +30,7 @@ class Teller {
         narrator_.simulator.tell_evaluation(atom, arguments_of(lasso_)).detail.paths.at(0);
     Violation violation =
         explain_fault(narrator_, path.fault.value_or(Fault{}), "the " + title(), path.events);
-    violation.story = narrator_.story();
+    violation.story = narrator_.whole_story();
     return violation;
   }
 
@@ -46,7 +46,7 @@ class Teller {
 
     const Blame blamed = blame(narrator_, property_.formula, witness_);
     Violation violation{Kind::Liveness, property_.place, title(), blamed.reason + for_member(),
-                        narrator_.story()};
+                        narrator_.whole_story()};
     if (blamed.position > 0) {
       const std::size_t lines = lines_after_[witness_.init_actions + blamed.position - 1];
       if (lines > 0) violation.story.lines[lines - 1].effects.push_back(blamed.remark);

@@ -14,14 +14,14 @@ std::string level_summary(const Result& result, const Circumstances& run) {
   return counted(result.outcomes ? result.outcomes->rows.size() : 0, "outcome");
 }
 
-std::string levels_table(const GranularityResult& result, const Circumstances& run) {
+std::vector<std::vector<std::string>> levels_rows(const GranularityResult& result, const Circumstances& run) {
   std::vector<std::vector<std::string>> rows{{"", "access", fmt::format("{}-bit words", result.word_bits)}};
   const auto add = [&](const char* title, const GranularityResult::Pair& pair) {
     rows.push_back({title, level_summary(pair.access, run), level_summary(pair.word, run)});
   };
   add(result.reports_races ? "races reported" : "races ignored", result.as_given);
   if (result.unchecked) add("races ignored", *result.unchecked);
-  return table(rows);
+  return rows;
 }
 
 std::string conclusion_text(const GranularityResult& result) {
@@ -48,7 +48,7 @@ std::string example_title(const OutcomeStory& example, const Outcomes& outcomes)
 }
 
 std::string comparison_text(const GranularityResult& result, const Circumstances& run) {
-  std::string text = fmt::format("\n{}\n  {}\n", levels_table(result, run), conclusion_text(result));
+  std::string text = fmt::format("\n{}\n  {}\n", table(levels_rows(result, run)), conclusion_text(result));
   const auto add = [&](const char* where, const Outcomes& outcomes) {
     if (!outcomes.rows.empty()) text += fmt::format("\n  {},{}", where, outcomes_text(outcomes).substr(1));
   };
@@ -72,6 +72,22 @@ std::string torn_failure_text(const GranularityResult& result, const Circumstanc
 
 Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run) {
   return {{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
+}
+
+void add_comparison(const GranularityResult& result, const Circumstances& run, Page& page) {
+  page.panels.push_back(
+      {.title = "Access and words", .table = levels_rows(result, run), .list = {conclusion_text(result)}});
+  const auto add = [&](const char* title, const Outcomes& outcomes) {
+    if (!outcomes.rows.empty()) page.panels.push_back(panel_of(title, outcomes));
+  };
+  add("Outcomes at access", result.compared().access.outcomes.value_or(Outcomes{}));
+  add("Only at access", result.only_access);
+  add("Only in words", result.only_word);
+  if (result.example)
+    page.exhibits.push_back({"one way to end with " + example_title(*result.example, result.only_word),
+                             {.story = result.example->story}});
+  if (result.unchecked && !result.unchecked->access.violation && result.unchecked->word.violation)
+    page.exhibits.push_back({"in words, with races ignored", *result.unchecked->word.violation});
 }
 
 /// The result that decides, with the effort of all.
@@ -98,7 +114,9 @@ Report granularity_report(const GranularityResult& result, const Circumstances& 
   Report report = report_of(overall, run);
   report.text = findings_text(overall, run) + comparison_text(result, run) + torn_failure_text(result, run) +
                 effort_text(overall, run);
+  add_comparison(result, run, report.page);
   Json& json = report.json;
+  json["flags"]["granularity"] = result.as_given.access.violation ? "access" : "word";
   json.update({{"same", result.is_same()}, {"word_bits", result.word_bits}});
   json.update(levels_json(result.as_given, run));
   if (result.unchecked) json["races_ignored"] = levels_json(*result.unchecked, run);

@@ -100,6 +100,33 @@ Json to_json(const HistoryResult& result, const Limits& limits) {
 
 }  // namespace
 
+Page page_of(std::span<const HistoryResult> results, const Circumstances& run) {
+  constexpr std::size_t most_bars = 500;
+  Page page;
+  if (results.size() > 1) page.headline = on_one_line(totals(results));
+  for (const HistoryResult& result : results) {
+    Panel& panel = page.panels.emplace_back(
+        Panel{.title = fmt::format("{}: {}", file_name(result), name(result.verdict))});
+    if (result.verdict == Verdict::Error || result.verdict == Verdict::Incomplete) {
+      panel.list = {result.verdict == Verdict::Error ? result.message
+                                                     : stop_text(Stopped(result.stop), run.limits)};
+      continue;
+    }
+    if (result.verdict == Verdict::Violated)
+      panel.list = {fmt::format("{}: {}", result.pattern, result.message)};
+    if (result.line != 0)
+      panel.list.push_back(fmt::format("no order gets past the return of line {}", result.line));
+    if (result.witness) panel.list.emplace_back("the operations take effect from top to bottom");
+    const std::span<const Bar> all = result.witness ? *result.witness : result.core;
+    const std::span<const Bar> drawn = all.last(std::min(all.size(), most_bars));
+    panel.timeline.assign(drawn.begin(), drawn.end());
+    if (drawn.size() < all.size())
+      panel.list.push_back(counted(all.size() - drawn.size(), "earlier operation") + " left out");
+    panel.list.push_back(figures(result));
+  }
+  return page;
+}
+
 Report report_of(std::span<const HistoryResult> results, const Circumstances& run, bool wants_json) {
   Report report{.verdict = worst(results)};
   if (!wants_json) {

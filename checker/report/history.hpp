@@ -11,4 +11,6 @@ namespace heddle {
 [[nodiscard]] Report report_of(std::span<const HistoryResult> results, const Circumstances& run,
                                bool wants_json);
 
+[[nodiscard]] Page page_of(std::span<const HistoryResult> results, const Circumstances& run);
+
 }  // namespace heddle

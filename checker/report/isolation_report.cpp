@@ -48,6 +48,20 @@ Result overall(std::span<const IsolationLevel> levels) {
   return all;
 }
 
+/// The table, and each form's counterexamples.
+Page page_of_levels(std::span<const IsolationLevel> levels,
+                    const std::vector<std::vector<std::string>>& rows) {
+  Page page{.panels = {{.title = "Forms of transaction", .table = rows}}};
+  for (const IsolationLevel& level : levels) {
+    if (const std::optional<Violation>& violation = level.check.violation)
+      page.exhibits.push_back({level.form + ": " + violation->subject, *violation});
+    if (const std::optional<Violation>& violation = level.serial.violation;
+        violation && level.is_serializable == false)
+      page.exhibits.push_back({level.form + ": " + anomaly_of(level), *violation});
+  }
+  return page;
+}
+
 }  // namespace
 
 Report report_of(std::span<const IsolationLevel> levels, const Circumstances& run) {
@@ -61,7 +75,12 @@ Report report_of(std::span<const IsolationLevel> levels, const Circumstances& ru
              {"serial", json_of(level.serial, run)},
              {"serializable", level.is_serializable ? Json(*level.is_serializable) : Json()}};
     if (const std::string anomaly = anomaly_of(level); !anomaly.empty()) entry["anomaly"] = anomaly;
+    for (Json* const saved : {&report.json, &entry["check"], &entry["serial"]}) {
+      const bool has_failed = level.check.violation || level.serial.violation;
+      if (has_failed && saved->contains("schedule")) (*saved)["schedule"].emplace("form", level.form);
+    }
   }
+  report.page = page_of_levels(levels, rows);
   const auto holds = [](const IsolationLevel& level) { return level.check.verdict() == Verdict::Verified; };
   const auto is_serial = [](const IsolationLevel& level) { return level.is_serializable == true; };
   report.text = fmt::format(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <sstream>
 
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
@@ -82,6 +83,24 @@ std::string repair_headline(const Synthesis& synthesis, const Circumstances& run
                      printable(fmt::to_string(fmt::join(title, ", "))), finding);
 }
 
+void add_repairs(const Synthesis& synthesis, Page& page) {
+  std::vector<Panel> panels;
+  for (const Repair& repair : synthesis.repairs) {
+    if (repair.sections.empty()) continue;
+    Panel& panel = panels.emplace_back(Panel{
+        .title = fmt::format("Repair {}: make {} atomic", panels.size() + 1, lines_text(repair.sections))});
+    if (repair.domain != Domain::Concrete)
+      panel.list = {fmt::format("proved in the {} domain, overflow aside", name(repair.domain))};
+    std::istringstream lines(printable_lines(repair.diff));
+    for (std::string line; std::getline(lines, line);) panel.diff.push_back(line);
+  }
+  page.panels.insert(page.panels.begin(), panels.begin(), panels.end());
+  for (const Round& round : synthesis.rounds) {
+    if (!panels.empty() && round.sections.empty() && round.run && !round.is_alarm)
+      page.exhibits.push_back({"without the repair: " + round.run->subject, *round.run});
+  }
+}
+
 }  // namespace
 
 Report report_of(const Synthesis& synthesis, const Circumstances& run, bool explains) {
@@ -102,9 +121,12 @@ Report report_of(const Synthesis& synthesis, const Circumstances& run, bool expl
     report.text += round_text(synthesis.rounds[i], i + 1, run.style);
   }
   const std::string findings = findings_text(result, run);
+  const std::string headline =
+      result.verdict() == Verdict::Verified ? repair_headline(synthesis, run) : findings;
+  report.page.headline = headline.substr(0, headline.find('\n'));
+  add_repairs(synthesis, report.page);
   if (result.verdict() == Verdict::Verified) {
-    report.text += repair_headline(synthesis, run) + repairs_text(synthesis.repairs) +
-                   findings.substr(findings.find('\n') + 1);
+    report.text += headline + repairs_text(synthesis.repairs) + findings.substr(findings.find('\n') + 1);
   } else {
     report.text += findings;
     if (!synthesis.repairs.empty()) report.text += "\nFound before that:\n" + repairs_text(synthesis.repairs);

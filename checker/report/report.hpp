@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "checker/report/page.hpp"
 #include "checker/result/verdict.hpp"
 
 namespace heddle {
@@ -14,6 +15,9 @@ struct Report {
   Verdict verdict = Verdict::Verified;
   std::string text;
   Json json;
+  Page page;
+  bool is_refusal = false;  ///< The text belongs on standard error, as that of an error does.
+  bool is_told = false;     ///< The command has printed all that it has to say.
 };
 
 }  // namespace heddle

@@ -1,10 +1,9 @@
 #include "checker/report/result_report.hpp"
+#include "checker/report/saved.hpp"
+#include "checker/result/wording.hpp"
 
 namespace heddle {
 namespace {
-
-/// Of saved results. Raise it when a field changes its meaning or goes.
-constexpr int format_version = 1;
 
 Json pairs_of(const Schedule& schedule) {
   Json pairs = Json::array();
@@ -19,6 +18,7 @@ void add_evidence(const Violation& violation, Json& json) {
                      {"lead_in", pairs_of(lasso->lead_in)},
                      {"loop", pairs_of(lasso->loop)}};
   }
+  if (violation.story.execution.program) json["schedule"] = json_of(violation.story.execution);
   if (!violation.anomaly.empty()) json["anomaly"] = violation.anomaly;
   for (const Dependency& edge : violation.cycle) {
     json["cycle"].push_back(
@@ -30,6 +30,19 @@ void add_evidence(const Violation& violation, Json& json) {
                                   {"call", bar.call},
                                   {"return", bar.ret ? Json(*bar.ret) : Json()}});
   }
+}
+
+Page page_of(const Result& result) {
+  Page page;
+  if (result.violation) page.exhibits.push_back({result.violation->subject, *result.violation});
+  if (result.alarm && !result.alarm->lines.empty())
+    page.panels.push_back(
+        {.title = "The abstract run that was not ruled out", .code = {story_text(*result.alarm, {})}});
+  if (!result.holds.empty()) page.panels.push_back({.title = "What holds", .list = result.holds});
+  if (!result.notes.empty()) page.panels.push_back({.title = "Notes", .list = result.notes});
+  if (result.outcomes)
+    page.panels.push_back(panel_of(counted(result.outcomes->rows.size(), "outcome"), *result.outcomes));
+  return page;
 }
 
 }  // namespace
@@ -81,8 +94,11 @@ Report report_of(const Result& result, const Circumstances& run) {
   json.update({{"seconds", run.seconds},
                {"peak_memory", run.peak_memory},
                {"model", run.file},
-               {"format", format_version}});
-  return {result.verdict(), findings_text(result, run) + effort_text(result, run), std::move(json)};
+               {"format", saved_format},
+               {"flags", run.flags},
+               {"defines", run.defines}});
+  return {result.verdict(), findings_text(result, run) + effort_text(result, run), std::move(json),
+          page_of(result)};
 }
 
 }  // namespace heddle

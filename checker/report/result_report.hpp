@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Circumstances {
   double seconds = 0;
   std::uint64_t peak_memory = 0;
   Style style;
+  std::map<std::string, std::string> flags;  ///< Those that change what the model means.
+  std::vector<std::string> defines;
 };
 
 [[nodiscard]] Report report_of(const Result& result, const Circumstances& run);
@@ -38,6 +41,7 @@ struct Circumstances {
 [[nodiscard]] std::string effort_text(const Result& result, const Circumstances& run);
 [[nodiscard]] std::string story_text(const Story& story, Style style);
 [[nodiscard]] std::string outcomes_text(const Outcomes& outcomes);
+[[nodiscard]] Panel panel_of(const std::string& title, const Outcomes& outcomes);
 /// "the memory limit of 2 GB was reached"
 [[nodiscard]] std::string stop_text(const Stopped& stopped, const Limits& limits);
 

@@ -68,16 +68,20 @@ std::string story_text(const Story& story, Style style) {
   return text;
 }
 
-std::string outcomes_text(const Outcomes& outcomes) {
+Panel panel_of(const std::string& title, const Outcomes& outcomes) {
   std::vector<std::vector<std::string>> rows{outcomes.names};
   for (const std::vector<Scalar>& values : outcomes.rows) {
     std::vector<std::string>& row = rows.emplace_back();
     for (const Scalar& value : values)
       row.push_back(std::visit([](const auto& plain) { return fmt::to_string(plain); }, value));
   }
+  return {.title = title, .table = std::move(rows)};
+}
+
+std::string outcomes_text(const Outcomes& outcomes) {
   const bool is_empty = outcomes.rows.empty() || outcomes.names.empty();
   return fmt::format("  {}{}", counted(outcomes.rows.size(), "outcome"),
-                     is_empty ? "\n" : ":\n" + table(rows));
+                     is_empty ? "\n" : ":\n" + table(panel_of("", outcomes).table));
 }
 
 std::string stop_text(const Stopped& stopped, const Limits& limits) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -44,6 +46,12 @@ Report traces_report(const TracesResult& result, const Circumstances& run) {
                               result.stopped->detail, report.text.substr(report.text.find('\n')));
   }
   report.text += trace_list_text(list) + effort_text(result, run);
+  const std::string text = trace_list_text(list);
+  Panel& panel = report.page.panels.emplace_back(Panel{.title = "Traces"});
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty()) (line.starts_with("    ") ? panel.code : panel.list).push_back(on_one_line(line));
+  }
   report.json.update({{"complete", list.is_complete()},
                       {"count", list.count},
                       {"aborting", list.aborting},

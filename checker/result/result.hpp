@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "checker/result/execution.hpp"
 #include "checker/result/schedule.hpp"
 #include "checker/result/timeline.hpp"
 #include "checker/result/verdict.hpp"
@@ -27,6 +28,7 @@ struct Story {
   std::vector<StoryLine> lines;
   /// The lines from here on repeat for ever.
   std::optional<std::size_t> loop;
+  Execution execution;
 
   [[nodiscard]] std::size_t switches() const {
     std::size_t count = 0;
@@ -43,6 +45,15 @@ struct Dependency {
   std::string location;  ///< Empty for `thread`.
 };
 
+/// A thread's part in a race or a deadlock.
+struct Party {
+  std::string thread;
+  std::uint32_t line = 0;
+  std::string deed;    ///< "is about to write x", "waits for m, which B holds"
+  std::string awaits;  ///< The thread that it waits for, if it is a certain one.
+  std::vector<std::string> locks;
+};
+
 struct Violation {
   Kind kind = Kind::Assertion;
   Place place;
@@ -54,7 +65,7 @@ struct Violation {
   std::vector<Dependency> cycle;  ///< Likewise.
   std::vector<Bar> operations;    ///< Those that are not linearizable.
   std::optional<Lasso> lasso;
-  Schedule schedule;  ///< Of the story, unless there is a lasso.
+  std::vector<Party> parties;
 };
 
 /// An `int`, a `bool`, or the name of an enum value. A torn `int` may need more than 32 bits.

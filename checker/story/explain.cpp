@@ -56,29 +56,13 @@ Violation explain_property(Narrator& narrator, const ir::Property& property) {
           .message = falsehood(narrator, path.events, property.place)};
 }
 
-/// The event of a thread's next action that makes an access.
-Event event_of(const ToldStep& told, const Access& access) {
-  std::optional<Event> deletion;
-  for (const std::vector<PathDetail>* paths : {&told.detail.paths, &told.detail.blocked}) {
-    for (const PathDetail& path : *paths) {
-      for (const Event& event : path.events) {
-        if (event.what == (access.writes ? Event::What::Write : Event::What::Read) &&
-            event.cell.address() == access.address)
-          return event;
-        const bool may_hold = event.what == Event::What::Deletes && event.cell.object < access.address;
-        if (may_hold && (!deletion || deletion->cell.object < event.cell.object)) deletion = event;
-      }
-    }
-  }
-  if (!deletion) throw std::logic_error("an access has no event");
-  return *deletion;
-}
-
-Violation explain_race(Narrator& narrator, const Finding& finding) {
+Violation explain_race(Narrator& narrator, const Failure& failure) {
+  const Finding& finding = failure.finding;
   Simulator& simulator = narrator.simulator;
   const std::array threads{simulator.number_of(finding.hop.thread), simulator.number_of(finding.other)};
   const std::array steps{simulator.tell_step(threads[0]), simulator.tell_step(threads[1])};
-  const std::optional race = find_race(steps[0].step.accesses, steps[1].step.accesses);
+  const std::optional race =
+      failure.race ? failure.race : find_race(steps[0].step.accesses, steps[1].step.accesses);
   if (!race) throw std::logic_error("a race has no accesses");
   const std::array accesses{race->first, race->second};
   const std::string cell = narrator.names().cell(race->first.address);
@@ -86,7 +70,7 @@ Violation explain_race(Narrator& narrator, const Finding& finding) {
   Violation violation{.subject = fmt::format("race on `{}`", cell)};
   std::array<std::string, 2> deeds;
   for (std::size_t side = 0; side < 2; ++side) {
-    const Event event = event_of(steps[side], accesses[side]);
+    const Event event = event_of(steps[side].detail, accesses[side]);
     const Place place = event.site->instruction->place;
     const std::string& who = narrator.names().thread(threads[side]);
     const char* const verb = event.what == Event::What::Deletes ? "delete"
@@ -95,6 +79,7 @@ Violation explain_race(Narrator& narrator, const Finding& finding) {
     const std::vector<std::string> locks = locks_of(narrator, threads[side]);
     if (side == 0) violation.place = place;
     deeds[side] = fmt::format("{} can {} it", who, verb);
+    violation.parties.push_back({who, place.line, fmt::format("is about to {} {}", verb, cell), "", locks});
     violation.explanation.push_back(fmt::format(
         "{} is about to {} {} on line {}{}, holding {}:  {}", who, verb, cell, place.line,
         accesses[side].isolated ? ", in isolation" : "", locks.empty() ? "no lock" : listed(locks),
@@ -179,28 +164,30 @@ Violation explain(Simulator& simulator, const Source& source, const Schedule& sc
   if (failure) failure = replay(simulator, shorten(simulator, *failure));
   if (!failure)
     throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+  return tell(simulator, source, *failure);
+}
 
+Violation tell(Simulator& simulator, const Source& source, const Failure& failure) {
   Narrator narrator(simulator, source);
   PathDetail last;
-  for (const Action action : failure->schedule) last = narrator.play(action);
+  for (const Action action : failure.schedule) last = narrator.play(action);
   Violation violation;
-  switch (failure->finding.source) {
+  switch (failure.finding.source) {
     case Finding::Source::Fault: {
-      const std::uint32_t thread = failure->schedule.back().thread;
+      const std::uint32_t thread = failure.schedule.back().thread;
       violation = explain_fault(narrator, last.fault.value_or(Fault{}), narrator.names().thread(thread),
                                 narrator.notes(thread));
       break;
     }
-    case Finding::Source::Leak: violation = explain_leak(narrator, failure->schedule, last.last_site); break;
-    case Finding::Source::Race: violation = explain_race(narrator, failure->finding); break;
+    case Finding::Source::Leak: violation = explain_leak(narrator, failure.schedule, last.last_site); break;
+    case Finding::Source::Race: violation = explain_race(narrator, failure); break;
     case Finding::Source::Property:
-      violation = explain_property(narrator, narrator.program.properties[failure->finding.property]);
+      violation = explain_property(narrator, narrator.program.properties[failure.finding.property]);
       break;
     case Finding::Source::Deadlock: violation = explain_deadlock(narrator); break;
   }
-  violation.kind = failure->kind;
-  violation.schedule = failure->schedule;
-  violation.story = narrator.story();
+  violation.kind = failure.kind;
+  violation.story = narrator.whole_story();
   return violation;
 }
 

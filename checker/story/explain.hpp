@@ -10,6 +10,9 @@ namespace heddle {
 /// the violation. If it finds none, that is a fault in heddle, and this throws `std::logic_error`.
 [[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule);
 
+/// Tells a failure just as it is.
+[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure);
+
 /// A fault that the narrator has just played, or that an evaluation ends in. `events` hold the Notes before
 /// it.
 [[nodiscard]] Violation explain_fault(const Narrator& narrator, const Fault& fault, const std::string& who,

@@ -39,6 +39,18 @@ Names::Names(Simulator& simulator) : system_(simulator.system()) {
   for (const por::Starter& starter : system_.tables.roles().starters()) threads_.push_back(starter.name);
 }
 
+Names::Names(const System& system, const State& state) : system_(system) {
+  for (const por::Starter& starter : system_.tables.roles().starters()) threads_.push_back(starter.name);
+  system.for_each_object(state, [&](Address object) {
+    const Index shape = Header::shape(state[object]);
+    const std::string stem = shape == system.thread_shape() ? "thread" : system.program.shapes[shape].name;
+    objects_[object] = {fmt::format("{}#{}", stem, ++counts_[stem]), shape};
+  });
+  system.for_each_thread(state, [&](Address thread) {
+    if (thread >= system.first_object) threads_.push_back(objects_.at(thread - ThreadObject::thread).name);
+  });
+}
+
 void Names::notice(std::uint32_t thread, const Event& event) {
   const auto where = [&] {
     return fmt::format("by {} on line {}", threads_[thread], event.site->instruction->place.line);

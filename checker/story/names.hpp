@@ -28,6 +28,8 @@ class Names {
   };
 
   explicit Names(Simulator& simulator);
+  /// For a state without a past: objects and spawned threads are numbered as they lie in it.
+  Names(const System& system, const State& state);
 
   /// Learns of what an event makes or deletes.
   void notice(std::uint32_t thread, const Event& event);

@@ -32,12 +32,62 @@ ir::Type slot_type(const ir::Program& program, const Site& site) {
 
 }  // namespace
 
+bool is_slight(const std::vector<StoryLine>& lines) {
+  return lines.size() == 1 &&
+         (lines.front().effects.empty() || lines.front().effects == std::vector<std::string>{"ends"});
+}
+
+void join_lines(std::vector<StoryLine>& lines, const std::vector<StoryLine>& more) {
+  if (!lines.empty() && is_slight(more)) {
+    std::ranges::copy(more.front().effects, std::back_inserter(lines.back().effects));
+    return;
+  }
+  if (!lines.empty() && lines.back().effects.empty()) lines.pop_back();
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
 Narrator::Narrator(Simulator& played_in, const Source& text)
     : simulator(played_in), source(text), program(simulator.system().program), names_(simulator) {
   simulator.restart();
 }
 
+Narrator::Narrator(const Narrator& other, Names names)
+    : simulator(other.simulator), source(other.source), program(other.program), names_(std::move(names)) {}
+
+Story Narrator::whole_story() const {
+  Story story = story_;
+  story.execution.program = std::make_shared<const ir::Program>(program);
+  Script& script = story.execution.script;
+  for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread)
+    script.stops.push_back({names_.thread(thread), simulator.line_of(thread)});
+  for (const std::vector<Script::Cue>* cues : {&script.steps, &script.stops}) {
+    for (const Script::Cue& cue : *cues) {
+      if (cue.line != 0 && !script.lines.contains(cue.line))
+        script.lines[cue.line] = on_one_line(source.line(cue.line));
+    }
+  }
+  return story;
+}
+
+std::vector<StoryLine> Narrator::play_apart(Action action) {
+  const std::uint32_t line = simulator.line_of(action.thread);
+  closed_lines_ = story_.lines.size();
+  play(action);
+  if (story_.lines.size() == closed_lines_) add(action.thread, line, std::nullopt);
+  return {story_.lines.begin() + static_cast<std::ptrdiff_t>(closed_lines_), story_.lines.end()};
+}
+
+std::vector<StoryLine> Narrator::foresee(Action action) const {
+  const State now = simulator.state();
+  std::vector<StoryLine> lines = Narrator(*this, names_).play_apart(action);
+  simulator.restore(now);
+  return lines;
+}
+
 PathDetail Narrator::play(Action action) {
+  story_.execution.schedule.push_back(action);
+  story_.execution.script.steps.push_back(
+      {names_.thread(action.thread), simulator.line_of(action.thread), action.path});
   const bool is_init = simulator.system().is_initialising(simulator.state());
   ToldStep told = simulator.tell_step(action.thread);
   PathDetail& path = told.detail.paths.at(action.path);
@@ -58,7 +108,7 @@ PathDetail Narrator::play(Action action) {
     summarise(action.thread, events);
   } else {
     for (const Event& event : events) {
-      const bool goes_on = event.what == What::Ends && !story_.lines.empty() &&
+      const bool goes_on = event.what == What::Ends && story_.lines.size() > closed_lines_ &&
                            story_.lines.back().thread == names_.thread(action.thread);
       const std::uint32_t line = goes_on ? story_.lines.back().line : event.site->instruction->place.line;
       if (std::optional effect = describe(action.thread, event)) add(action.thread, line, std::move(effect));
@@ -105,8 +155,8 @@ void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events)
 
 void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::string> effect) {
   std::vector<StoryLine>& lines = story_.lines;
-  if (lines.empty() || lines.back().line != line || lines.back().thread != names_.thread(thread) ||
-      story_.loop == lines.size()) {
+  if (lines.size() == closed_lines_ || lines.back().line != line ||
+      lines.back().thread != names_.thread(thread) || story_.loop == lines.size()) {
     lines.push_back({names_.thread(thread), line, on_one_line(source.line(line)), {}});
     hidden_effects_ = 0;
   }

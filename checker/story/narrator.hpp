@@ -13,6 +13,12 @@
 
 namespace heddle {
 
+/// Whether the lines of an action show only local work, or its thread's end. To a reader such an action
+/// belongs to the step before it.
+[[nodiscard]] bool is_slight(const std::vector<StoryLine>& lines);
+/// Adds the lines of a thread's next action to those of its last, and keeps only those that say something.
+void join_lines(std::vector<StoryLine>& lines, const std::vector<StoryLine>& more);
+
 /// Plays a schedule in a simulator, from the initial state, and writes down what happens.
 class Narrator {
  public:
@@ -25,10 +31,19 @@ class Narrator {
 
   /// Gives the details of the action's path. One that ends in a fault is told up to there, and not taken.
   PathDetail play(Action action);
+  /// The same, and gives the action's lines, of which there is at least one.
+  std::vector<StoryLine> play_apart(Action action);
+  /// The lines that an action would have.
+  [[nodiscard]] std::vector<StoryLine> foresee(Action action) const;
   /// What is played from now on repeats for ever.
-  void start_loop() { story_.loop = story_.lines.size(); }
+  void start_loop() {
+    story_.loop = story_.lines.size();
+    story_.execution.script.loop = story_.execution.schedule.size();
+  }
 
   [[nodiscard]] const Story& story() const { return story_; }
+  /// The story, with all that it takes to run it again.
+  [[nodiscard]] Story whole_story() const;
   [[nodiscard]] const Names& names() const { return names_; }
   /// All that has happened, in order, but for Notes.
   [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
@@ -50,6 +65,8 @@ class Narrator {
   const ir::Program& program;
 
  private:
+  Narrator(const Narrator& other, Names names);
+
   [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
   [[nodiscard]] std::string describe_read(const Event& event) const;
   [[nodiscard]] std::string describe_abort(std::uint32_t thread, const Event& event) const;
@@ -61,6 +78,7 @@ class Narrator {
   Names names_;
   Story story_;
   std::vector<Deed> deeds_;
+  std::size_t closed_lines_ = 0;    ///< Nothing is added to the first so many.
   std::size_t hidden_effects_ = 0;  ///< Of the last line.
   std::map<std::uint32_t, std::vector<Event>> notes_;
   std::map<Address, std::uint32_t> holders_;

@@ -146,6 +146,9 @@ Violation explain_deadlock(Narrator& narrator) {
     if (!narrator.simulator.is_running(thread)) continue;
     const Plight& plight = plights[thread] = plight_of(narrator, thread);
     stuck.push_back(names.thread(thread));
+    violation.parties.push_back({names.thread(thread), plight.place.line, plight.text,
+                                 plight.awaits ? names.thread(*plight.awaits) : "",
+                                 locks_of(narrator, thread)});
     violation.explanation.push_back(
         fmt::format("{}, on line {}, {}", names.thread(thread), plight.place.line, plight.text));
   }

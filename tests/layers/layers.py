@@ -25,10 +25,11 @@ USES: dict[str, tuple[str, ...]] = {
     "checker/serial": ("checker/safety", "frontend/compile", "frontend/passes"),
     "checker/history": ("checker/result", "checker/store", "simdjson", "TBB"),
     "checker/liveness": ("checker/safety",),
+    "checker/replay": ("checker/liveness", "checker/serial"),
     "checker/domain": ("checker/safety",),
     "checker/synthesis": ("checker/domain", "frontend/compile", "frontend/passes"),
     "checker/report": ("checker/result", "frontend/ir", "nlohmann-json"),
-    "checker/cli": ("checker/traces", "checker/serial", "checker/liveness",
+    "checker/cli": ("checker/traces", "checker/serial", "checker/liveness", "checker/replay",
                     "checker/synthesis", "checker/report", "CLI11", "libedit"),
 }
 

@@ -1,0 +1,36 @@
+#include "checker/cli/model.hpp"
+#include "checker/cli/saved_model.hpp"
+#include "checker/replay/follow.hpp"
+#include "checker/report/replay_report.hpp"
+
+namespace heddle::cli {
+namespace {
+
+Report run_replay(Call& call) {
+  const SavedResult saved = adopt_saved_result(call, call.operands.back());
+  ModelJob job(call);
+  const ir::Program program = variant_for(job.model.program, saved);
+  Replayed replayed;
+  const std::optional stopped =
+      until_stopped([&] { replayed = follow(program, *job.model.source, saved, job.inquiry().watch); });
+  return stopped ? report_of(Result{.stopped = stopped}, job.finish())
+                 : report_of(replayed, saved, job.finish());
+}
+
+}  // namespace
+
+Command replay_command() {
+  Flags flags = saved_result_flags() + model_flags() + job_flags();
+  std::erase_if(flags, [](const Flag& flag) { return flag.name == "--jobs"; });
+  return {.name = "replay",
+          .summary = "Run a saved counterexample again, in a model that may have been edited",
+          .example =
+              "heddle check models/lost-update.hed --json > saved.json\n  heddle replay "
+              "models/lost-update.hed saved.json",
+          .operand = "MODEL",
+          .flags = std::move(flags),
+          .run = run_replay,
+          .second_operand = "RESULT"};
+}
+
+}  // namespace heddle::cli

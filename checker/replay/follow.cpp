@@ -1,0 +1,259 @@
+#include "checker/replay/follow.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/explore/offences.hpp"
+#include "checker/liveness/lasso.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/serial/variants.hpp"
+#include "checker/story/explain.hpp"
+#include "checker/story/scenery.hpp"
+#include "frontend/base/diagnostic.hpp"
+
+namespace heddle {
+namespace {
+
+/// How far a thread may run on its own to get to the line of its next saved step.
+constexpr std::size_t most_actions_added = 64;
+
+class Follower {
+ public:
+  Follower(const ir::Program& program, const Source& source, const SavedResult& saved, Watch& watch)
+      : saved_(saved),
+        script_(saved.script),
+        source_(source),
+        simulator_(program, watch),
+        narrator_(simulator_, source) {
+    for (std::uint32_t line = 0; line <= source.line_count(); ++line)
+      texts_.push_back(on_one_line(source.line(line)));
+    present_.insert(texts_.begin(), texts_.end());
+    note_state();
+  }
+
+  Replayed run() {
+    std::size_t loop = 0;
+    for (; result_.applied < script_.steps.size() && !has_failed_; ++result_.applied) {
+      if (script_.loop == result_.applied) {
+        narrator_.start_loop();
+        loop = taken().size();
+      }
+      result_.obstacle = apply(result_.applied);
+      if (!result_.obstacle.empty()) break;
+    }
+    const bool is_whole = result_.obstacle.empty() && !has_failed_;
+    if (is_whole && !script_.loop) finish();
+    if (!has_failed_) note_end();
+    result_.story = narrator_.whole_story();
+    if (!is_whole || !script_.loop || !saved_.lasso)
+      result_.story.loop = result_.story.execution.script.loop = std::nullopt;
+    if (is_whole && saved_.lasso && !first_) {
+      result_.violation = close_loop(*saved_.lasso, script_.loop ? loop : taken().size());
+    } else {
+      result_.violation = best_violation();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] const Schedule& taken() const { return narrator_.story().execution.schedule; }
+  [[nodiscard]] std::string_view text_of(const Script::Cue& cue) const {
+    return cue.line == 0 ? std::string_view() : script_.lines.at(cue.line);
+  }
+  [[nodiscard]] bool stands_at(std::uint32_t thread, const Script::Cue& cue) const {
+    return texts_[simulator_.line_of(thread)] == text_of(cue);
+  }
+  std::optional<std::uint32_t> number_of(const std::string& name) {
+    for (auto number = static_cast<std::uint32_t>(numbers_.size()); number < simulator_.threads().size();
+         ++number)
+      numbers_.emplace(narrator_.names().thread(number), number);
+    return numbers_.contains(name) ? std::optional(numbers_.at(name)) : std::nullopt;
+  }
+
+  /// Gives the reason if the step does not apply.
+  std::string apply(std::size_t index) {
+    const Script::Cue& cue = script_.steps[index];
+    const std::optional thread = number_of(cue.thread);
+    if (!thread) return fmt::format("there is no thread {}", cue.thread);
+    if (!stands_at(*thread, cue) && present_.contains(text_of(cue))) {
+      catch_up(*thread, cue);
+      if (has_failed_) return "";
+      if (!stands_at(*thread, cue)) {
+        const std::string plight = plight_of(*thread);
+        return !plight.empty() ? plight
+                               : fmt::format("{} is on line {}, and does not get to `{}`", cue.thread,
+                                             simulator_.line_of(*thread), text_of(cue));
+      }
+    } else if (!stands_at(*thread, cue) && is_past(*thread, index)) {
+      ++result_.dropped;
+      return "";
+    }
+    if (take({*thread, cue.path})) return "";
+    const std::string plight = plight_of(*thread);
+    return !plight.empty() ? plight
+                           : fmt::format("{} no longer has that choice on line {}", cue.thread,
+                                         simulator_.line_of(*thread));
+  }
+
+  /// For a step whose line is gone: whether the thread is already where it goes next. If not, the line is
+  /// taken to have been changed.
+  [[nodiscard]] bool is_past(std::uint32_t thread, std::size_t index) const {
+    for (const std::span<const Script::Cue> cues :
+         {std::span(script_.steps).subspan(index), std::span(script_.stops)}) {
+      const auto next = std::ranges::find_if(cues, [&](const Script::Cue& cue) {
+        return cue.thread == script_.steps[index].thread && present_.contains(text_of(cue));
+      });
+      if (next != cues.end()) return stands_at(thread, *next);
+    }
+    return false;
+  }
+
+  /// Empty if the thread can move.
+  std::string plight_of(std::uint32_t number) {
+    const SceneView::Thread thread = scene_of(narrator_).threads[number];
+    if (thread.status == "ready") return "";
+    if (thread.status == "blocked")
+      return fmt::format("{}, on line {}, {}", thread.name, thread.line(), thread.wait);
+    return fmt::format("{} {} {}", thread.name, thread.status == "cut" ? "is" : "has", thread.status);
+  }
+
+  /// Runs the thread alone, if that brings it to the cue's line, or it blocks or fails on the way.
+  void catch_up(std::uint32_t thread, const Script::Cue& cue) {
+    const State start = simulator_.state();
+    std::size_t actions = 0;
+    for (; actions < most_actions_added && !stands_at(thread, cue); ++actions) {
+      const Path* const path = simulator_.path_of({thread, 0});
+      if (path == nullptr || (path->flags & Path::real) == 0) break;
+      if (is_fatal(simulator_, *path)) {
+        ++actions;
+        break;
+      }
+      simulator_.take(*path);
+    }
+    const bool is_astray =
+        !stands_at(thread, cue) && (actions == most_actions_added || simulator_.line_of(thread) == 0);
+    simulator_.restore(start);
+    for (; !is_astray && actions > 0; --actions, ++result_.added) take({thread, 0});
+  }
+
+  bool take(Action action) {
+    simulator_.system().watch.poll();
+    if (simulator_.path_of(action) == nullptr) return false;
+    if (std::optional failure = fatal_failure(simulator_, taken(), action)) {
+      last_ = {std::move(*failure)};
+      has_failed_ = true;
+    }
+    narrator_.play(action);
+    if (!has_failed_) note_state();
+    return true;
+  }
+
+  void note_state() {
+    if (first_ || !simulator_.inspect()) return;
+    for (const Offence& offence : offences_of(simulator_.engine(), simulator_.state())) {
+      if (!first_ && !offence.is_action()) first_ = failure_of(simulator_, taken(), offence);
+    }
+  }
+
+  /// New code may lie between a thread's last step and the place where the violation finds it.
+  void finish() {
+    for (const Script::Cue& stop : script_.stops) {
+      const std::optional thread = number_of(stop.thread);
+      if (has_failed_ || !thread || stands_at(*thread, stop) || !present_.contains(text_of(stop))) continue;
+      const std::vector<Offence> offences = offences_of(simulator_.engine(), simulator_.state());
+      if (std::ranges::any_of(offences, [&](const Offence& each) { return each.mark.kind == saved_.kind; }))
+        return;
+      catch_up(*thread, stop);
+    }
+  }
+
+  void note_end() {
+    for (const Offence& offence : offences_of(simulator_.engine(), simulator_.state())) {
+      if (!offence.is_action() || offence.mark.kind == saved_.kind)
+        last_.push_back(failure_of(simulator_, taken(), offence));
+    }
+  }
+
+  /// The saved one if it is there; else one of its kind; else the first on the way.
+  std::optional<Violation> best_violation() {
+    std::optional<Violation> best;
+    for (const Failure& failure : last_) {
+      if (failure.kind != saved_.kind) continue;
+      Violation violation = tell(simulator_, source_, failure);
+      const bool is_same = violation.subject + ": " + violation.message == saved_.message;
+      if (is_same && (failure.kind != Kind::Race || shows_saved_race(violation))) return violation;
+      if (!best) best = std::move(violation);
+    }
+    if (best || (!first_ && last_.empty())) return best;
+    return tell(simulator_, source_, first_ ? *first_ : last_.front());
+  }
+
+  /// Two races may read alike, and differ only in their lines.
+  [[nodiscard]] bool shows_saved_race(const Violation& violation) const {
+    return violation.place.line == saved_.line;
+  }
+
+  /// An edit may bring the threads to where they go round only after a first round.
+  std::optional<Violation> close_loop(Lasso lasso, std::size_t first_round) {
+    const Schedule once = taken();
+    bool goes_twice = script_.loop.has_value();
+    const Replayed counts{.added = result_.added, .dropped = result_.dropped};
+    for (std::size_t index = script_.loop.value_or(0); goes_twice && index < script_.steps.size(); ++index)
+      goes_twice = apply(index).empty() && !has_failed_;
+    std::tie(result_.added, result_.dropped) = std::tie(counts.added, counts.dropped);
+    const Schedule twice = taken();
+    const auto attempt = [&](const Schedule& all, std::size_t start) {
+      lasso.lead_in.assign(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(start));
+      lasso.loop.assign(all.begin() + static_cast<std::ptrdiff_t>(start), all.end());
+      return replay_lasso(simulator_, source_, lasso);
+    };
+    std::optional violation = attempt(once, first_round);
+    if (!violation && goes_twice) violation = attempt(twice, once.size());
+    return violation ? violation : best_violation();
+  }
+
+  const SavedResult& saved_;
+  const Script& script_;
+  const Source& source_;
+  Simulator simulator_;
+  Narrator narrator_;
+  std::vector<std::string> texts_;  ///< By line. That of line 0 is empty.
+  std::set<std::string_view> present_;
+  std::map<std::string, std::uint32_t> numbers_;
+  bool has_failed_ = false;       ///< The last action was a fault or a leak.
+  std::optional<Failure> first_;  ///< The first race or false property on the way.
+  std::vector<Failure> last_;     ///< Those at the end.
+  Replayed result_;
+};
+
+}  // namespace
+
+ir::Program variant_for(ir::Program program, const SavedResult& saved) {
+  const std::map<std::string, ir::Form> forms{{"plain", ir::Form::Plain},
+                                              {"!WAR", ir::Form::NoWar},
+                                              {"snapshot", ir::Form::Snapshot},
+                                              {"read_committed", ir::Form::ReadCommitted}};
+  if (forms.contains(saved.form)) {
+    program = variants::at_form(std::move(program), forms.at(saved.form));
+  } else if (!saved.form.empty()) {
+    throw InputError(fmt::format("the saved result names an unknown form of transaction, `{}`", saved.form));
+  }
+  if (saved.open) {
+    if (variants::has_instruction(program, ir::Op::Begin))
+      throw InputError("the saved result has `--open`, which gives no meaning to a transaction");
+    program.semantics.open = {saved.open->first, saved.open->second};
+    program.semantics.report_leaks = false;
+    program.properties.clear();
+  }
+  if (saved.mode == "serial") return variants::serial(std::move(program));
+  if (saved.mode == "abstract") return variants::abstract(std::move(program));
+  return program;
+}
+
+Replayed follow(const ir::Program& program, const Source& source, const SavedResult& saved, Watch& watch) {
+  return Follower(program, source, saved, watch).run();
+}
+
+}  // namespace heddle

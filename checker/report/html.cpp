@@ -1,0 +1,167 @@
+// The page is drawn by its script, from one JSON value. page/data.d.ts has the types of that value.
+
+#include "checker/report/html.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "checker/report/page_files.hpp"
+#include "checker/report/result_report.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+template <class Item, class Convert>
+Json list_of(const std::vector<Item>& items, Convert convert) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json variable_data(const SceneView::Variable& variable) {
+  Json data{{"name", variable.name}, {"values", variable.values}};
+  if (!variable.dimensions.empty())
+    data.update({{"dimensions", variable.dimensions}, {"hidden", variable.hidden}});
+  if (variable.is_pointer) data["pointer"] = true;
+  return data;
+}
+
+Json thread_data(const SceneView::Thread& thread) {
+  const auto call_data = [](const SceneView::Call& call) {
+    return Json{
+        {"name", call.function}, {"line", call.line}, {"locals", list_of(call.locals, variable_data)}};
+  };
+  return {{"name", thread.name},   {"status", thread.status},
+          {"wait", thread.wait},   {"calls", list_of(thread.calls, call_data)},
+          {"locks", thread.locks}, {"buffered", thread.in_transaction ? Json(thread.buffered) : Json()}};
+}
+
+Json frame_data(const Film::Frame& frame) {
+  const auto line_data = [](const StoryLine& line) {
+    return Json{{"line", line.line}, {"effects", line.effects}};
+  };
+  const auto object_data = [](const SceneView::Object& object) {
+    return Json{
+        {"name", object.name}, {"status", object.status}, {"fields", list_of(object.fields, variable_data)}};
+  };
+  return {{"thread", frame.thread},
+          {"lines", list_of(frame.lines, line_data)},
+          {"globals", list_of(frame.changed.globals, variable_data)},
+          {"threads", list_of(frame.changed.threads, thread_data)},
+          {"objects", list_of(frame.changed.objects, object_data)},
+          {"gone", frame.gone}};
+}
+
+/// Times are given as ranks, since JavaScript cannot hold every 64-bit number.
+Json timeline_data(const std::vector<Bar>& bars) {
+  std::map<std::int64_t, std::size_t> ranks;
+  for (const Bar& bar : bars) ranks.insert({{bar.call, 0}, {bar.ret.value_or(bar.call), 0}});
+  std::size_t next = 0;
+  for (auto& [time, rank] : ranks) rank = next++;
+  return list_of(bars, [&](const Bar& bar) {
+    return Json{{"who", bar.who},
+                {"what", bar.what},
+                {"line", bar.line},
+                {"call", ranks[bar.call]},
+                {"end", bar.ret ? Json(ranks[*bar.ret]) : Json()}};
+  });
+}
+
+Json exhibit_data(const Exhibit& exhibit) {
+  const Violation& violation = exhibit.violation;
+  const std::optional<std::size_t>& loop = exhibit.film.loop;
+  const auto party_data = [](const Party& party) {
+    return Json{{"thread", party.thread},
+                {"line", party.line},
+                {"deed", party.deed},
+                {"awaits", party.awaits},
+                {"locks", party.locks}};
+  };
+  const auto edge_data = [](const Dependency& edge) {
+    return Json{{"from", edge.from}, {"to", edge.to}, {"kind", edge.kind}, {"location", edge.location}};
+  };
+  return {{"title", exhibit.title},
+          {"kind", violation.subject.empty() ? "" : name(violation.kind)},
+          {"subject", violation.subject},
+          {"message", violation.message},
+          {"line", violation.place.line},
+          {"explanation", violation.explanation},
+          {"parties", list_of(violation.parties, party_data)},
+          {"cycle", list_of(violation.cycle, edge_data)},
+          {"operations", timeline_data(violation.operations)},
+          {"loop", loop ? Json(*loop) : Json()},
+          {"skipped", exhibit.film.skipped},
+          {"frames", list_of(exhibit.film.frames, frame_data)}};
+}
+
+Json panel_data(const Panel& panel) {
+  return {{"title", panel.title}, {"table", panel.table}, {"list", panel.list},
+          {"code", panel.code},   {"diff", panel.diff},   {"timeline", timeline_data(panel.timeline)}};
+}
+
+/// Users' text has been through `printable`, so every escape character is one of `Style`.
+std::string without_colours(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\x1b') {
+      at = std::min(text.find('m', at), text.size());
+    } else {
+      plain += text[at];
+    }
+  }
+  return plain;
+}
+
+std::string replaced(std::string_view text, const std::map<char, std::string_view>& spellings) {
+  std::string out;
+  for (const char letter : text) {
+    const auto found = spellings.find(letter);
+    out += found == spellings.end() ? std::string_view(&letter, 1) : found->second;
+  }
+  return out;
+}
+
+/// Replaces each `{{name}}` in one pass, so that what is put in is never searched.
+std::string filled(std::string_view form, const std::map<std::string_view, std::string_view>& parts) {
+  std::string out;
+  for (std::size_t open = form.find("{{"); open != std::string_view::npos; open = form.find("{{")) {
+    const std::size_t close = form.find("}}", open);
+    out.append(form.substr(0, open)).append(parts.at(form.substr(open + 2, close - open - 2)));
+    form.remove_prefix(close + 2);
+  }
+  return out.append(form);
+}
+
+}  // namespace
+
+std::string html_of(const Report& report, const Source* source) {
+  const std::string text = without_colours(report.text);
+  std::string headline =
+      without_colours(report.page.headline.empty() ? text.substr(0, text.find('\n')) : report.page.headline);
+  const std::size_t gap = headline.find("  ");
+  Json data{{"verdict", name(report.verdict)},
+            {"banner", gap == std::string::npos ? Style().banner(report.verdict) : headline.substr(0, gap)},
+            {"headline", gap == std::string::npos ? headline : headline.substr(gap + 2)},
+            {"file", source == nullptr ? "" : printable(source->name())},
+            {"source", Json::array()},
+            {"panels", list_of(report.page.panels, panel_data)},
+            {"exhibits", list_of(report.page.exhibits, exhibit_data)}};
+  for (std::uint32_t line = 1; source != nullptr && line <= source->line_count(); ++line)
+    data["source"].push_back(printable_lines(source->line(line)));
+  const auto as_text = [](std::string_view plain) {
+    return replaced(printable_lines(plain), {{'&', "&amp;"}, {'<', "&lt;"}});
+  };
+  // In JSON a `<` can only be in a string, and without one nothing can end the element.
+  const std::string json =
+      replaced(data.dump(-1, ' ', false, Json::error_handler_t::replace), {{'<', "\\u003c"}});
+  return filled(page_files::html, {{"title", as_text(headline)},
+                                   {"text", as_text(text)},
+                                   {"data", json},
+                                   {"style", page_files::style},
+                                   {"script", page_files::script}});
+}
+
+}  // namespace heddle

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/result/result.hpp"
+#include "checker/result/scene.hpp"
+
+namespace heddle {
+
+/// An execution that the reader of a page can step through.
+struct Exhibit {
+  std::string title;
+  Violation violation;  ///< Without a subject it is only a story.
+  Film film;            ///< Made only when a page is wanted.
+};
+
+/// A part of a page that stands still.
+struct Panel {
+  std::string title;
+  std::vector<std::vector<std::string>> table;  ///< Its head first.
+  std::vector<std::string> list;
+  std::vector<std::string> code;
+  std::vector<std::string> diff;  ///< Each line starts with `+`, `-` or a space.
+  std::vector<Bar> timeline;
+};
+
+/// What `--html` shows of a report, beside its text.
+struct Page {
+  std::string headline;  ///< By default, the first line of the text.
+  std::vector<Panel> panels;
+  std::vector<Exhibit> exhibits;
+};
+
+}  // namespace heddle

@@ -1,0 +1,139 @@
+// The state after a step: globals and threads, with what the step has changed marked.
+/* global el */
+/* exported sceneFinder, globalsView, threadsView */
+
+/** @param {Scene} scene @param {Frame} frame */
+function applyFrame(scene, frame) {
+  for (const variable of frame.globals) scene.globals.set(variable.name, variable);
+  for (const thread of frame.threads) scene.threads.set(thread.name, thread);
+  for (const object of frame.objects) scene.objects.set(object.name, object);
+  for (const name of frame.gone) scene.objects.delete(name);
+}
+
+/** @param {Scene} scene @returns {Scene} */
+function copyOf(scene) {
+  return {
+    globals: new Map(scene.globals),
+    threads: new Map(scene.threads),
+    objects: new Map(scene.objects),
+  };
+}
+
+/** Gives the scene of any step quickly, from the last of a few that it keeps whole. @param {Frame[]} frames */
+function sceneFinder(frames) {
+  const stride = 100;
+  /** @type {Scene[]} */
+  const kept = [];
+  /** @type {Scene} */
+  const running = { globals: new Map(), threads: new Map(), objects: new Map() };
+  frames.forEach((frame, step) => {
+    applyFrame(running, frame);
+    if (step % stride === 0) kept.push(copyOf(running));
+  });
+  return (/** @type {number} */ step) => {
+    const scene = copyOf(kept[Math.floor(step / stride)]);
+    for (const frame of frames.slice(step - (step % stride) + 1, step + 1)) applyFrame(scene, frame);
+    return scene;
+  };
+}
+
+/**
+ * @param {Variable} variable
+ * @param {Variable | undefined} before
+ * @param {boolean} marks
+ */
+function variableView(variable, before, marks) {
+  const cells = variable.values.map((value, index) => {
+    const old = before?.values[index];
+    const changed = marks && old !== value;
+    const cell = el(
+      "span",
+      changed ? "value changed" : "value",
+      changed && old !== undefined ? el("del", "", old) : null,
+      value,
+    );
+    if (variable.dimensions) {
+      let rest = index;
+      const indices = [...variable.dimensions].reverse().map((size) => {
+        const at = rest % size;
+        rest = Math.floor(rest / size);
+        return at;
+      });
+      cell.prepend(el("small", "", indices.reverse().join(",")));
+    }
+    return cell;
+  });
+  const more = variable.hidden ? el("span", "faint", `and ${variable.hidden} more`) : null;
+  const row = el(
+    "div",
+    "variable",
+    el("span", "name", variable.name),
+    el("span", variable.dimensions ? "cells" : "", ...cells, more),
+  );
+  row.dataset.name = variable.name;
+  return row;
+}
+
+/** @param {Scene} scene @param {Scene | null} before */
+function globalsView(scene, before) {
+  const rows = [...scene.globals.values()].map((each) =>
+    variableView(each, before?.globals.get(each.name), before !== null),
+  );
+  return rows.length > 0 ? rows : [el("p", "faint", "none")];
+}
+
+/** @param {ThreadState} thread @param {Scene | null} before @param {Tint} tint */
+function threadView(thread, before, tint) {
+  const old = before?.threads.get(thread.name);
+  const line = thread.calls.at(-1)?.line;
+  const status =
+    thread.status === "ready" ? `at line ${line}` : line ? `${thread.status} at line ${line}` : thread.status;
+  const mark = (/** @type {unknown} */ now, /** @type {unknown} */ then) =>
+    before && now !== then ? "changed" : "";
+  const view = el(
+    "div",
+    `thread ${tint(thread.name)} ${thread.status === "ended" ? "over" : ""}`,
+    el("div", "", el("b", "", thread.name), " ", el("span", mark(thread.status, old?.status), status)),
+    thread.wait ? el("div", "wait", thread.wait) : null,
+  );
+  if (thread.locks.length > 0) {
+    view.append(
+      el(
+        "div",
+        "",
+        el("span", mark(thread.locks.join(), old?.locks.join()), `holds ${thread.locks.join(", ")}`),
+      ),
+    );
+  }
+  if (thread.buffered) {
+    const text = `in a transaction${thread.buffered.length > 0 ? `; will write ${thread.buffered.join(", ")}` : ""}`;
+    view.append(el("div", "", el("span", mark(thread.buffered.join(), old?.buffered?.join()), text)));
+  }
+  thread.calls.forEach((call, depth) => {
+    if (depth > 0)
+      view.append(el("div", "faint", `in ${call.name}(), called on line ${thread.calls[depth - 1].line}`));
+    const then = old?.calls[depth]?.name === call.name ? old.calls[depth].locals : [];
+    const locals = call.locals.map((local) =>
+      variableView(
+        local,
+        then.find((each) => each.name === local.name),
+        before !== null,
+      ),
+    );
+    if (locals.length > 0) view.append(el("div", "variables", ...locals));
+  });
+  return view;
+}
+
+/** A thread that ended before this step takes only a word. @param {Scene} scene @param {Scene | null} before @param {Tint} tint */
+function threadsView(scene, before, tint) {
+  const all = [...scene.threads.values()];
+  const isGone = (/** @type {ThreadState} */ thread) => before?.threads.get(thread.name)?.status === "ended";
+  const gone = all.filter(isGone).map((thread) => thread.name);
+  const views = all.filter((thread) => !isGone(thread)).map((thread) => threadView(thread, before, tint));
+  if (gone.length > 0)
+    views.push(
+      el("div", "faint ended", `ended: ${gone.length > 8 ? `${gone.length} threads` : gone.join(", ")}`),
+    );
+  return views;
+}

@@ -1,0 +1,104 @@
+#include "checker/report/replay_report.hpp"
+
+#include <fmt/format.h>
+
+#include "checker/report/saved.hpp"
+#include "checker/result/wording.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+std::string variables_text(const std::vector<SceneView::Variable>& variables) {
+  std::vector<std::string> parts;
+  parts.reserve(variables.size());
+  for (const SceneView::Variable& variable : variables)
+    parts.push_back(variable.name.empty() ? variable.text()
+                                          : fmt::format("{} = {}", variable.name, variable.text()));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string thread_text(const SceneView::Thread& thread) {
+  std::vector<std::string> parts{
+      thread.calls.empty() ? thread.status : fmt::format("{} on line {}", thread.status, thread.line())};
+  if (!thread.locks.empty()) parts.push_back("holds " + listed(thread.locks));
+  if (thread.in_transaction) parts.emplace_back("in a transaction");
+  if (!thread.buffered.empty()) parts.push_back("will write " + listed(thread.buffered));
+  for (const SceneView::Call& call : thread.calls) {
+    if (&call != &thread.calls.front()) {
+      parts.push_back(fmt::format("in {}({})", call.function, variables_text(call.locals)));
+    } else if (!call.locals.empty()) {
+      parts.push_back(variables_text(call.locals));
+    }
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string passing_summary(const Replayed& replayed, const SavedResult& saved) {
+  if (!replayed.obstacle.empty()) {
+    return fmt::format("the schedule no longer applies at step {} of {}: {}", replayed.applied + 1,
+                       saved.script.steps.size(), replayed.obstacle);
+  }
+  if (saved.lasso)
+    return fmt::format("the schedule runs to its end, but is no longer a fair execution that fails ltl `{}`",
+                       saved.lasso->property);
+  return "the schedule runs to its end without a violation";
+}
+
+}  // namespace
+
+Report report_of(const Story& story, const std::string& summary, const Circumstances& run) {
+  const std::string note = "only this schedule was run; `heddle check` tries them all";
+  Report report = report_of(Result{.notes = {note}}, run);
+  report.json.update(
+      {{"message", summary}, {"trace", json_of(story)}, {"schedule", json_of(story.execution)}});
+  report.text =
+      fmt::format("NO FAILURE  {}: {}\n\n{}{}  note    {}\n", printable(run.file), printable(summary),
+                  story_text(story, run.style), story.lines.empty() ? "" : "\n", note);
+  report.page.exhibits.push_back({"the schedule", {.story = story}});
+  return report;
+}
+
+Report report_of(const Replayed& replayed, const SavedResult& saved, const Circumstances& run) {
+  std::vector<std::string> notes;
+  const char* outcome = replayed.obstacle.empty() ? "passes" : "does-not-apply";
+  if (replayed.violation) {
+    const bool is_other = saved.kind && saved.kind != replayed.violation->kind;
+    outcome = is_other ? "fails-otherwise" : "fails";
+    notes.push_back(is_other ? "the schedule now fails in another way; it was saved with " + saved.message
+                             : "the schedule still fails");
+    if (!replayed.obstacle.empty()) notes.push_back("after that, " + passing_summary(replayed, saved));
+  }
+  if (replayed.added != 0)
+    notes.push_back(fmt::format("{} added, to get threads to their saved lines",
+                                counted(replayed.added, "step was", "steps were")));
+  if (replayed.dropped != 0)
+    notes.push_back(fmt::format("{} left out, since the code is gone",
+                                counted(replayed.dropped, "step was", "steps were")));
+
+  const Result result{.violation = replayed.violation};
+  Report report = replayed.violation ? report_of(result, run)
+                                     : report_of(replayed.story, passing_summary(replayed, saved), run);
+  if (replayed.violation) report.text = findings_text(result, run) + "\n";
+  for (const std::string& note : notes) {
+    report.text += fmt::format("  note    {}\n", printable(note));
+    report.json["notes"].push_back(note);
+  }
+  if (!notes.empty()) report.page.panels.push_back({.title = "Replay", .list = notes});
+  report.json["replay"] = outcome;
+  if (!replayed.obstacle.empty()) report.json["step"] = replayed.applied + 1;
+  if (!saved.form.empty()) report.json["schedule"]["form"] = saved.form;
+  return report;
+}
+
+std::string scene_text(const SceneView& scene) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(scene.globals.size() + scene.objects.size() + scene.threads.size());
+  for (const SceneView::Variable& global : scene.globals) rows.push_back({global.name, global.text()});
+  for (const SceneView::Object& object : scene.objects)
+    rows.push_back({object.name, object.status == "deleted" ? object.status : variables_text(object.fields)});
+  for (const SceneView::Thread& thread : scene.threads) rows.push_back({thread.name, thread_text(thread)});
+  return table(rows);
+}
+
+}  // namespace heddle

@@ -1,0 +1,49 @@
+#include "checker/report/violations_report.hpp"
+
+#include <fmt/format.h>
+
+#include "checker/result/wording.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+std::string lines_of(const Violation& violation) {
+  if (violation.kind == Kind::Race && violation.parties.front().line != violation.parties.back().line)
+    return fmt::format("lines {} and {}", violation.parties.front().line, violation.parties.back().line);
+  return violation.place.line == 0 ? "" : fmt::format("line {}", violation.place.line);
+}
+
+}  // namespace
+
+Report report_of(const Violations& found, const Circumstances& run) {
+  Result summary{.violation = found.all.front(), .effort = found.effort, .notes = found.notes};
+  if (found.stopped)
+    summary.notes.push_back(stop_text(*found.stopped, run.limits) + ", so there may be more");
+  Report report = report_of(summary, run);
+  report.text.clear();
+  report.page.exhibits.clear();
+  report.json["complete"] = !found.stopped;
+  std::vector<std::vector<std::string>> rows;
+  for (const Violation& violation : found.all) {
+    const Result one{.violation = violation};
+    report.text += findings_text(one, run) + "\n";
+    Json& json = report.json["violations"].emplace_back(json_of(one, run));
+    for (const char* const key : {"verdict", "notes", "states", "transitions"}) json.erase(key);
+    const std::string lines = lines_of(violation);
+    rows.push_back({std::to_string(rows.size() + 1), violation.subject, lines});
+    report.page.exhibits.push_back(
+        {fmt::format("{}. {}{}{}", rows.size(), violation.subject, lines.empty() ? "" : ", ", lines),
+         violation});
+  }
+  const std::string count =
+      fmt::format("{}{}", found.stopped ? "at least " : "", counted(found.all.size(), "distinct violation"));
+  report.page.headline = fmt::format("{}: {}", on_one_line(printable(run.file)), count);
+  report.text += fmt::format("{}:\n{}", count, table(rows));
+  if (!summary.notes.empty()) report.text += "\n";
+  for (const std::string& note : summary.notes) report.text += fmt::format("  note    {}\n", printable(note));
+  report.text += effort_text({.effort = found.effort}, run);
+  return report;
+}
+
+}  // namespace heddle

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/result/result.hpp"
+
+namespace heddle {
+
+/// A state in the model's own names.
+struct SceneView {
+  /// A global, a field or a local.
+  struct Variable {
+    std::string name;
+    std::vector<std::string> values;  ///< The first elements, if it is an array.
+    std::vector<std::uint32_t> dimensions;
+    std::size_t hidden = 0;   ///< Elements that `values` leaves out.
+    bool is_pointer = false;  ///< Its values name objects or threads.
+
+    /// `3`, or `[1, 2, 3]`.
+    [[nodiscard]] std::string text() const;
+    friend bool operator==(const Variable&, const Variable&) = default;
+  };
+  struct Call {
+    std::string function;
+    std::uint32_t line = 0;
+    std::vector<Variable> locals;
+
+    friend bool operator==(const Call&, const Call&) = default;
+  };
+  struct Thread {
+    std::string name;
+    std::string status;       ///< `ready`, `blocked`, `ended`, `cut`, `not started` or `stopped`.
+    std::string wait;         ///< What it is blocked on.
+    std::vector<Call> calls;  ///< The outermost first.
+    std::vector<std::string> locks;
+    bool in_transaction = false;
+    std::vector<std::string> buffered;  ///< What its transaction will write.
+
+    [[nodiscard]] std::uint32_t line() const { return calls.empty() ? 0 : calls.back().line; }
+    friend bool operator==(const Thread&, const Thread&) = default;
+  };
+  struct Object {
+    std::string name;
+    std::string status;  ///< `live`, `deleted`, or `lost` for one that has leaked.
+    std::vector<Variable> fields;
+
+    friend bool operator==(const Object&, const Object&) = default;
+  };
+
+  std::vector<Variable> globals;
+  std::vector<Thread> threads;
+  std::vector<Object> objects;  ///< Those that something points to.
+};
+
+/// The states of an execution, each as what has changed since the one before.
+struct Film {
+  struct Frame {
+    std::string thread;  ///< That has moved. Empty in the first frame.
+    std::vector<StoryLine> lines;
+    SceneView changed;
+    std::vector<std::string> gone;  ///< Objects.
+  };
+
+  std::size_t skipped = 0;  ///< The actions before the first frame.
+  std::vector<Frame> frames;
+  std::optional<std::size_t> loop;  ///< The frames from here on repeat for ever.
+};
+
+/// A state graph in the model's own names. Node 0 is the initial state.
+struct Drawing {
+  struct Edge {
+    std::size_t to = 0;
+    std::size_t thread = 0;
+    std::string label;
+  };
+  struct Node {
+    std::vector<std::string> lines;
+    std::string violation;
+    bool is_final = false;
+    std::vector<Edge> edges;
+  };
+
+  std::vector<Node> nodes;
+};
+
+}  // namespace heddle

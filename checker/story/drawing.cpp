@@ -1,0 +1,95 @@
+#include "checker/story/drawing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/explore/offences.hpp"
+#include "checker/explore/state_graph.hpp"
+#include "checker/story/scenery.hpp"
+
+namespace heddle {
+namespace {
+
+std::string assignments(const std::vector<SceneView::Variable>& variables) {
+  std::string text;
+  for (const SceneView::Variable& variable : variables)
+    text += fmt::format("{}{}{}{}", text.empty() ? "" : ", ", variable.name,
+                        variable.name.empty() ? "" : " = ", variable.text());
+  return text;
+}
+
+std::vector<std::string> node_lines(const SceneView& scene) {
+  std::vector<std::string> lines;
+  lines.reserve(scene.globals.size() + scene.objects.size() + scene.threads.size());
+  for (const SceneView::Variable& global : scene.globals) lines.push_back(assignments({global}));
+  for (const SceneView::Object& object : scene.objects)
+    lines.push_back(fmt::format("{}: {}", object.name,
+                                object.status == "deleted" ? object.status : assignments(object.fields)));
+  for (const SceneView::Thread& thread : scene.threads) {
+    if (thread.status == "ended" && thread.name == "init") continue;
+    std::string& line = lines.emplace_back(thread.name);
+    line += thread.status == "ready" ? fmt::format(" at {}", thread.line()) : " " + thread.status;
+    if (!thread.calls.empty() && !thread.calls.back().locals.empty())
+      line += ": " + assignments(thread.calls.back().locals);
+  }
+  return lines;
+}
+
+std::string edge_label(const System& system, const Names& names, const PathDetail& path,
+                       std::uint32_t start) {
+  std::set<std::uint32_t> lines;
+  std::string choices;
+  for (const Event& event : path.events) {
+    if (event.what != Event::What::Ends) lines.insert(event.site->instruction->place.line);
+    if (event.what == Event::What::Stirs) choices += ", wakes spuriously";
+    if (event.what == Event::What::Value && event.site->op != ir::Op::Note) {
+      const ir::Type type = system.program.functions[event.site->function].slots[event.site->out].type;
+      choices += ", chooses " + names.value(type, event.after);
+    }
+  }
+  if (lines.empty()) lines.insert(start);
+  return fmt::format("{}{}", fmt::join(lines, ","), choices);
+}
+
+std::string violations_in(Engine& engine, const State& state) {
+  std::set<std::string> kinds;
+  for (const Offence& offence : offences_of(engine, state))
+    kinds.insert(fmt::format("{}{}", name(offence.mark.kind), offence.is_action() ? " (next step)" : ""));
+  return fmt::to_string(fmt::join(kinds, ", "));
+}
+
+}  // namespace
+
+Drawing drawing_of(System& system, std::size_t max_states) {
+  const StateGraph graph(system, max_states);
+  Engine engine(system);
+  Drawing drawing;
+  for (const StateGraph::Node& node : graph.nodes()) {
+    system.watch.poll();
+    const Words words = graph.state(drawing.nodes.size());
+    State state(words.begin(), words.end());
+    const Names names(system, state);
+    std::vector<Address> threads;
+    system.for_each_thread(state, [&](Address thread) { threads.push_back(thread); });
+    Drawing::Node& drawn = drawing.nodes.emplace_back();
+    drawn = {node_lines(scene_of(engine, state, names)), node.finding ? violations_in(engine, state) : "",
+             node.is_final};
+    std::pmr::monotonic_buffer_resource memory;
+    std::map<Address, StepDetail> details;
+    for (const auto& [to, hop] : node.edges) {
+      const auto [detail, is_new] = details.try_emplace(hop.thread);
+      if (is_new)
+        static_cast<void>(engine.stepper.machine().step(state, hop.thread, memory, &detail->second));
+      const auto number =
+          static_cast<std::uint32_t>(std::ranges::find(threads, hop.thread) - threads.begin());
+      const std::string what =
+          edge_label(system, names, detail->second.paths.at(hop.path), line_at(system, state[hop.thread]));
+      drawn.edges.push_back({to, number, fmt::format("{}: {}", names.thread(number), what)});
+    }
+  }
+  return drawing;
+}
+
+}  // namespace heddle

@@ -1,0 +1,230 @@
+#include "checker/story/scenery.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explore/offences.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/story/stuck.hpp"
+
+namespace heddle {
+namespace {
+
+constexpr Index most_elements_in_scene = 256;
+constexpr std::size_t most_actions_filmed = 20'000;
+
+class Painter {
+ public:
+  Painter(Engine& engine, const State& state, const Names& names)
+      : engine_(engine), system_(engine.system), program_(system_.program), state_(state), names_(names) {}
+
+  SceneView paint() {
+    const std::vector<Address> running = running_threads(engine_, state_);
+    std::vector<std::optional<Thread>> threads;
+    system_.for_each_thread(state_, [&](Address cell) {
+      SceneView::Thread& view = scene_.threads.emplace_back();
+      view.name = names_.thread(static_cast<std::uint32_t>(threads.size()));
+      std::optional<Thread>& thread = threads.emplace_back();
+      view.status = "ended";
+      if (state_[cell] == ended_thread) return;
+      ThreadCodec(program_, system_.code).unpack(system_.chunk(state_[cell]), thread.emplace());
+      view.status = thread->status == Status::Cut            ? "cut"
+                    : std::ranges::count(running, cell) != 0 ? "ready"
+                    : running.empty()                        ? "stopped"
+                                                             : "not started";
+      note_synchronisers(*thread, view);
+    });
+    for (std::size_t number = 0; number < threads.size(); ++number) {
+      if (const std::optional<Thread>& thread = threads[number])
+        paint_thread(*thread, scene_.threads[number]);
+    }
+    for (Index index = 0; index < program_.variables.size(); ++index) {
+      const ir::Variable& variable = program_.variables[index];
+      if (variable.is_global() && !variable.in_specification && !variable.name.empty())
+        scene_.globals.push_back(variable_at(index, 0));
+    }
+    static_cast<void>(engine_.collector.collect(state_));
+    system_.for_each_object(state_, [&](Address object) { paint_object(object); });
+    return std::move(scene_);
+  }
+
+ private:
+  void note_synchronisers(const Thread& thread, SceneView::Thread& view) {
+    if (thread.status == Status::Waiting) users_[thread.waits_on.address()].push_back(view.name);
+    for (const Record& record : thread.records) {
+      if (record.tag != Record::Tag::Holds || users_.contains(record.cells[0])) continue;
+      users_[record.cells[0]] = {view.name};
+      view.locks.push_back(names_.cell(record.cells[0]));
+    }
+  }
+
+  [[nodiscard]] std::string value_at(Index index, Address object, Index element) const {
+    const ir::Variable& variable = program_.variables[index];
+    if (variable.is_split()) return std::to_string(system_.global_value(state_, index, element));
+    const Address cell = system_.cell_of(index, object, element).address();
+    const auto users = users_.find(cell);
+    switch (variable.type.kind) {
+      case ir::TypeKind::Mutex:
+      case ir::TypeKind::Monitor:
+        if (state_[cell] == 0) return "free";
+        return "held by " + (users == users_.end() ? "an ended thread" : users->second.front());
+      case ir::TypeKind::Condition:
+        return users == users_.end() ? "no waiter" : "awaited by " + listed(users->second);
+      default: return names_.value(variable.type, state_[cell]);
+    }
+  }
+
+  [[nodiscard]] SceneView::Variable variable_at(Index index, Address object) const {
+    const ir::Variable& variable = program_.variables[index];
+    SceneView::Variable view{
+        .name = variable.name, .dimensions = variable.dimensions, .is_pointer = variable.type.is_pointer()};
+    const Index size = variable.is_element ? state_[object + ShapeLayout::length] : variable.size;
+    if (variable.is_element) view.dimensions = {size};
+    if (variable.name.empty() && !variable.is_element)
+      view.name = variable.type.kind == ir::TypeKind::Condition ? "(waiters)" : "(monitor)";
+    for (Index element = 0; element < std::min(size, most_elements_in_scene); ++element)
+      view.values.push_back(value_at(index, object, element));
+    view.hidden = size - view.values.size();
+    return view;
+  }
+
+  /// A shared local and a resource live in the heap, but are shown where they are declared.
+  [[nodiscard]] bool is_local(Index shape) const {
+    return program_.shapes[shape].kind == ir::ShapeKind::Box ||
+           program_.shapes[shape].kind == ir::ShapeKind::Resource;
+  }
+
+  [[nodiscard]] SceneView::Call call_of(const Stack& stack, const Frame& frame) const {
+    const ir::Function& function = program_.functions[frame.site->function];
+    SceneView::Call call{function.name, frame.site->instruction->place.line};
+    const KeptSlots& kept = system_.code.kept(frame.site, &frame != &stack.frames.back());
+    for (Index index = 0; index < function.slots.size(); ++index) {
+      const ir::Slot& slot = function.slots[index];
+      const auto has_it = [&](const ir::SlotRun& run) { return index - run.first < run.count; };
+      if (slot.name.empty() || frame.site->pc < slot.scope_begin || frame.site->pc >= slot.scope_end ||
+          std::ranges::none_of(slot.type.is_pointer() ? kept.pointers : kept.values, has_it))
+        continue;
+      const Word word = stack.slots[frame.base + index];
+      if (slot.type.kind == ir::TypeKind::Reference && is_local(slot.type.index) && word != 0) {
+        call.locals.push_back(variable_at(program_.shapes[slot.type.index].variables.front(), word));
+        call.locals.back().name = slot.name;
+      } else {
+        call.locals.push_back({.name = slot.name,
+                               .values = {names_.value(slot.type, word)},
+                               .is_pointer = slot.type.is_pointer()});
+      }
+    }
+    return call;
+  }
+
+  void paint_thread(const Thread& thread, SceneView::Thread& view) const {
+    for (const Frame& frame : thread.stack.frames) view.calls.push_back(call_of(thread.stack, frame));
+    if (!thread.transaction) return;
+    view.in_transaction = true;
+    for (const Entry& write : thread.transaction->writes) {
+      view.buffered.push_back(
+          write.variable == ir::no_index
+              ? "delete " + names_.object(write.cell.object).name
+              : fmt::format("{} = {}", names_.cell(write.cell.address()),
+                            names_.value(program_.variables[write.variable].type, write.value)));
+    }
+  }
+
+  void paint_object(Address object) {
+    const Index shape = Header::shape(state_[object]);
+    const bool is_lost = engine_.collector.leaked() == object;
+    if (shape == system_.thread_shape() || is_local(shape) ||
+        (engine_.collector.moved(object) == 0 && !is_lost))
+      return;
+    const bool is_deleted = (state_[object] & Header::deleted) != 0;
+    SceneView::Object& view = scene_.objects.emplace_back();
+    view = {names_.object(object).name, is_deleted ? "deleted" : is_lost ? "lost" : "live"};
+    if (is_deleted) return;
+    for (const Index field : program_.shapes[shape].variables)
+      view.fields.push_back(variable_at(field, object));
+  }
+
+  Engine& engine_;
+  const System& system_;
+  const ir::Program& program_;
+  const State& state_;
+  const Names& names_;
+  std::map<Address, std::vector<std::string>> users_;  ///< Who holds a lock, or waits on a condition.
+  SceneView scene_;
+};
+
+/// Those of `now` that `before` does not have just so.
+template <class Part>
+std::vector<Part> changed_parts(const std::vector<Part>& before, const std::vector<Part>& now) {
+  std::map<std::string_view, const Part*> old;
+  for (const Part& part : before) old[part.name] = &part;
+  std::vector<Part> changed;
+  for (const Part& part : now) {
+    if (const Part* const was = old[part.name]; was == nullptr || *was != part) changed.push_back(part);
+  }
+  return changed;
+}
+
+Film::Frame frame_between(const SceneView& before, const SceneView& now) {
+  Film::Frame frame{.changed = {changed_parts(before.globals, now.globals),
+                                changed_parts(before.threads, now.threads),
+                                changed_parts(before.objects, now.objects)}};
+  for (const SceneView::Object& object : changed_parts(now.objects, before.objects)) {
+    if (std::ranges::count(now.objects, object.name, &SceneView::Object::name) == 0)
+      frame.gone.push_back(object.name);
+  }
+  return frame;
+}
+
+}  // namespace
+
+SceneView scene_of(Engine& engine, const State& state, const Names& names) {
+  return Painter(engine, state, names).paint();
+}
+
+SceneView scene_of(const Narrator& narrator) {
+  Simulator& simulator = narrator.simulator;
+  SceneView scene = scene_of(simulator.engine(), simulator.state(), narrator.names());
+  for (std::uint32_t number = 0; number < scene.threads.size(); ++number) {
+    SceneView::Thread& thread = scene.threads[number];
+    if (thread.status != "ready") continue;
+    const Path* const path = simulator.path_of({number, 0});
+    if (path != nullptr && (path->flags & Path::real) != 0) continue;
+    const ToldStep told = simulator.tell_step(number);
+    thread.status = "blocked";
+    thread.wait =
+        wait_of(narrator, number,
+                told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front());
+  }
+  return scene;
+}
+
+Film film_of(const Execution& execution, const Source& source) {
+  Watch watch;
+  Simulator simulator(*execution.program, watch);
+  Narrator narrator(simulator, source);
+  const Schedule& schedule = execution.schedule;
+  const std::size_t first = schedule.size() - std::min(schedule.size(), most_actions_filmed);
+  Film film{.skipped = first};
+  for (const Action action : std::span(schedule).first(first)) narrator.play(action);
+  SceneView before = scene_of(narrator);
+  film.frames.push_back(frame_between({}, before));
+  for (std::size_t next = first; next < schedule.size();) {
+    if (!film.loop && next >= execution.script.loop.value_or(SIZE_MAX)) film.loop = film.frames.size();
+    const std::uint32_t thread = schedule[next].thread;
+    std::vector<StoryLine> lines;
+    do {
+      join_lines(lines, narrator.play_apart(schedule[next++]));
+    } while (next < schedule.size() && schedule[next].thread == thread && next != execution.script.loop &&
+             (lines.back().effects.empty() || is_slight(narrator.foresee(schedule[next]))));
+    SceneView now = scene_of(narrator);
+    Film::Frame& frame = film.frames.emplace_back(frame_between(before, now));
+    frame.thread = narrator.names().thread(thread);
+    frame.lines = std::move(lines);
+    before = std::move(now);
+  }
+  return film;
+}
+
+}  // namespace heddle

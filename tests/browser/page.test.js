@@ -1,0 +1,249 @@
+// Opens what `--html` writes in headless Chromium. HEDDLE and CHROMIUM name the programs.
+// With SCREENSHOTS=FOLDER, a picture of each page is left there.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const heddle = resolve(root, process.env.HEDDLE ?? "build/heddle");
+const scratch = mkdtempSync(join(tmpdir(), "heddle-"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"],
+});
+after(async () => {
+  await browser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** @param {string} name @param {string} text */
+function file(name, text) {
+  writeFileSync(join(scratch, name), text);
+  return join(scratch, name);
+}
+
+/**
+ * Every page must load nothing but itself, raise no error, and fit the width of its window.
+ * @param {string} name
+ * @param {string | string[]} command
+ * @param {(page: Page) => Promise<void>} check
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+function pageTest(name, command, check, options = {}) {
+  test(name, async () => {
+    const path = join(scratch, `${name}.html`);
+    const words = typeof command === "string" ? command.split(" ") : command;
+    const { stderr } = spawnSync(heddle, [...words, "--html", path], {
+      cwd: root,
+      input: "",
+      encoding: "utf8",
+    });
+    assert.doesNotMatch(stderr, /error/);
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true, ...options });
+    /** @type {string[]} */
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
+    await page.goto(pathToFileURL(path).href);
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+    assert.deepEqual(problems, []);
+    await check(page);
+    assert.deepEqual(problems, []);
+    if (options.javaScriptEnabled !== false)
+      assert.ok(await page.evaluate(() => document.body.scrollWidth <= innerWidth));
+    await page.close();
+  });
+}
+
+/** @param {Page} page @param {string} selector @param {RegExp} pattern */
+async function shows(page, selector, pattern) {
+  assert.match((await page.locator(selector).allTextContents()).join("|"), pattern);
+}
+
+/** @param {Page} page @param {...string} keys */
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+pageTest("stepping", "check models/lost-update.hed", async (page) => {
+  await shows(page, ".position", /^step 4 of 4$/);
+  await shows(page, ".line.fault", /final both_counted/);
+  await press(page, "Home");
+  await shows(page, ".line:has(.chip)", /int seen = count;◀ Adder\[0\]◀ Adder\[1\]$/);
+  assert.equal(await page.locator(".changed").count(), 0);
+  await press(page, "ArrowRight");
+  await shows(page, ".threads .variable:has(.changed)", /^seen0$/);
+  await press(page, "n", "n", "ArrowLeft");
+  await shows(page, ".globals .changed", /^01$/);
+  await shows(page, ".globals del", /^0$/);
+  await page.locator('.step[data-step="1"]').click();
+  await page.getByText("Next →").click();
+  await shows(page, ".position", /^step 2 of 4$/);
+});
+
+pageTest("race", "check models/mystack.hed -D AUDIT=false", async (page) => {
+  await shows(page, ".party", /about to .* holding .*\|.*about to|about to.*\|.*about to/);
+  await shows(page, ".party", /write/);
+});
+
+pageTest("deadlock", "check models/dining-philosophers.hed -D N=5", async (page) => {
+  assert.equal(await page.locator(".why .node").count(), 5);
+  assert.equal(await page.locator(".why .arrow").count(), 5);
+  await shows(page, ".globals", /held by /);
+  await shows(page, ".wait", /waits for .*, which .* holds/);
+});
+
+pageTest("lost-signal", "check models/lost-signal.hed", (page) => shows(page, ".party", /waits to be woken/));
+
+pageTest(
+  "self-deadlock",
+  ["check", file("self.hed", "mutex m;\nthread T {\n  lock(m);\n  lock(m);\n}\n")],
+  (page) => shows(page, ".why svg", /waits for m/),
+);
+
+pageTest("lasso", "check models/liveness/spin-locks.hed", async (page) => {
+  await shows(page, ".why svg", /for ever/);
+  await press(page, "ArrowRight");
+  assert.equal(await page.locator(".loop + .step.current").count(), 1);
+  assert.equal(await page.locator(".dot.current").count(), 1);
+});
+
+pageTest(
+  "dependency-cycle",
+  "serial models/transactions/hermitage-read-only-anomaly.hed -D FORM=2",
+  async (page) => {
+    assert.equal(await page.locator(".why .node").count(), 3);
+    await shows(page, ".why svg", /read-write on /);
+  },
+);
+
+pageTest(
+  "timeline-and-heap",
+  "check models/linearizable/michael-scott-queue.hed -D LINK_CAS=false",
+  async (page) => {
+    await shows(page, ".why .bar", /enq/);
+    await shows(page, ".heap svg", /Node#1/);
+    await shows(page, ".heap .label", /head, tail/);
+    assert.equal(await page.locator(".heap .arrow").count(), 1);
+    await press(page, "Home");
+    await shows(page, ".heap", /^no objects$/);
+  },
+  { colorScheme: "dark" },
+);
+
+const leaky = `struct Node { int key; Node next; }
+Node head;
+thread Main {
+  for (i : 4) head = new Node(i, head);
+  Node old = head;
+  head = head.next;
+  delete old;
+  head.next = head.next.next;
+}`;
+pageTest("leak", ["check", file("leak.hed", leaky), "--leaks", "report"], async (page) => {
+  await shows(page, ".heap svg", /Node#2 \(lost\)/);
+});
+
+pageTest("keep-going", "check models/mystack.hed --keep-going", async (page) => {
+  await shows(page, "h1", /distinct violations/);
+  await page.locator("nav button").last().click();
+  await press(page, "Home");
+  await shows(page, ".position", /^step 0 of/);
+});
+
+pageTest("outcomes", "outcomes models/brookes/two-writes.hed --races ignore", async (page) => {
+  await shows(page, ".banner.verified", /^VERIFIED$/);
+  await shows(page, "td", /^1\|2$/);
+});
+pageTest("incomplete", "check models/peterson.hed --max-states 2", (page) =>
+  shows(page, ".banner.incomplete", /INCOMPLETE/),
+);
+pageTest("step", "step models/peterson.hed", (page) => shows(page, ".banner:not(.verified)", /NO FAILURE/));
+pageTest("abstract", "abstract models/transactions/labyrinth-released.hed -D RECHECK=0", (page) =>
+  shows(page, ".why", /real program/),
+);
+pageTest("traces", "traces models/brookes/race-on-one-branch.hed --open 0..1", (page) =>
+  shows(page, ".panel pre", /x=1 abort/),
+);
+
+pageTest("isolation", "isolation models/transactions/hermitage-g2-item-write-skew.hed", async (page) => {
+  await page.getByRole("button", { name: "snapshot: write skew" }).click();
+  assert.equal(await page.locator(".why .node").count(), 2);
+});
+
+pageTest("granularity", "granularity models/brookes/two-writes.hed --word-bits 1", async (page) => {
+  await page.getByRole("button", { name: "one way to end with x = 0" }).click();
+  await shows(page, ".globals .value", /0$/);
+});
+
+pageTest(
+  "history",
+  "history tests/history/patterns/queue-empty-chain-3.jsonl --type queue --json",
+  async (page) => {
+    await shows(page, "h1", /not a linearizable queue/);
+    await shows(page, ".bar", /deq/);
+  },
+);
+
+pageTest("fix", "fix models/lost-update.hed", async (page) => {
+  await shows(page, ".diff .added", /atomic \{/);
+  await shows(page, "nav", /without the repair/);
+});
+
+const markup = "</script><!--<script><img src=x> {{data}} &amp; é";
+const marked = file(
+  "<b>&.hed",
+  `// ${markup}\r\nthread T {\r\n\tassert(false, "${markup}"); /* </pre></title> */\r\n}\r\n`,
+);
+pageTest("markup", ["check", marked], async (page) => {
+  for (const selector of ["h1", ".source", "#text pre"])
+    assert.ok((await page.textContent(selector))?.includes(markup), selector);
+  assert.ok((await page.title()).includes("<b>&.hed"));
+  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.locator("script").count(), 2);
+});
+
+const long = file(
+  "long.hed",
+  "volatile int x;\nthread T {\n  for (i : 2000) fetch_add(x, 1);\n}\nfinal x == 0;\n",
+);
+pageTest("long", ["check", long], async (page) => {
+  await shows(page, ".position", /^step 2000 of 2000$/);
+  await page.locator("input").fill("1300");
+  await press(page, "ArrowLeft");
+  await shows(page, ".globals .value", /^12981299$/);
+  assert.ok((await page.locator(".step").count()) < 250);
+  const [row, pane] = await Promise.all(
+    [".step.current", ".lanes"].map((selector) => page.locator(selector).boundingBox()),
+  );
+  assert.ok(row && pane && row.y > pane.y && row.y + row.height <= pane.y + pane.height);
+});
+
+pageTest("themes", "check models/mutex-attempts.hed -D ATTEMPT=2", async (page) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await page.getByText("Light / dark").click();
+  assert.notEqual(await background(), light);
+});
+
+pageTest("narrow", "check models/dining-philosophers.hed", (page) => shows(page, "h1", /deadlock/), {
+  viewport: { width: 420, height: 800 },
+});
+
+pageTest(
+  "no-script",
+  "check models/lost-update.hed",
+  async (page) => assert.ok(await page.locator("#text pre").isVisible()),
+  {
+    javaScriptEnabled: false,
+  },
+);
