@@ -86,21 +86,29 @@ void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Atte
       program.temporal_properties.empty())
     return;
   Attempt concrete = check_concretely(inquiry, few_states);
-  if (concrete.result.violation || ends_all_searches(concrete.result))
-    return adopt(attempt, std::move(concrete));
+  if (concrete.result.violation || ends_all_searches(concrete.result)) {
+    adopt(attempt, std::move(concrete));
+    return;
+  }
   if (!concrete.result.stopped) {
     result.holds = std::move(concrete.result.holds);
     return;
   }
   const std::string subject = fmt::format("the {} domain cannot show", name(attempt.domain));
-  if (!program.temporal_properties.empty()) return give_up(result, subject + " that an `ltl` property holds");
-  if (must_end && !seen.final_state)
-    return give_up(result, subject + " a `final` property: no execution ends");
+  if (!program.temporal_properties.empty()) {
+    give_up(result, subject + " that an `ltl` property holds");
+    return;
+  }
+  if (must_end && !seen.final_state) {
+    give_up(result, subject + " a `final` property: no execution ends");
+    return;
+  }
   const Sightings real = concrete_sightings(inquiry);
   for (std::size_t index = 0; index < program.properties.size(); ++index) {
-    if (program.properties[index].kind == ir::PropertyKind::Sometimes && !real.witnessed[index])
-      return give_up(result,
-                     fmt::format("{} that {} is ever true", subject, title_of(program.properties[index])));
+    if (program.properties[index].kind == ir::PropertyKind::Sometimes && !real.witnessed[index]) {
+      give_up(result, fmt::format("{} that {} is ever true", subject, title_of(program.properties[index])));
+      return;
+    }
   }
   if ((must_end || may_be_cut) && !real.final_state) {
     result.notes.push_back(fmt::format("vacuity is unchecked: {} that any execution {}", subject,

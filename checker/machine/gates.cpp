@@ -117,8 +117,9 @@ Mover Machine::mover_of(const Site& site) {
 Mover Machine::mover_of_location(const Site& site) {
   const bool writes = site.op != Op::Load;
   const bool takes = site.op == Op::Lock || site.op == Op::Retake || site.op == Op::Down;
+  const Mover general = takes ? Mover::First : Mover::Other;
   // Its index may be a symbol.
-  if (approximates_) return takes ? Mover::First : Mover::Other;
+  if (approximates_) return general;
   const ir::Variable& variable = program_.variables[site.id];
   const Cell cell = system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
   if (!variable.is_global() && cell.object == 0) return Mover::Other;
@@ -127,9 +128,9 @@ Mover Machine::mover_of_location(const Site& site) {
   now_.is_private = reductions_.sharing && is_private(site, writes);
   if (now_.is_private)
     return takes && (space_.read(cell.address()) == 0) == (site.op == Op::Down) ? Mover::First : Mover::Local;
-  if (writes && is_visible(usage)) return takes ? Mover::First : Mover::Other;
+  if (writes && is_visible(usage)) return general;
   if (takes || site.op == Op::Unlock || site.op == Op::Up) {
-    if (usage.exposed) return takes ? Mover::First : Mover::Other;
+    if (usage.exposed) return general;
     const std::size_t levels =
         variable.type.kind == ir::TypeKind::Monitor ? thread_.levels(cell.address()) : 0;
     if (reductions_.por && levels > (takes ? 0 : 1)) return Mover::Local;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <string_view>
 
@@ -122,11 +123,11 @@ std::string unified_diff(const Source& source, const std::vector<Edit>& edits) {
 }  // namespace
 
 Rewriting apply(const Source& source, std::vector<Edit> edits) {
-  std::stable_sort(edits.begin(), edits.end(),
-                   [](const Edit& a, const Edit& b) { return a.begin < b.begin; });
+  std::multimap<std::uint32_t, Edit> in_order;
+  for (Edit& edit : edits) in_order.emplace(edit.begin, std::move(edit));
   std::vector<Edit> disjoint;
-  for (Edit& edit : edits) {
-    if (disjoint.empty() || disjoint.back().end <= edit.begin) disjoint.push_back(std::move(edit));
+  for (auto& [begin, edit] : in_order) {
+    if (disjoint.empty() || disjoint.back().end <= begin) disjoint.push_back(std::move(edit));
   }
   return {edited_original(source, disjoint), unified_diff(source, disjoint)};
 }

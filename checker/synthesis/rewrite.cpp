@@ -148,7 +148,10 @@ class Rewriter {
       return (variable.dimensions.empty() || !variable.initialiser) &&
              !mentions({section.begin, known}, variable);
     };
-    if (std::ranges::all_of(variables, can_move)) return move_out(stmt, variables, section);
+    if (std::ranges::all_of(variables, can_move)) {
+      move_out(stmt, variables, section);
+      return;
+    }
     for (const Variable& variable : variables) {
       if (is_needed(variable)) copy_out(variable, section);
     }

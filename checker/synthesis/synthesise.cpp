@@ -44,7 +44,10 @@ class Synthesiser {
       try_out(*candidate);
       if (!found_.repairs.empty() && !options_.lists_all) break;
     }
-    if (found_.repairs.empty()) return explain_failure();
+    if (found_.repairs.empty()) {
+      explain_failure();
+      return;
+    }
     if (options_.rechecks_text) recheck(found_.repairs.front());
     if (alarm_) {
       found_.result.notes.emplace_back(
@@ -85,9 +88,13 @@ class Synthesiser {
     const Result& result = attempts.back().result;
     if (result.violation) {
       const Inquiry failed = attempts.back().variant ? inquiry.of(*attempts.back().variant) : inquiry;
-      return avoid(sections, clause_of(*result.violation, failed, sections));
+      avoid(sections, clause_of(*result.violation, failed, sections));
+      return;
     }
-    if (!result.stopped) return accept(sections, attempts.back());
+    if (!result.stopped) {
+      accept(sections, attempts.back());
+      return;
+    }
     if (alarmed == nullptr || !alarmed->alarm || ends_all_searches(result)) {
       found_.result.notes = result.notes;
       throw Stopped(*result.stopped);
