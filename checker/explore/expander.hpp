@@ -50,8 +50,9 @@ class Expander {
   template <class Emit>
   [[nodiscard]] std::optional<Finding> expand(State& state, Emit emit) {
     if (std::optional finding = inspect(state)) return finding;
-    if ((flags_ & Path::fault) != 0) return find_fault();
     if (uses_por_) choose_threads(state);
+    // A fault of a thread that is not chosen will keep. By then a race that causes it may have shown.
+    if (std::optional fault = (flags_ & Path::fault) != 0 ? find_fault() : std::nullopt) return fault;
     ThreadId previous = ended_thread;
     for (const Move& move : moves_) {
       // Twins lead to the same states, unless a third thread tells them apart.
