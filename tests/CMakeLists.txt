@@ -48,4 +48,4 @@ foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "-
 endforeach()
 
 # What CI also runs under sanitizers. The others cap or count memory, or take long there.
-set_tests_properties(frontend store history traces liveness transactions linearizable expect--jobs-4 PROPERTIES LABELS quick)
+set_tests_properties(frontend store history traces liveness transactions linearizable terminal expect--jobs-4 PROPERTIES LABELS quick)

@@ -5,7 +5,7 @@
 function tableView(rows) {
   const table = el("table");
   rows.forEach((row, index) =>
-    table.append(el("tr", "", ...row.map((cell) => el(index === 0 ? "th" : "td", "", cell)))),
+    table.append(el("tr", "", ...row.map((cell) => el(index === 0 ? "th" : "td", "", ...prose(cell))))),
   );
   return table;
 }

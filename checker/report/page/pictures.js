@@ -58,7 +58,10 @@ function ringPicture(label, nodes, edges) {
       y: control.y,
     }));
     const room = textWidth(edge.label);
-    const at = { x: control.x + normal.x * (room / 2 + 10), y: control.y + normal.y * 10 };
+    const at =
+      normal.x === 0
+        ? { x: control.x, y: control.y + normal.y * 10 }
+        : { x: control.x + Math.sign(normal.x) * (room / 2 + 22), y: control.y };
     extents.push({ ...at, width: room, height: 20 });
     parts.push(
       curve([rimOf(from, first), first, second, rimOf(to, second)], "bad"),
@@ -195,7 +198,8 @@ function lassoPicture(exhibit, loop, tint) {
 
 /** Time runs to the right. @param {Bar[]} bars @param {Tint} tint */
 function timelinePicture(bars, tint) {
-  const whoOf = (/** @type {Bar} */ bar) => clipped(bar.line ? `line ${bar.line}: ${bar.who}` : bar.who, 32);
+  const whoOf = (/** @type {Bar} */ bar) =>
+    clipped(bar.line ? `line ${bar.line}, process ${bar.who}` : bar.who, 32);
   const whatOf = (/** @type {Bar} */ bar) => clipped(bar.what, 60) + (bar.end === null ? " (pending)" : "");
   const left = Math.max(...bars.map((bar) => textWidth(whoOf(bar)))) + 14;
   const last = Math.max(...bars.map((bar) => bar.end ?? bar.call)) + 1;
