@@ -121,7 +121,8 @@ class LocalGraph::Walker {
     }
     Mask& written = graph_.nodes_[*found].written;
     const Mask before = written;
-    if ((written |= written_) != before) pending_.push_back(*found);
+    written |= written_;
+    if (written != before) pending_.push_back(*found);
     return *found;
   }
 

@@ -21,7 +21,7 @@ Locations::Locations(const ir::Program& program)
   std::vector<Index> order(program.variables.size());
   std::iota(order.begin(), order.end(), 0);
   const auto classes = [&](Index variable) { return effect(variable, std::nullopt, false).count; };
-  std::ranges::stable_sort(order, {}, classes);
+  std::ranges::sort(order, {}, [&](Index variable) { return std::pair(classes(variable), variable); });
   for (const Index variable : order) {
     for (Index element = 0; element < classes(variable); ++element) {
       bits_[of(variable, element)] = next_bit();

@@ -84,16 +84,18 @@ void Tables::mark_groups(bool enabledness) {
       if (at.op == Op::Release) released_.insert(at.id);
       if (at.op == Op::Atomic || at.op == Op::Region)
         mark(code_within(program_, function, pc), &Usage::exposed);
-      if (!enabledness) continue;
-      // Whatever can enable or disable another thread.
-      if (may_block(&at) || at.op == Op::Wait) mark({&at}, &Usage::visible);
-      if (at.op != Op::Atomic && at.op != Op::Region && at.op != Op::Statement) continue;
-      if (const Instructions code = code_of_group(program_, function, pc);
-          std::ranges::any_of(code, may_block)) {
-        mark(code, &Usage::visible);
-      }
+      if (enabledness) mark_enabling(function, pc);
     }
   }
+}
+
+/// Makes visible whatever can enable or disable a thread that stands here.
+void Tables::mark_enabling(const ir::Function& function, Index pc) {
+  const Instruction& at = function.code[pc];
+  if (may_block(&at) || at.op == Op::Wait) mark({&at}, &Usage::visible);
+  if (at.op != Op::Atomic && at.op != Op::Region && at.op != Op::Statement) return;
+  const Instructions code = code_of_group(program_, function, pc);
+  if (std::ranges::any_of(code, may_block)) mark(code, &Usage::visible);
 }
 
 // A role's walk may rely on cells that no other role writes, so each is redone until none relies on a

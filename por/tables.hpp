@@ -67,6 +67,7 @@ class Tables {
   void mark(const std::vector<const ir::Instruction*>& code, bool Usage::* flag);
   void mark_observed(const Observers& observers);
   void mark_groups(bool enabledness);
+  void mark_enabling(const ir::Function& function, Index pc);
   void walk_roles();
   [[nodiscard]] bool is_plain(const ir::Instruction& access) const;
 

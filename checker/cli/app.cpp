@@ -49,11 +49,12 @@ void declare(CLI::App& app, const Command& command, Call& call) {
           flag.name, [&call, name = flag.name] { call.flags[name].emplace_back(); }, flag.help);
       continue;
     }
-    const auto keep = [&call, name = flag.name](const std::vector<std::string>& values) {
-      call.flags[name] = values;
+    const auto keep = [&call, name = flag.name](const std::string& value) {
+      call.flags[name].push_back(value);
     };
-    CLI::Option* const option = app.add_option_function<std::vector<std::string>>(flag.name, keep, flag.help);
-    option->allow_extra_args(false)
+    CLI::Option* const option = app.add_option(flag.name, flag.help);
+    option->take_all()
+        ->each(keep)
         ->type_name(flag.value)
         ->option_text(flag.choices.empty() ? flag.value : fmt::to_string(fmt::join(flag.choices, "|")));
     if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));

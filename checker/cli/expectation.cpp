@@ -26,7 +26,7 @@ const char* list_field(const std::string& command) {
 nlohmann::json unordered(nlohmann::json value) {
   if (!value.is_array()) return value;
   for (nlohmann::json& item : value) item = unordered(std::move(item));
-  std::sort(value.begin(), value.end());
+  std::ranges::sort(value.get_ref<nlohmann::json::array_t&>(), std::less());
   return value;
 }
 
@@ -42,8 +42,9 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
   const std::string& command = expectation.arguments.front();
   if (command == "test" || command == "grade" || command == "step" || command == "ir")
     return fmt::format("it cannot run `{}`", command);
-  if (std::ranges::any_of(expectation.arguments,
-                          [](const std::string& word) { return word.starts_with("-o"); }))
+  if (std::ranges::any_of(expectation.arguments, [](const std::string& word) {
+        return word.starts_with("-o") || word.starts_with("--html");
+      }))
     return "it may not write a file";
   if (expectation.wanted.starts_with('[')) {
     if (list_field(command) == nullptr) return fmt::format("`{}` gives no list", command);
@@ -67,7 +68,7 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
 
 std::optional<std::string> Expectation::mismatch(const Report& report) const {
   const std::string got = report.json.value(report.verdict == Verdict::Violated ? "kind" : "verdict", "");
-  const std::string in_full =
+  std::string in_full =
       report.json.contains("message") ? fmt::format("{} ({})", got, report.json.value("message", "")) : got;
   if (!wanted.starts_with('[')) {
     const std::vector<std::string> accepted = alternatives(wanted);

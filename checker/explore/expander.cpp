@@ -1,7 +1,6 @@
 #include "checker/explore/expander.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "checker/explore/races.hpp"
 
@@ -11,8 +10,7 @@ void Sightings::add(const Sightings& other) {
   final_state = final_state || other.final_state;
   path_flags |= other.path_flags;
   witnessed.resize(other.witnessed.size());
-  std::transform(witnessed.begin(), witnessed.end(), other.witnessed.begin(), witnessed.begin(),
-                 std::logical_or());
+  for (std::size_t i = 0; i < witnessed.size(); ++i) witnessed[i] = witnessed[i] || other.witnessed[i];
   outcomes.insert(other.outcomes.begin(), other.outcomes.end());
 }
 

@@ -14,7 +14,7 @@ bool is_precedence(const Record& fact) { return fact.tag >= Tag::PrecedesRead; }
 void simplify(Facts& facts) {
   std::ranges::sort(facts);
   const auto same = [](const Record& a, const Record& b) { return a == b && a.tag != Tag::Holds; };
-  facts.erase(std::unique(facts.begin(), facts.end(), same), facts.end());
+  facts.erase(std::ranges::unique(facts, same).begin(), facts.end());
   const Facts all = facts;
   std::erase_if(facts, [&](const Record& fact) {
     const auto [via, target, when] = fact.cells;
@@ -83,7 +83,7 @@ void Commit::tell(Facts& facts, bool is_snapshot) const {
     if (is_precedence(fact) && is_reached_by(fact)) vias.push_back(fact.cells[0]);
   }
   std::ranges::sort(vias);
-  vias.erase(std::unique(vias.begin(), vias.end()), vias.end());
+  vias.erase(std::ranges::unique(vias).begin(), vias.end());
   for (const Address via : vias) {
     for (Record fact : legacy_) {
       fact.cells[0] = via;

@@ -28,7 +28,7 @@ std::vector<std::int32_t> open_values(const ir::Program& program, ir::Range rang
     }
   }
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }
 

@@ -140,7 +140,9 @@ LayoutHints System::layout_hints() const {
   hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});
   hints.cells.push_back({.address = first_spawned, .group = common, .family = own_family + 3});
   if (history != 0) hints.cells.push_back({.address = history, .group = common, .family = own_family + 4});
-  std::ranges::stable_sort(hints.cells, {}, &LayoutHints::Cell::group);
+  std::ranges::sort(hints.cells, {}, [&](const LayoutHints::Cell& cell) {
+    return std::tuple(cell.group, cell.family != own_family, cell.family, cell.address);
+  });
   return hints;
 }
 

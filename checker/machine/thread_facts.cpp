@@ -30,6 +30,7 @@ void ThreadFacts::learn(ThreadId id) {
     // An open transaction may start again, and its buffered writes are still to come.
     const Stack& stack = thread_.transaction ? thread_.transaction->start : thread_.stack;
     std::vector<por::FrameView> frames;
+    frames.reserve(stack.frames.size());
     for (const Frame& frame : stack.frames) {
       frames.push_back({frame.site->function, frame.site->pc, Words(stack.slots).subspan(frame.base)});
     }

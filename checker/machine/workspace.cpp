@@ -72,7 +72,7 @@ void Workspace::note(Access access) {
 
 std::span<const Access> Workspace::accesses() {
   std::ranges::sort(accesses_);
-  accesses_.erase(std::unique(accesses_.begin(), accesses_.end()), accesses_.end());
+  accesses_.erase(std::ranges::unique(accesses_).begin(), accesses_.end());
   return accesses_;
 }
 

@@ -39,6 +39,7 @@ std::string conclusion_text(const GranularityResult& result) {
 std::string example_title(const OutcomeStory& example, const Outcomes& outcomes) {
   if (!example.row) return "a value that does not fit in 32 bits";
   std::vector<std::string> parts;
+  parts.reserve(outcomes.names.size());
   for (std::size_t i = 0; i < outcomes.names.size(); ++i) {
     parts.push_back(
         std::visit([&](const auto& plain) { return fmt::format("{} = {}", outcomes.names[i], plain); },

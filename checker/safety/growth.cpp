@@ -114,7 +114,8 @@ std::vector<std::string> what_grows(const System& system, std::span<const State>
     if (std::abs(peak) >= least_size && std::abs(peak) > std::abs(before.all[thing]))
       growing.emplace_back(thing, peak);
   }
-  std::ranges::stable_sort(growing, std::greater(), [](const auto& entry) { return std::abs(entry.second); });
+  std::ranges::sort(growing, {},
+                    [](const auto& entry) { return std::pair(-std::abs(entry.second), entry.first); });
   growing.resize(std::min(growing.size(), most_hints));
 
   std::vector<std::string> hints;

@@ -123,7 +123,8 @@ void list_sharing(const Inquiry& inquiry, Statistics& statistics) {
     statistics.sites.push_back(
         {on_one_line(inquiry.source.slice(place)), place.line, found.shared_shapes[shape] != 0});
   }
-  std::ranges::stable_sort(statistics.sites, {}, &Statistics::Sharing::line);
+  std::ranges::sort(statistics.sites, {},
+                    [](const Statistics::Sharing& site) { return std::tie(site.line, site.name); });
 }
 
 }  // namespace

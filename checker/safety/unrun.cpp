@@ -14,6 +14,7 @@ std::optional<std::string> lines_never_run(const System& system, const Source& s
                                            const std::vector<std::uint8_t>& coverage) {
   constexpr std::size_t most_shown = 12;
   std::vector<Index> bodies;
+  bodies.reserve(system.program.threads.size() + 1);
   for (const ir::Thread& thread : system.program.threads) bodies.push_back(thread.function);
   if (system.program.init != ir::no_index) bodies.push_back(system.program.init);
   const por::Instructions code = por::code_of(system.program, bodies, por::Follow::CallsAndSpawns);

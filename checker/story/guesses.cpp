@@ -48,8 +48,8 @@ void explain_stale_read(const Narrator& narrator, const Fault& fault, const std:
         deed.event.what == Event::What::Deletes && deed.event.cell.object == fault.entry.cell.object;
     return deletes || (deed.event.what == Event::What::Write && deed.event.cell == fault.entry.cell);
   };
-  const auto& deeds = narrator.deeds();
-  if (const auto last = std::find_if(deeds.rbegin(), deeds.rend(), changes); last != deeds.rend()) {
+  const auto deeds = std::views::reverse(narrator.deeds());
+  if (const auto last = std::ranges::find_if(deeds, changes); last != deeds.end()) {
     const ir::Type type = narrator.program.variables[fault.entry.variable].type;
     const std::string& writer = narrator.names().thread(last->thread);
     violation.explanation.push_back(last->event.what == Event::What::Deletes

@@ -111,7 +111,7 @@ std::vector<std::string> locks_of(const Narrator& narrator, std::uint32_t thread
     if (chunk.record(i).tag == Record::Tag::Holds)
       locks.push_back(narrator.names().cell(chunk.record(i).cells[0]));
   }
-  locks.erase(std::unique(locks.begin(), locks.end()), locks.end());
+  locks.erase(std::ranges::unique(locks).begin(), locks.end());
   return locks;
 }
 

@@ -55,6 +55,16 @@ TEST_CASE("every command's help has an example of that command") {
   CHECK(commands >= 10);
 }
 
+TEST_CASE("an expect line cannot write a file") {
+  const Scratch scratch;
+  for (const std::string command : {"check --html ", "check --html=", "fix -o "}) {
+    const std::string model =
+        "// expect: " + command + scratch.path("written") + " => race\n" + std::string(racy);
+    CHECK(run_on(model, {"test"}).verdict == Verdict::Error);
+    CHECK_FALSE(std::filesystem::exists(scratch.path("written")));
+  }
+}
+
 TEST_CASE("a model's text cannot steer the terminal") {
   const Report report = run_on("thread T { assert(false, \"\x1b[2J\"); /* \x1b]0;x\x07 */ }", {"check"});
   CHECK(report.text.find('\x1b') == std::string::npos);
