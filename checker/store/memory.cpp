@@ -61,7 +61,7 @@ constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
 
-void* allocate(std::size_t bytes) {
+[[maybe_unused]] void* allocate(std::size_t bytes) {
   check_room(bytes);
   return charged(std::malloc(std::max<std::size_t>(bytes, 1)));
 }

@@ -42,17 +42,19 @@ TEST_CASE("threads that seldom collide in a hash table need few states") {
   CHECK(report.verdict == Verdict::Verified);
 }
 
-TEST_CASE("a collision that random runs miss is still found") {
-  // Only if B runs after all 40 increments of A does it go for the cell that C uses.
-  const std::string model = R"(
-    volatile int table[64];
-    volatile int count;
-    thread A { for (k : 40) count = count + 1; }
-    thread B { int at = count; table[at] = 1; table[at] = 0; }
-    thread C { assert(table[40] == 0); }
-    thread Noise[i : 6] { for (k : 3) { int h = 41 + i * 3 + k; while (!cas(table[h + count / 64], 0, 1)) h++; } }
-  )";
-  CHECK(answer(run_on(model, {"check"})) == "assertion");
+TEST_CASE("a step outside the guess undoes the choices that relied on it") {
+  // One step of `Writer` tells nothing of `cell`, so on that guess `Reader` goes first, and alone.
+  const Source source("late.hed",
+                      "volatile int cell, noise;"
+                      "thread Reader { assert(cell == 0); }"
+                      "thread Writer { noise = 1; noise = 2; cell = 1; }"
+                      "thread Other { noise = 3; }");
+  ir::Program program = compile(source, {});
+  passes::prepare(program);
+  Watch watch;
+  const Inquiry inquiry{
+      source, program, watch, por::Reductions::all(), {.guess = {.after_states = 0, .steps = 1}}};
+  CHECK(check_safety(inquiry).verdict() == Verdict::Violated);
 }
 
 }  // namespace
