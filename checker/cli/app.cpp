@@ -28,6 +28,7 @@ std::vector<Command> all_commands() {
           with_html(step_command()),
           graph_command(),
           test_command(),
+          grade_command(),
           ir_command()};
 }
 
@@ -39,7 +40,13 @@ void declare(CLI::App& app, const Command& command, Call& call) {
       ->expected(1, takes_several ? -1 : 1)
       ->allow_extra_args(takes_several)
       ->type_name("");
-  if (!command.second_operand.empty()) {
+  if (command.second_operand.ends_with("...")) {
+    const auto keep = [&call](const std::vector<std::string>& values) {
+      call.operands.insert(call.operands.end(), values.begin(), values.end());
+    };
+    const std::string name = command.second_operand.substr(0, command.second_operand.find('.'));
+    app.add_option_function<std::vector<std::string>>(name, keep)->required()->type_name("");
+  } else if (!command.second_operand.empty()) {
     const auto keep = [&call](const std::string& value) { call.operands.push_back(value); };
     app.add_option_function<std::string>(command.second_operand, keep)->required()->type_name("");
   }
@@ -124,6 +131,11 @@ Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
 }
 
 }  // namespace
+
+Report execute_on(Supply supply, const std::vector<std::string>& arguments) {
+  Call call{.supply = std::move(supply)};
+  return parse_and_run(arguments, call);
+}
 
 Answer execute(const std::vector<std::string>& arguments, const Terminal& terminal) {
   // Bad usage gets JSON too, so this cannot wait for the parser.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/cli/command.hpp"
 #include "checker/report/report.hpp"
 
 namespace heddle::cli {
@@ -21,5 +22,8 @@ struct Answer {
 
 /// Runs one command line, given without the program's name. Bad usage and bad input are reports too.
 [[nodiscard]] Answer execute(const std::vector<std::string>& arguments, const Terminal& terminal = {});
+
+/// Runs a command line on the model that `supply` gives, whatever its operand. It lets exceptions through.
+[[nodiscard]] Report execute_on(Supply supply, const std::vector<std::string>& arguments);
 
 }  // namespace heddle::cli

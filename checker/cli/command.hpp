@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "checker/report/report.hpp"
 #include "checker/report/style.hpp"
 #include "frontend/base/source.hpp"
+#include "frontend/compile/compile.hpp"
 
 namespace heddle::cli {
 
@@ -26,6 +28,9 @@ using Flags = std::vector<Flag>;
   return first;
 }
 
+/// Gives the text of a model that is in no file, and is about to be compiled with these options.
+using Supply = std::function<std::shared_ptr<const Source>(const CompileOptions&)>;
+
 /// One use of a command.
 struct Call {
   std::vector<std::string> operands;
@@ -35,6 +40,7 @@ struct Call {
   bool shows_progress = false;
   /// The text that the places of an `InputError` refer to.
   std::shared_ptr<const Source> source;
+  Supply supply;  ///< If there is one, no model is read.
 
   /// Of a repeated flag the last wins.
   [[nodiscard]] std::optional<std::string> flag(const std::string& name) const {
@@ -52,7 +58,7 @@ struct Command {
   Flags flags;
   /// Bad input or usage throws `InputError`.
   Report (*run)(Call&) = nullptr;
-  std::string second_operand;  ///< If it takes two.
+  std::string second_operand;  ///< If it takes two. It too may end in "...".
 };
 
 [[nodiscard]] Command check_command();
@@ -65,6 +71,7 @@ struct Command {
 [[nodiscard]] Command history_command();
 [[nodiscard]] Command fix_command();
 [[nodiscard]] Command test_command();
+[[nodiscard]] Command grade_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command step_command();
 [[nodiscard]] Command graph_command();

@@ -9,6 +9,7 @@
 
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
+#include "frontend/base/line_place.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -66,15 +67,18 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
 
 }  // namespace
 
+bool Expectation::accepts(const std::string& answer) const {
+  const std::vector<std::string> accepted = alternatives(wanted);
+  return std::ranges::find(accepted, answer) != accepted.end();
+}
+
 std::optional<std::string> Expectation::mismatch(const Report& report) const {
   const std::string got = report.json.value(report.verdict == Verdict::Violated ? "kind" : "verdict", "");
   std::string in_full =
       report.json.contains("message") ? fmt::format("{} ({})", got, report.json.value("message", "")) : got;
   if (!wanted.starts_with('[')) {
-    const std::vector<std::string> accepted = alternatives(wanted);
     const bool is_internal = report.json.value("internal", false);
-    return std::ranges::find(accepted, got) == accepted.end() || is_internal ? std::optional(in_full)
-                                                                             : std::nullopt;
+    return !accepts(got) || is_internal ? std::optional(in_full) : std::nullopt;
   }
   // A set of traces may hold ones that abort. The other lists count only when nothing is violated.
   const char* const field = list_field(arguments.front());
@@ -97,9 +101,7 @@ std::vector<Expectation> expectations_in(const Source& source) {
     std::istringstream words(comment.substr(mark.size(), arrow - mark.size()));
     for (std::string word; words >> std::quoted(word);) expectation.arguments.push_back(word);
     if (const std::optional fault = arrow == comment.size() ? "it has no `=>`" : fault_of(expectation)) {
-      const auto begin = static_cast<std::uint32_t>(source.line(number).data() - source.text().data());
-      throw InputError({number, 1, begin, begin + static_cast<std::uint32_t>(source.line(number).size())},
-                       "bad `expect` line: " + *fault);
+      throw InputError(place_of_line(source, number), "bad `expect` line: " + *fault);
     }
     all.push_back(std::move(expectation));
   }

@@ -16,6 +16,8 @@ struct Expectation {
   std::vector<std::string> arguments;  ///< The command, then its flags.
   std::string wanted;
 
+  /// Whether this verdict or kind of violation is among those wanted.
+  [[nodiscard]] bool accepts(const std::string& answer) const;
   /// What a report gave in place of what is wanted, or nothing if it agrees.
   [[nodiscard]] std::optional<std::string> mismatch(const Report& report) const;
 };

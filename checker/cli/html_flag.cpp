@@ -16,9 +16,6 @@ namespace {
 bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
   std::error_code error;
   if (std::filesystem::equivalent(first, second, error)) return true;
-  const auto resolved = [&](const std::filesystem::path& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  };
   return !resolved(first).empty() && resolved(first) == resolved(second);
 }
 

@@ -22,6 +22,8 @@ Flags semantic_flags() {
           {"--fairness", "", "Which executions count for `ltl` properties", {"weak", "strong", "none"}}};
 }
 
+}  // namespace
+
 por::Reductions reductions_of(const Settings& settings) {
   const std::map<std::string, bool por::Reductions::*> known{{"local", &por::Reductions::local},
                                                              {"sharing", &por::Reductions::sharing},
@@ -40,8 +42,6 @@ por::Reductions reductions_of(const Settings& settings) {
   }
   return reductions;
 }
-
-}  // namespace
 
 Flags model_flags() { return Flags{{"-D", "NAME=VALUE", "Override a `const`"}} + semantic_flags(); }
 
@@ -76,7 +76,7 @@ Model load_model(Call& call, const std::string& path, const std::map<std::string
   CompileOptions wanted = compile_options(call);
   for (const auto& [name, value] : options) wanted.options[name] = value;
   call.source.reset();
-  call.source = std::make_shared<const Source>(Source::read(path));
+  call.source = call.supply ? call.supply(wanted) : std::make_shared<const Source>(Source::read(path));
   Model model{call.source, compile(*call.source, wanted)};
   passes::prepare(model.program);
   return model;

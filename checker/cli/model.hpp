@@ -17,6 +17,9 @@ namespace heddle::cli {
 /// `--reduce`, `--max-states` and those of a job.
 [[nodiscard]] Flags search_flags();
 
+/// Throws `InputError` for a bad `--reduce`.
+[[nodiscard]] por::Reductions reductions_of(const Settings& settings);
+
 [[nodiscard]] Flag domain_flag(Domain usual);
 [[nodiscard]] Domain domain_of(const Call& call, Domain usual);
 

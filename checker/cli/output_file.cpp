@@ -45,6 +45,8 @@ mode_t mode_for(const std::filesystem::path& target) {
   return DEFFILEMODE & ~mask;
 }
 
+}  // namespace
+
 bool write_all(int descriptor, std::string_view content) {
   while (!content.empty()) {
     const ssize_t written = write(descriptor, content.data(), content.size());
@@ -54,7 +56,10 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-}  // namespace
+std::filesystem::path resolved(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+}
 
 void require_writable(const std::string& path) {
   std::error_code ignored;

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace heddle::cli {
+
+/// False, with `errno` set, if it cannot.
+[[nodiscard]] bool write_all(int descriptor, std::string_view content);
+
+/// From the root and through all links; empty if that fails.
+[[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path);
 
 /// Throws `InputError` if it is plain already that `write_whole` would fail. Call it before a long search.
 void require_writable(const std::string& path);

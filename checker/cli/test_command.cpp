@@ -6,32 +6,17 @@
 #include "checker/cli/app.hpp"
 #include "checker/cli/expectation.hpp"
 #include "checker/cli/model.hpp"
+#include "checker/cli/model_files.hpp"
+#include "checker/lab/lab.hpp"
+#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle::cli {
-namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> models_in(const std::vector<std::string>& paths) {
-  std::vector<fs::path> models;
-  for (const fs::path path : paths) {
-    std::error_code error;
-    if (!fs::is_directory(path, error)) {
-      models.push_back(path);
-      continue;
-    }
-    const auto first = std::ssize(models);
-    for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
-      if (at->path().extension() == ".hed") models.push_back(at->path());
-    }
-    if (error)
-      throw InputError(fmt::format("cannot read the folder `{}`: {}", path.string(), error.message()));
-    std::sort(models.begin() + first, models.end());
-  }
-  return models;
-}
+namespace {
 
 /// The flags of `test` itself come last, and so win.
 std::vector<std::string> command_line(const Expectation& expectation, const fs::path& model,
@@ -49,9 +34,14 @@ Report run_test(Call& call) {
   Report report;
   Json failures = Json::array();
   std::size_t passed = 0;
+  std::size_t labs = 0;
   for (const fs::path& model : models_in(call.operands)) {
     call.source.reset();
     call.source = std::make_shared<const Source>(Source::read(model));
+    if (lab::is_lab(*call.source)) {
+      ++labs;
+      continue;
+    }
     for (const Expectation& expectation : expectations_in(*call.source)) {
       if (Job::was_interrupted()) break;
       const std::optional got = expectation.mismatch(execute(command_line(expectation, model, call)).report);
@@ -72,11 +62,14 @@ Report run_test(Call& call) {
     report.verdict = Verdict::Incomplete;
     report.text += call.style.banner(report.verdict) + "  the tests were interrupted\n";
   } else if (passed + failures.size() == 0) {
-    throw InputError("found no `// expect:` line, so nothing was tested");
+    throw InputError(labs > 0 ? "found only labs, which need a submission; try `heddle grade`"
+                              : "found no `// expect:` line, so nothing was tested");
   } else if (!failures.empty()) {
     report.verdict = Verdict::Violated;
   }
-  report.text += fmt::format("{} passed, {} failed\n", passed, failures.size());
+  report.text +=
+      fmt::format("{} passed, {} failed{}\n", passed, failures.size(),
+                  labs == 0 ? "" : fmt::format("; {} left for `heddle grade`", counted(labs, "lab")));
   report.json = {{"verdict", name(report.verdict)},
                  {"passed", passed},
                  {"failed", failures.size()},

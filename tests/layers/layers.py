@@ -28,9 +28,10 @@ USES: dict[str, tuple[str, ...]] = {
     "checker/replay": ("checker/liveness", "checker/serial"),
     "checker/domain": ("checker/safety",),
     "checker/synthesis": ("checker/domain", "frontend/compile", "frontend/passes"),
+    "checker/lab": ("frontend/compile", "checker/result"),
     "checker/report": ("checker/result", "frontend/ir", "nlohmann-json"),
     "checker/cli": ("checker/traces", "checker/serial", "checker/liveness", "checker/replay",
-                    "checker/synthesis", "checker/report", "CLI11", "libedit"),
+                    "checker/synthesis", "checker/lab", "checker/report", "CLI11", "libedit"),
 }
 
 # How the headers of each library begin. Any other <header> belongs to the system.

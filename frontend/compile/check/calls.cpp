@@ -230,6 +230,10 @@ Index require_function(Context& context, const syntax::Identifier& name) {
   return no_index;
 }
 
+bool is_operation(std::string_view name) {
+  return std::ranges::find(operations, name, &Operation::name) != operations.end();
+}
+
 Meaning check_call(Context& context, const syntax::Call& call, Place place) {
   if (const Operation* operation = find_operation(context, call)) {
     if (call.arguments.size() < operation->fewest || call.arguments.size() > operation->most) {

@@ -1,0 +1,177 @@
+#include "checker/cli/marking.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <filesystem>
+#include <set>
+
+#include "checker/cli/app.hpp"
+#include "checker/lab/audit.hpp"
+#include "checker/report/style.hpp"
+#include "checker/result/wording.hpp"
+#include "frontend/base/line_place.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::size_t most_steps_told = 400;
+constexpr std::size_t most_code_bytes = 100;
+constexpr std::size_t most_reason_bytes = 300;
+
+std::string shortened(const std::string& text, std::size_t most) {
+  return text.size() <= most ? text : text.substr(0, text.rfind(' ', most) % (most + 1)) + " ...";
+}
+
+std::string command_of(const Expectation& expectation) {
+  return fmt::to_string(fmt::join(expectation.arguments, " "));
+}
+
+/// The story, with the file of each line.
+std::string steps_text(const Story& story, const lab::Joined& joined) {
+  const std::size_t first = story.lines.size() - std::min(story.lines.size(), most_steps_told);
+  std::vector<std::vector<std::string>> rows;
+  if (first > 0) rows.push_back({"", "", fmt::format("({} left out)", counted(first, "step"))});
+  for (std::size_t i = first; i < story.lines.size(); ++i) {
+    const StoryLine& line = story.lines[i];
+    if (story.loop == i) rows.push_back({"", "", "and then, over and over:"});
+    const bool starts_turn = i == first || story.loop == i || story.lines[i - 1].thread != line.thread;
+    const bool has_string = line.source.find('"') != std::string::npos;
+    rows.push_back({starts_turn ? line.thread : "", joined.where(line.line),
+                    shortened(has_string ? line.source : line.source.substr(0, line.source.find(" //")),
+                              most_code_bytes),
+                    joined.reworded(fmt::to_string(fmt::join(line.effects, ", ")))});
+  }
+  return table(rows);
+}
+
+std::string remarks_text(const std::vector<std::string>& remarks, const lab::Joined& joined) {
+  std::string text = remarks.empty() ? "" : "\n";
+  for (const std::string& remark : remarks) text += fmt::format("  {}\n", printable(joined.reworded(remark)));
+  return text;
+}
+
+Trial failure(const Violation& violation, const lab::Joined& joined) {
+  const std::uint32_t line = violation.place.line;
+  Trial trial{.mark = Mark::Fail,
+              .kind = std::string(name(violation.kind)),
+              .reason = fmt::format("{}{}: {}", violation.subject,
+                                    line == 0 ? "" : fmt::format(" ({})", joined.where(line)),
+                                    shortened(joined.reworded(violation.message), most_reason_bytes))};
+  if (!violation.story.lines.empty()) trial.detail += "\n" + steps_text(violation.story, joined);
+  if (!violation.operations.empty()) trial.detail += "\n" + draw_timeline(violation.operations);
+  trial.detail += remarks_text(violation.explanation, joined);
+  return trial;
+}
+
+Trial judged(const Expectation& expectation, const Report& report, const lab::Joined& joined) {
+  const std::optional got = expectation.mismatch(report);
+  if (!got) return {};
+  if (report.verdict == Verdict::Incomplete) {
+    return {.mark = Mark::Incomplete,
+            .reason = joined.reworded(report.json.value("message", "the search was not complete")),
+            .detail = remarks_text(report.json.value("notes", std::vector<std::string>()), joined)};
+  }
+  if (!report.page.exhibits.empty()) return failure(report.page.exhibits.front().violation, joined);
+  return {.mark = Mark::Fail,
+          .reason = shortened(fmt::format("wanted {}, got {}", expectation.wanted, *got), most_reason_bytes)};
+}
+
+Trial rejection(const InputError& error, const lab::Joined& joined) {
+  const Diagnostic& first = error.diagnostics().front();
+  const std::string where = first.place.line == 0 ? "" : joined.where(first.place.line) + ": ";
+  Trial trial{.mark = Mark::Rejected,
+              .reason = where + shortened(joined.reworded(first.message), most_reason_bytes)};
+  for (const Diagnostic& diagnostic : error.diagnostics()) trial.detail += joined.render(diagnostic);
+  return trial;
+}
+
+}  // namespace
+
+Marker::Marker(const lab::Lab& lab, std::vector<std::string> flags, double seconds)
+    : lab_(&lab), expectations_(expectations_in(*lab.source)), flags_(std::move(flags)), seconds_(seconds) {
+  if (expectations_.empty()) throw InputError("the lab has no `// expect:` line, so every file would pass");
+  const std::set<std::string> commands{"check", "outcomes", "serial", "abstract"};
+  for (const Expectation& expectation : expectations_) {
+    const auto refuse = [&](const std::string& why) {
+      throw InputError(place_of_line(*lab.source, expectation.line), "bad `expect` line: " + why);
+    };
+    if (!commands.contains(expectation.arguments.front()))
+      refuse("a lab can run `check`, `outcomes`, `serial` and `abstract`");
+    if (expectation.accepts("error") || expectation.accepts("incomplete"))
+      refuse("a lab cannot ask for `error` or `incomplete`");
+    // The command line is tried out as far as the loading of the model.
+    struct Loaded : std::exception {};
+    std::vector<std::string> arguments = expectation.arguments;
+    arguments.insert(arguments.begin() + 1, "submission");
+    try {
+      static_cast<void>(execute_on(
+          [](const CompileOptions&) -> std::shared_ptr<const Source> { throw Loaded(); }, arguments));
+    } catch (const Loaded&) {
+      continue;
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+    refuse("it checks nothing");
+  }
+}
+
+std::vector<Trial> Marker::all(Trial trial) const {
+  std::vector<Trial> trials;
+  for (const Expectation& expectation : expectations_) {
+    trial.command = command_of(expectation);
+    trials.push_back(trial);
+  }
+  return trials;
+}
+
+Trial Marker::out_of_time() const {
+  return {.mark = Mark::Incomplete, .reason = fmt::format("the time limit of {} s was reached", seconds_)};
+}
+
+std::vector<Trial> Marker::mark(const std::string& path) const {
+  try {
+    return mark(Source::read(path));
+  } catch (const InputError& error) {
+    return all({.mark = Mark::Rejected, .reason = error.what(), .detail = printable(error.what()) + "\n"});
+  } catch (const std::bad_alloc&) {
+    return all({.mark = Mark::Incomplete, .reason = "memory ran out"});
+  } catch (const std::exception& error) {
+    return all({.mark = Mark::Incomplete,
+                .reason = fmt::format("{}; this is a fault in heddle, not in the input", error.what())});
+  }
+}
+
+std::vector<Trial> Marker::mark(const Source& submission) const {
+  const auto seconds_left = [this, start = std::chrono::steady_clock::now()] {
+    return seconds_ - std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  const lab::Joined joined(submission, *lab_->source);
+  const auto supply = [&](const CompileOptions& options) {
+    lab::audit_code(*lab_, joined, options);
+    return joined.source();
+  };
+  const auto attempt = [&](const Expectation& expectation) {
+    const double seconds = seconds_left();
+    if (seconds <= 0) return out_of_time();
+    std::vector<std::string> arguments = expectation.arguments;
+    arguments.insert(arguments.begin() + 1, "submission");
+    arguments.insert(arguments.end(), flags_.begin(), flags_.end());
+    arguments.insert(arguments.end(), {"--jobs", "1", "--max-time", fmt::to_string(seconds)});
+    Trial trial = judged(expectation, execute_on(supply, arguments), joined);
+    if (trial.mark == Mark::Incomplete && seconds_left() <= 0) trial.reason = out_of_time().reason;
+    return trial;
+  };
+  try {
+    lab::audit_declarations(*lab_, submission);
+    std::vector<Trial> trials;
+    for (const Expectation& expectation : expectations_)
+      trials.emplace_back(attempt(expectation)).command = command_of(expectation);
+    return trials;
+  } catch (const InputError& error) {
+    return all(rejection(error, joined));
+  }
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,222 @@
+#include "checker/lab/audit.hpp"
+
+#include <fmt/format.h>
+
+#include "frontend/compile/check/calls.hpp"
+#include "frontend/compile/check/check.hpp"
+#include "frontend/syntax/children.hpp"
+#include "frontend/syntax/parse.hpp"
+
+namespace heddle::lab {
+namespace {
+
+using compiler::Builtin;
+
+bool is_synchroniser(const std::string& type) {
+  return type == "mutex" || type == "semaphore" || type == "condition";
+}
+
+/// The construct that an operation belongs to. There is no default, so a new operation must be placed.
+std::string_view construct_of(Builtin operation, std::size_t arguments) {
+  switch (operation) {
+    case Builtin::Await: return "await";
+    case Builtin::Lock:
+    case Builtin::Unlock:
+    case Builtin::TryLock: return "mutex";
+    case Builtin::Down:
+    case Builtin::Up: return "semaphore";
+    case Builtin::Wait: return arguments == 1 ? "synchronized" : "condition";
+    case Builtin::Signal:
+    case Builtin::Broadcast: return "condition";
+    case Builtin::Notify:
+    case Builtin::NotifyAll: return "synchronized";
+    case Builtin::Cas: return "cas";
+    case Builtin::Exchange: return "exchange";
+    case Builtin::FetchAdd: return "fetch_add";
+    case Builtin::Release: return "transaction";
+    case Builtin::Assert:
+    case Builtin::Assume:
+    case Builtin::Join: break;
+  }
+  return {};
+}
+
+/// Walks the submission's part of a checked model.
+class Auditor {
+ public:
+  Auditor(const Lab& lab, const compiler::Checked& checked) : lab_(&lab), checked_(&checked) {}
+
+  void run(const syntax::Model& model) {
+    const auto for_own = [&](const auto& declarations) {
+      for (const auto& declaration : declarations) {
+        if (!Joined::is_in_lab(declaration.name.place.line)) declare(declaration);
+      }
+    };
+    for_own(model.constants);
+    for_own(model.structs);
+    for_own(model.globals);
+    for_own(model.functions);
+    found_.throw_if_any();
+  }
+
+ private:
+  void declare(const syntax::Constant& constant) { walk(constant.value.get()); }
+  void declare(const syntax::Struct& structure) {
+    for (const syntax::Variable& field : structure.fields) variable(field);
+  }
+  void declare(const syntax::Variable& global) {
+    use("globals", global.name.place);
+    variable(global);
+  }
+  void declare(const syntax::Function& function) {
+    if (function.is_atomic) use("atomic", function.name.place);
+    type(function.result.base);
+    for (const syntax::Variable& parameter : function.parameters) variable(parameter);
+    walk(function.body.get());
+  }
+
+  void variable(const syntax::Variable& declared) {
+    if (declared.is_volatile) use("volatile", declared.name.place);
+    type(declared.type.base);
+    for (const syntax::ExprPtr& size : declared.dimensions) walk(size.get());
+    if (declared.initialiser) initialiser(*declared.initialiser);
+  }
+  void initialiser(const syntax::Initialiser& given) {
+    if (given.value) walk(given.value.get());
+    for (const syntax::Initialiser& element : given.elements) initialiser(element);
+  }
+  void type(const syntax::Identifier& name) {
+    if (is_synchroniser(name.text)) use(name.text, name.place);
+    touch(name.text, name.place);
+  }
+
+  void use(std::string_view construct, Place place) {
+    if (lab_->forbidden.contains(std::string(construct)))
+      found_.add(place, fmt::format("this lab forbids `{}`", construct));
+  }
+  void touch(const std::string& name, Place place) {
+    if (lab_->declared.contains(name) && !lab_->offered.contains(name))
+      found_.add(place, fmt::format("`{}` is private to the lab", name));
+  }
+  void start_threads(Place place) { found_.add(place, "a submission may not start threads"); }
+
+  void walk(syntax::Child child) {
+    std::visit(
+        [&](const auto* whole) { std::visit([&](const auto& node) { see(node, *whole); }, whole->node); },
+        child);
+    for (const syntax::Child inner : syntax::children(child)) walk(inner);
+  }
+
+  template <class Node, class Whole>
+  void see(const Node& /*harmless*/, const Whole& /*whole*/) {}
+
+  void see(const syntax::Name& node, const syntax::Expr& expr) {
+    if ((*checked_)[expr].local == nullptr) touch(node.text, expr.place);
+  }
+  void see(const syntax::Member& node, const syntax::Expr& /*expr*/) {
+    const compiler::Type owner = (*checked_)[*node.object].type;
+    if (owner.is(ir::TypeKind::Reference))
+      touch(checked_->program.shapes[owner.value.index].name, node.field.place);
+  }
+  void see(const syntax::Call& node, const syntax::Expr& expr) {
+    const Place place = node.callee.place;
+    const std::optional<Builtin> operation = (*checked_)[expr].builtin;
+    if (!operation) {
+      touch(node.callee.text, place);
+      return;
+    }
+    if (operation == Builtin::Assume)
+      found_.add(place, "a submission may not use `assume`, which hides executions from the check");
+    if (operation == Builtin::TryLock) use("trylock", place);
+    use(construct_of(*operation, node.arguments.size()), place);
+  }
+  void see(const syntax::ChooseRange& node, const syntax::Expr& expr) {
+    use("choose", expr.place);
+    const std::optional low = (*checked_)[*node.low].constant;
+    const std::optional high = (*checked_)[*node.high].constant;
+    if (!low || !high || *low > *high) {
+      found_.add(expr.place,
+                 "in a submission, the range of `choose` must be constant and not empty, since an empty one "
+                 "hides executions from the check");
+    }
+  }
+  void see(const syntax::ChooseType& node, const syntax::Expr& expr) {
+    use("choose", expr.place);
+    type(node.type);
+  }
+  void see(const syntax::NewObject& node, const syntax::Expr& expr) {
+    use("new", expr.place);
+    type(node.type);
+  }
+  void see(const syntax::NewArray& node, const syntax::Expr& expr) {
+    use("new", expr.place);
+    type(node.element.base);
+  }
+  void see(const syntax::Spawn& /*node*/, const syntax::Expr& expr) { start_threads(expr.place); }
+  void see(const syntax::Parallel& /*node*/, const syntax::Stmt& stmt) { start_threads(stmt.place); }
+  void see(const syntax::Declare& node, const syntax::Stmt& /*stmt*/) {
+    for (const syntax::Variable& local : node.variables) type(local.type.base);
+  }
+  void see(const syntax::With& node, const syntax::Stmt& /*stmt*/) {
+    use("mutex", node.header);
+    if (node.when) use("when", node.when->place);
+  }
+  void see(const syntax::Resource& /*node*/, const syntax::Stmt& stmt) { use("mutex", stmt.place); }
+  void see(const syntax::Atomic& /*node*/, const syntax::Stmt& stmt) { use("atomic", stmt.place); }
+  void see(const syntax::Synchronized& node, const syntax::Stmt& /*stmt*/) {
+    use("synchronized", node.header);
+  }
+  void see(const syntax::Transaction& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
+  void see(const syntax::Relaxed& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
+
+  const Lab* lab_;
+  const compiler::Checked* checked_;
+  Diagnostics found_;
+};
+
+void refuse_what_only_labs_have(const syntax::Model& model, Diagnostics& found) {
+  const auto refuse = [&](Place place, std::string_view what) {
+    found.add(place, fmt::format("a submission may not have {}; that is up to the lab", what));
+  };
+  const auto refuse_each = [&](const auto& declarations, std::string_view what) {
+    for (const auto& declaration : declarations) refuse(declaration.place, what);
+  };
+  for (const syntax::Option& option : model.options) refuse(option.name.place, "an `option`");
+  for (const syntax::Thread& thread : model.threads) refuse(thread.name.place, "a thread");
+  refuse_each(model.inits, "an `init` block");
+  refuse_each(model.properties, "a property");
+  refuse_each(model.formulas, "a property");
+  refuse_each(model.abstractions, "an `abstract` line");
+  refuse_each(model.containers, "a `linearizable` line");
+  refuse_each(model.specifications, "a `linearizable` block");
+}
+
+}  // namespace
+
+void audit_declarations(const Lab& lab, const Source& submission) {
+  const syntax::Model model = syntax::parse(submission);
+  Diagnostics found;
+  refuse_what_only_labs_have(model, found);
+  std::set<std::string> missing = lab.required;
+  for (const auto& [name, place] : top_level_names(model)) {
+    missing.erase(name);
+    const bool is_built_in = compiler::is_operation(name) || is_synchroniser(name);
+    if (lab.declared.contains(name)) {
+      found.add(place, fmt::format("the lab declares `{}` already; choose another name", name));
+    } else if (is_built_in && lab.mentioned.contains(name) && !lab.required.contains(name)) {
+      found.add(place,
+                fmt::format("this would hide the built-in `{}` from the lab; choose another name", name));
+    }
+  }
+  for (const std::string& name : missing)
+    found.add({}, fmt::format("the lab requires `{}`, which this file does not declare", name));
+  found.throw_if_any();
+}
+
+void audit_code(const Lab& lab, const Joined& joined, const CompileOptions& options) {
+  const syntax::Model model = syntax::parse(*joined.source());
+  const compiler::Checked checked = compiler::check(model, options);
+  Auditor(lab, checked).run(model);
+}
+
+}  // namespace heddle::lab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "checker/lab/joined.hpp"
+#include "checker/lab/lab.hpp"
+#include "frontend/compile/compile.hpp"
+
+/// What a submission may not do. Both checks throw `InputError`, with places in the joined text.
+namespace heddle::lab {
+
+/// Parses a submission alone, so that nothing in it can reach into the lab's text, and checks what it
+/// declares.
+void audit_declarations(const Lab& lab, const Source& submission);
+
+/// Checks the submission's code, as the compiler understands it under these options.
+void audit_code(const Lab& lab, const Joined& joined, const CompileOptions& options);
+
+}  // namespace heddle::lab

@@ -1,0 +1,56 @@
+#include "checker/lab/joined.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <filesystem>
+
+#include "checker/result/wording.hpp"
+
+namespace heddle::lab {
+
+Joined::Joined(const Source& submission, const Source& lab) : submission_(&submission), lab_(&lab) {
+  if (submission.line_count() >= lab_shift)
+    throw InputError(fmt::format("a submission must have fewer than {} lines", with_commas(lab_shift)));
+  const std::string gap(lab_shift + 1 - submission.line_count(), '\n');
+  source_ = std::make_shared<const Source>(submission.name(), submission.text() + gap + lab.text());
+}
+
+std::string Joined::file_of(std::uint32_t line) const {
+  const auto short_name = [](const Source* file) {
+    return std::filesystem::path(file->name()).filename().string();
+  };
+  const Source* const file = is_in_lab(line) ? lab_ : submission_;
+  return short_name(lab_) == short_name(submission_) ? file->name() : short_name(file);
+}
+
+std::string Joined::where(std::uint32_t line) const {
+  return fmt::format("{}:{}", file_of(line), is_in_lab(line) ? line - lab_shift : line);
+}
+
+std::string Joined::reworded(const std::string& sentence) const {
+  constexpr std::string_view mark = "line ";
+  std::string result;
+  std::string_view rest = sentence;
+  for (std::size_t at = rest.find(mark); at != std::string_view::npos; at = rest.find(mark)) {
+    result += rest.substr(0, at + mark.size());
+    rest.remove_prefix(at + mark.size());
+    std::uint32_t line = 0;
+    const char* const end = std::from_chars(rest.begin(), rest.end(), line).ptr;
+    if (!is_in_lab(line) || line > source_->line_count()) continue;
+    result += fmt::format("{} of {}", line - lab_shift, file_of(line));
+    rest = {end, rest.end()};
+  }
+  return result += rest;
+}
+
+std::string Joined::render(Diagnostic diagnostic) const {
+  diagnostic.message = reworded(diagnostic.message);
+  Place& place = diagnostic.place;
+  if (!is_in_lab(place.line)) return heddle::render(diagnostic, *submission_, false);
+  const auto start = static_cast<std::uint32_t>(source_->text().size() - lab_->text().size());
+  place = {place.line - lab_shift, place.column, place.begin - start, place.end - start};
+  return heddle::render(diagnostic, *lab_, false);
+}
+
+}  // namespace heddle::lab

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frontend/base/source.hpp"
+#include "frontend/syntax/tree.hpp"
+
+namespace heddle::lab {
+
+/// The teacher's half of a model, and what its `// require:`, `// offer:` and `// forbid:` lines say.
+struct Lab {
+  /// Throws `InputError` for a syntax error or a bad line of those three kinds.
+  explicit Lab(std::shared_ptr<const Source> text);
+
+  std::shared_ptr<const Source> source;
+  syntax::Model model;
+  std::set<std::string> declared;
+  std::set<std::string> mentioned;  ///< Every name in its code.
+  std::set<std::string> required;
+  std::set<std::string> offered;  ///< With the members of the enums among them.
+  std::set<std::string> forbidden;
+};
+
+/// Whether it has a `// require:` line, and so is no whole model.
+[[nodiscard]] bool is_lab(const Source& source);
+
+/// The constants, types, enum members, globals and functions of a model.
+[[nodiscard]] std::vector<syntax::Identifier> top_level_names(const syntax::Model& model);
+
+}  // namespace heddle::lab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heddle {
+
+/// From best to worst. A submission is `Rejected` if it is no valid model, or breaks a rule of the lab.
+enum class Mark : std::uint8_t { Pass, Incomplete, Fail, Rejected };
+
+[[nodiscard]] inline std::string_view name(Mark mark) {
+  constexpr auto names = std::to_array<std::string_view>({"pass", "incomplete", "fail", "rejected"});
+  return names.at(static_cast<std::size_t>(mark));
+}
+
+/// What came of one `expect` line of a lab.
+struct Trial {
+  std::string command;
+  Mark mark = Mark::Pass;
+  std::string kind;    ///< Of the violation, if there is one.
+  std::string reason;  ///< One line; empty after a pass.
+  std::string detail;  ///< The counterexample, or the errors.
+};
+
+struct Grade {
+  std::string submission;
+  std::vector<Trial> trials;  ///< At least one.
+  double seconds = 0;
+
+  /// The first of those with the worst mark.
+  [[nodiscard]] const Trial& worst() const { return *std::ranges::max_element(trials, {}, &Trial::mark); }
+  [[nodiscard]] std::size_t count(Mark mark) const {
+    return static_cast<std::size_t>(std::ranges::count(trials, mark, &Trial::mark));
+  }
+};
+
+}  // namespace heddle
