@@ -97,7 +97,7 @@ Grade grade_of(const std::string& submission, const ChildResult& child, const Ma
       break;
     case ChildResult::End::TimedOut: grade.trials = marker.all(marker.out_of_time()); break;
     case ChildResult::End::Died:
-      grade.trials = marker.all({.mark = Mark::Incomplete, .reason = "the process that checked it died"});
+      grade.trials = marker.all({.mark = Standing::Incomplete, .reason = "the process that checked it died"});
       break;
   }
   return grade;

@@ -54,7 +54,7 @@ std::string remarks_text(const std::vector<std::string>& remarks, const lab::Joi
 
 Trial failure(const Violation& violation, const lab::Joined& joined) {
   const std::uint32_t line = violation.place.line;
-  Trial trial{.mark = Mark::Fail,
+  Trial trial{.mark = Standing::Fail,
               .kind = std::string(name(violation.kind)),
               .reason = fmt::format("{}{}: {}", violation.subject,
                                     line == 0 ? "" : fmt::format(" ({})", joined.where(line)),
@@ -69,19 +69,19 @@ Trial judged(const Expectation& expectation, const Report& report, const lab::Jo
   const std::optional got = expectation.mismatch(report);
   if (!got) return {};
   if (report.verdict == Verdict::Incomplete) {
-    return {.mark = Mark::Incomplete,
+    return {.mark = Standing::Incomplete,
             .reason = joined.reworded(report.json.value("message", "the search was not complete")),
             .detail = remarks_text(report.json.value("notes", std::vector<std::string>()), joined)};
   }
   if (!report.page.exhibits.empty()) return failure(report.page.exhibits.front().violation, joined);
-  return {.mark = Mark::Fail,
+  return {.mark = Standing::Fail,
           .reason = shortened(fmt::format("wanted {}, got {}", expectation.wanted, *got), most_reason_bytes)};
 }
 
 Trial rejection(const InputError& error, const lab::Joined& joined) {
   const Diagnostic& first = error.diagnostics().front();
   const std::string where = first.place.line == 0 ? "" : joined.where(first.place.line) + ": ";
-  Trial trial{.mark = Mark::Rejected,
+  Trial trial{.mark = Standing::Rejected,
               .reason = where + shortened(joined.reworded(first.message), most_reason_bytes)};
   for (const Diagnostic& diagnostic : error.diagnostics()) trial.detail += joined.render(diagnostic);
   return trial;
@@ -127,18 +127,20 @@ std::vector<Trial> Marker::all(Trial trial) const {
 }
 
 Trial Marker::out_of_time() const {
-  return {.mark = Mark::Incomplete, .reason = fmt::format("the time limit of {} s was reached", seconds_)};
+  return {.mark = Standing::Incomplete,
+          .reason = fmt::format("the time limit of {} s was reached", seconds_)};
 }
 
 std::vector<Trial> Marker::mark(const std::string& path) const {
   try {
     return mark(Source::read(path));
   } catch (const InputError& error) {
-    return all({.mark = Mark::Rejected, .reason = error.what(), .detail = printable(error.what()) + "\n"});
+    return all(
+        {.mark = Standing::Rejected, .reason = error.what(), .detail = printable(error.what()) + "\n"});
   } catch (const std::bad_alloc&) {
-    return all({.mark = Mark::Incomplete, .reason = "memory ran out"});
+    return all({.mark = Standing::Incomplete, .reason = "memory ran out"});
   } catch (const std::exception& error) {
-    return all({.mark = Mark::Incomplete,
+    return all({.mark = Standing::Incomplete,
                 .reason = fmt::format("{}; this is a fault in heddle, not in the input", error.what())});
   }
 }
@@ -160,7 +162,7 @@ std::vector<Trial> Marker::mark(const Source& submission) const {
     arguments.insert(arguments.end(), flags_.begin(), flags_.end());
     arguments.insert(arguments.end(), {"--jobs", "1", "--max-time", fmt::to_string(seconds)});
     Trial trial = judged(expectation, execute_on(supply, arguments), joined);
-    if (trial.mark == Mark::Incomplete && seconds_left() <= 0) trial.reason = out_of_time().reason;
+    if (trial.mark == Standing::Incomplete && seconds_left() <= 0) trial.reason = out_of_time().reason;
     return trial;
   };
   try {

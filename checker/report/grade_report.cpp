@@ -34,12 +34,12 @@ std::string xml_text(std::string_view text) {
 
 std::string grades_table(const std::vector<Grade>& grades) {
   std::vector<std::vector<std::string>> rows{{"submission", "result", "checks", "reason"}};
-  std::map<Mark, std::size_t> counts;
+  std::map<Standing, std::size_t> counts;
   for (const Grade& grade : grades) {
     const Trial& worst = grade.worst();
     ++counts[worst.mark];
     rows.push_back({grade.submission, std::string(name(worst.mark)),
-                    fmt::format("{}/{}", grade.count(Mark::Pass), grade.trials.size()), worst.reason});
+                    fmt::format("{}/{}", grade.count(Standing::Pass), grade.trials.size()), worst.reason});
   }
   std::vector<std::string> sums;
   sums.reserve(counts.size());
@@ -55,22 +55,22 @@ Json json_of(const Grade& grade) {
     if (!trial.kind.empty()) check["kind"] = trial.kind;
     if (!trial.reason.empty()) check["reason"] = trial.reason;
   }
-  return {{"submission", grade.submission},    {"result", name(grade.worst().mark)},
-          {"passed", grade.count(Mark::Pass)}, {"checks", checks},
-          {"feedback", feedback_text(grade)},  {"seconds", grade.seconds}};
+  return {{"submission", grade.submission},        {"result", name(grade.worst().mark)},
+          {"passed", grade.count(Standing::Pass)}, {"checks", checks},
+          {"feedback", feedback_text(grade)},      {"seconds", grade.seconds}};
 }
 
 }  // namespace
 
 Report report_of(const std::string& lab, const std::vector<Grade>& grades) {
-  Mark worst = Mark::Pass;
+  Standing worst = Standing::Pass;
   Json submissions = Json::array();
   for (const Grade& grade : grades) {
     worst = std::max(worst, grade.worst().mark);
     submissions.push_back(json_of(grade));
   }
-  Verdict verdict = worst == Mark::Pass ? Verdict::Verified : Verdict::Violated;
-  if (worst == Mark::Incomplete) verdict = Verdict::Incomplete;
+  Verdict verdict = worst == Standing::Pass ? Verdict::Verified : Verdict::Violated;
+  if (worst == Standing::Incomplete) verdict = Verdict::Incomplete;
   return {verdict,
           grades.size() == 1 ? feedback_text(grades.front()) : grades_table(grades),
           {{"verdict", name(verdict)}, {"lab", lab}, {"submissions", submissions}}};
@@ -80,11 +80,11 @@ std::string feedback_text(const Grade& grade) {
   const Trial& worst = grade.worst();
   const std::string head =
       fmt::format("{}  {}", boost::to_upper_copy(std::string(name(worst.mark))), printable(grade.submission));
-  if (worst.mark == Mark::Rejected) return fmt::format("{}\n\n{}", head, worst.detail);
-  std::string text = fmt::format("{}: {} of {} passed\n", head, grade.count(Mark::Pass),
+  if (worst.mark == Standing::Rejected) return fmt::format("{}\n\n{}", head, worst.detail);
+  std::string text = fmt::format("{}: {} of {} passed\n", head, grade.count(Standing::Pass),
                                  counted(grade.trials.size(), "check"));
   for (const Trial& trial : grade.trials) {
-    if (trial.mark != Mark::Pass)
+    if (trial.mark != Standing::Pass)
       text += fmt::format("\n{}: {}\n{}", printable(trial.command), printable(trial.reason), trial.detail);
   }
   return text;
@@ -95,7 +95,7 @@ std::string csv_of(const std::vector<Grade>& grades) {
   for (const Grade& grade : grades) {
     const Trial& worst = grade.worst();
     text += fmt::format("{},{},{},{},{},{},{:.2f}\r\n", csv_cell(grade.submission), name(worst.mark),
-                        grade.count(Mark::Pass), grade.trials.size(), worst.kind, csv_cell(worst.reason),
+                        grade.count(Standing::Pass), grade.trials.size(), worst.kind, csv_cell(worst.reason),
                         grade.seconds);
   }
   return text;
@@ -110,15 +110,16 @@ std::string junit_of(const std::string& lab, const std::vector<Grade>& grades) {
     xml::ptree& suite = suites.add_child("testsuite", {});
     suite.put("<xmlattr>.name", xml_text(grade.submission));
     suite.put("<xmlattr>.tests", grade.trials.size());
-    suite.put("<xmlattr>.failures", grade.count(Mark::Fail));
-    suite.put("<xmlattr>.errors", grade.count(Mark::Rejected) + grade.count(Mark::Incomplete));
+    suite.put("<xmlattr>.failures", grade.count(Standing::Fail));
+    suite.put("<xmlattr>.errors", grade.count(Standing::Rejected) + grade.count(Standing::Incomplete));
     suite.put("<xmlattr>.time", fmt::format("{:.3f}", grade.seconds));
     for (const Trial& trial : grade.trials) {
       xml::ptree& test = suite.add_child("testcase", {});
       test.put("<xmlattr>.classname", xml_text(grade.submission));
       test.put("<xmlattr>.name", xml_text(trial.command));
-      if (trial.mark == Mark::Pass) continue;
-      xml::ptree& fault = test.put(trial.mark == Mark::Fail ? "failure" : "error", xml_text(trial.detail));
+      if (trial.mark == Standing::Pass) continue;
+      xml::ptree& fault =
+          test.put(trial.mark == Standing::Fail ? "failure" : "error", xml_text(trial.detail));
       fault.put("<xmlattr>.type", trial.kind.empty() ? std::string(name(trial.mark)) : trial.kind);
       fault.put("<xmlattr>.message", xml_text(trial.reason));
     }

@@ -10,9 +10,9 @@
 namespace heddle {
 
 /// From best to worst. A submission is `Rejected` if it is no valid model, or breaks a rule of the lab.
-enum class Mark : std::uint8_t { Pass, Incomplete, Fail, Rejected };
+enum class Standing : std::uint8_t { Pass, Incomplete, Fail, Rejected };
 
-[[nodiscard]] inline std::string_view name(Mark mark) {
+[[nodiscard]] inline std::string_view name(Standing mark) {
   constexpr auto names = std::to_array<std::string_view>({"pass", "incomplete", "fail", "rejected"});
   return names.at(static_cast<std::size_t>(mark));
 }
@@ -20,7 +20,7 @@ enum class Mark : std::uint8_t { Pass, Incomplete, Fail, Rejected };
 /// What came of one `expect` line of a lab.
 struct Trial {
   std::string command;
-  Mark mark = Mark::Pass;
+  Standing mark = Standing::Pass;
   std::string kind;    ///< Of the violation, if there is one.
   std::string reason;  ///< One line; empty after a pass.
   std::string detail;  ///< The counterexample, or the errors.
@@ -33,7 +33,7 @@ struct Grade {
 
   /// The first of those with the worst mark.
   [[nodiscard]] const Trial& worst() const { return *std::ranges::max_element(trials, {}, &Trial::mark); }
-  [[nodiscard]] std::size_t count(Mark mark) const {
+  [[nodiscard]] std::size_t count(Standing mark) const {
     return static_cast<std::size_t>(std::ranges::count(trials, mark, &Trial::mark));
   }
 };
