@@ -14,7 +14,8 @@ install(FILES ${PROJECT_BINARY_DIR}/heddle.1 DESTINATION ${CMAKE_INSTALL_MANDIR}
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 # These keep their places, so that the links between them hold.
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
-install(DIRECTORY docs models DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
+install(DIRECTORY docs editors models DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
+install(FILES packaging/heddle.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME heddle)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The heddle authors")

@@ -41,6 +41,13 @@ add_test(NAME terminal
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/counterexamples/test_terminal.py
                  $<TARGET_FILE:heddle>)
 
+foreach(script IN ITEMS labs/test_grade labs/test_labs docs/test_commands)
+  string(REGEX REPLACE ".*/test_" "" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:heddle>)
+endforeach()
+add_test(NAME completion COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/completion.sh $<TARGET_FILE:heddle>
+                                 ${PROJECT_SOURCE_DIR}/packaging/heddle.bash)
+
 foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "--reduce;sharing" "--reduce;por"
                        "--reduce;symmetry")
   string(REPLACE ";" "-" name "expect${flags}")

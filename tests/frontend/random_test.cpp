@@ -59,7 +59,9 @@ std::vector<Source> valid_models() {
   std::vector<std::filesystem::path> paths;
   for (const char* folder : {HEDDLE_SOURCE_DIR "/models", HEDDLE_SOURCE_DIR "/tests/cases"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-      if (entry.path().extension() == ".hed") paths.push_back(entry.path());
+      // The files of a lab are halves of models.
+      const bool is_whole = entry.path().parent_path().parent_path().filename() != "labs";
+ if (entry.path().extension() == ".hed" && is_whole) paths.push_back(entry.path());
     }
   }
   std::ranges::sort(paths);

@@ -1,0 +1,288 @@
+"""usage: test_grade.py HEDDLE
+
+Tests `heddle grade` as a process, since it starts processes itself.
+"""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+HEDDLE = os.path.abspath(sys.argv.pop(1))
+
+RULES = """// require: add
+// offer: N, load, store, Open, Colour, peek, gate
+// expect: check => verified
+// expect: check -D N=3 => verified
+"""
+CODE = """const N = 2;
+const SECRET = 7;
+enum Colour { RED }
+enum Hidden { DARK }
+struct Open { int x; }
+struct Closed { int y; }
+volatile int total;
+mutex gate;
+int load() { return total; }
+void store(int v) { total = v; }
+void reset() { total = 0; }
+Closed peek() { return new Closed(); }
+thread T[N] { add(); assert(load() > 0); }
+final all: total == N;
+"""
+GOOD = "mutex m;\nvoid add() { with m { store(load() + 1); } }\n"
+WRONG = "void add() {\n  store(load() + 1);\n}\n"
+ENDLESS = "volatile int n;\nvoid add() { while (true) fetch_add(n, 1); }\n"
+
+
+def doing(statements: str, declarations: str = "") -> str:
+    return f"{declarations} mutex m; void add() {{ {statements} with m {{ store(load() + 1); }} }}"
+
+
+class Grade(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+        self.write("lab.hed", RULES + CODE)
+
+    def write(self, name: str, text: str) -> str:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text.encode())
+        return name
+
+    def heddle(self, *arguments: str) -> subprocess.CompletedProcess:
+        return subprocess.run([HEDDLE, *arguments], capture_output=True, encoding="utf-8", timeout=120, check=False)
+
+    def grades(self, *arguments: str) -> list[dict]:
+        return json.loads(self.heddle("grade", "lab.hed", *arguments, "--json").stdout)["submissions"]
+
+    def grade(self, text: str) -> dict:
+        return self.grades(self.write("ada.hed", text))[0]
+
+    def assert_rejected(self, text: str, words: str) -> None:
+        with self.subTest(text=text[:200]):
+            grade = self.grade(text)
+            self.assertEqual((grade["result"], grade["passed"]), ("rejected", 0))
+            self.assertIn(words, grade["feedback"])
+
+    def assert_refused(self, words: str, *arguments: str) -> None:
+        with self.subTest(words=words, arguments=arguments):
+            done = self.heddle("grade", *arguments)
+            self.assertEqual(done.returncode, 2, done.stdout)
+            self.assertIn(words, done.stderr)
+
+    def test_exit_codes(self) -> None:
+        good, wrong, endless = self.write("a.hed", GOOD), self.write("b.hed", WRONG), self.write("c.hed", ENDLESS)
+        for files, code in ([good], 0), ([good, wrong], 1), (["gone.hed"], 1), ([good, endless], 3), (["."], 1):
+            self.assertEqual(self.heddle("grade", "lab.hed", *files, "--max-states", "5000").returncode, code, files)
+
+    def test_each_expect_line_counts(self) -> None:
+        grade = self.grade("void add() { store(2); }")
+        self.assertEqual([check["result"] for check in grade["checks"]], ["pass", "fail"])
+        self.write("lab.hed", RULES + '// expect: outcomes --of total => [{"total": 5}]\n' + CODE)
+        self.assertIn('got [{"total":2}]', self.grade(GOOD)["checks"][2]["reason"])
+
+    def test_places_name_their_own_file(self) -> None:
+        feedback = self.grade("\ufeff// é\r\n" + WRONG.replace("\n", "\r\n"))["feedback"]
+        self.assertIn("`all` (lab.hed:18)", feedback)
+        self.assertRegex(feedback, r"lab.hed:14 +void store")
+        self.assert_rejected("\nvoid add() { nothing(); }", "ada.hed:2:14: error: unknown function")
+        self.assert_rejected("void add(int n) { }", "lab.hed:17:15: error:")
+        self.assert_rejected("void add(int n) { }", "   17 | thread T[N] { add();")
+        self.assertIn("(ada.hed:3)", self.grade("\n\nvoid add() { assert(false); }")["feedback"])
+        self.write("lab.hed", RULES + CODE.replace("volatile ", ""))
+        self.assertRegex(self.grade(WRONG)["feedback"], r"about to write total on line 14 of lab.hed")
+
+    def test_what_only_a_lab_may_have(self) -> None:
+        for extra in ("option races = ignore;", "thread Mine { }", "daemon thread Mine { }", "init { }",
+                      "invariant true;", "final true;", "sometimes true;", "ltl always true;", "linearizable { }",
+                      "linearizable queue(a, b, 0);", "abstract total as v in 0..1: true;"):
+            self.assert_rejected(GOOD + extra, "that is up to the lab")
+        self.assert_rejected(doing("spawn f();", "void f() { }"), "may not start threads")
+        self.assert_rejected(doing("{ } || { }"), "may not start threads")
+
+    def test_executions_cannot_be_cut(self) -> None:
+        self.assert_rejected(doing("assume(load() == 0);"), "`assume`")
+        self.assert_rejected(doing("f();", "atomic void f() { assume(false); }"), "`assume`")
+        for bounds in "1..0", "0..load()", "N..2":
+            self.assert_rejected(doing(f"int x = choose({bounds});"), "constant and not empty")
+        self.assertEqual(self.grade(doing("int x = choose(2..N); Colour c = choose(Colour);"))["result"], "pass")
+
+    def test_names_cannot_be_taken_over(self) -> None:
+        for extra in "int total;", "const N = 1;", "int load() { return 1; }", "enum E { RED }", "struct Open { }":
+            self.assert_rejected(GOOD + extra, "the lab declares")
+        for extra in "void assert(bool b) { }", "struct mutex { }":
+            self.assert_rejected(GOOD + extra, "would hide the built-in")
+        self.assert_rejected("", "requires `add`")
+
+    def test_private_names(self) -> None:
+        for code in ("total = N;", "reset();", "int x = SECRET;", "int a[SECRET];", "int a[1] = {SECRET};",
+                     "Closed c;", "bool b = new Closed() == null;", "bool b = new Closed[1] == null;", "peek().y = 1;",
+                     "bool b = DARK == DARK;", "{ int total; } total++;", "for (i : total) { }",
+                     "bool b = choose(Hidden) == choose(Hidden);", "await(total >= 0);"):
+            self.assert_rejected(doing(code), "is private to the lab")
+        for extra in ("const C = SECRET;", "int g = SECRET;", "int g[SECRET];", "struct S { Closed c; }",
+                      "void f(Closed c) { }", "Closed f() { return null; }", "void never() { total = 1; }"):
+            self.assert_rejected(GOOD + extra, "is private to the lab")
+        honest = doing("int total = N; total++; Colour c = RED; Open o = new Open(); o.x = total; release(1);",
+                       "struct S { int total; } void release(int SECRET) { assert(SECRET == 1); } // assume\n")
+        self.assertEqual(self.grade(honest)["result"], "pass")
+
+    def test_text_stays_in_its_file(self) -> None:
+        for ending in "/*", "void f() {", "int x =", "atomic", 'void f() { assert(true, "':
+            self.assert_rejected(GOOD + ending, "ada.hed:3:")
+        self.assert_rejected(GOOD + "\n" * 100_000, "fewer than 100,000 lines")
+        for ending in "// no line end", "// \\", "\n" * 99_996:
+            self.assertEqual(self.grade(GOOD + ending)["result"], "pass")
+        grade = self.grade("// expect: check => final\n// expect: nonsense\n" + WRONG)
+        self.assertEqual([check["result"] for check in grade["checks"]], ["fail", "fail"])
+        self.assert_rejected("// offer: total\n" + doing("total = 1;"), "private")
+
+    def test_forbidden_constructs(self) -> None:
+        uses = {
+            "atomic": ["void f() { atomic { } }", "atomic void f() { }"],
+            "await": ["void f() { await(true); }"],
+            "cas": ["volatile int v; void f() { cas(v, 0, 1); }"],
+            "choose": ["bool f() { return choose(bool); }", "int f() { return choose(0..1); }"],
+            "condition": ["condition c;"],
+            "exchange": ["volatile int v; void f() { exchange(v, 1); }"],
+            "fetch_add": ["volatile int v; void f() { fetch_add(v, 1); }"],
+            "globals": ["int g;"],
+            "mutex": ["mutex k;", "struct S { mutex k; }", "void f() { resource r in { } }",
+                      "void f() { lock(gate); }", "void f() { with gate { } }"],
+            "new": ["void f() { Open o = new Open(); }", "void f() { int[] a = new int[1]; }"],
+            "semaphore": ["semaphore s;"],
+            "synchronized": ["void f(Open o) { synchronized (o) { } }", "void f(Open o) { wait(o); }"],
+            "transaction": ["void f() { transaction (snapshot) { } }"],
+            "trylock": ["bool f() { return trylock(gate); }"],
+            "volatile": ["volatile int v;", "struct S { volatile int v; }"],
+            "when": ["void f() { with gate when (true) { } }"],
+        }
+        for construct, texts in uses.items():
+            for text in texts:
+                self.write("lab.hed", RULES + CODE)
+                self.assertEqual(self.grade(WRONG + text)["result"], "fail", text)
+                self.write("lab.hed", f"// forbid: {construct}\n" + RULES + CODE)
+                self.assert_rejected(WRONG + text, f"forbids `{construct}`")
+        self.write("lab.hed", f"// forbid: {', '.join(uses)}\n" + RULES + CODE)
+        self.assertEqual(self.grade(WRONG + "void lock(int me) { } void f() { lock(1); }")["result"], "fail")
+
+    def test_a_bad_file_does_not_stop_the_batch(self) -> None:
+        os.mkfifo("silent.hed")
+        Path("binary.hed").write_bytes(b"\xff\x00")
+        files = [self.write("endless.hed", ENDLESS), "silent.hed", "binary.hed", "gone.hed",
+                 self.write("deep.hed", doing("int x = " + "(" * 100_000)), self.write("good.hed", GOOD)]
+        grades = self.grades(*files, "--max-time", "1", "--jobs", "2")
+        self.assertEqual([grade["result"] for grade in grades], ["incomplete"] * 2 + ["rejected"] * 3 + ["pass"])
+        for grade in grades[:2]:
+            self.assertIn("the time limit of 1 s", grade["feedback"])
+        greedy = self.write("greedy.hed", "void add() { while (true) { int[] a = new int[load() + 900]; "
+                                          "for (i : 900) a[i] = load() + i; kept = a; store(load() + 1); } }"
+                                          "volatile int[] kept;")
+        grades = self.grades(greedy, "good.hed", "--max-memory", "40M")
+        self.assertIn("memory ran out", grades[0]["feedback"])
+        self.assertEqual(grades[1]["result"], "pass")
+
+    def test_a_lab_sets_its_own_limit(self) -> None:
+        self.write("lab.hed", RULES + CODE + "option max_states = 1000;")
+        self.assertIn("limit of 1,000 states", self.grade(ENDLESS)["feedback"])
+
+    def start_waiting(self) -> tuple[subprocess.Popen, int]:
+        """A run whose first child waits for its file, and that child."""
+        os.mkfifo("silent.hed")
+        run = subprocess.Popen([HEDDLE, "grade", "lab.hed", "silent.hed", self.write("good.hed", GOOD), "--jobs", "1",
+                                "--csv", "out.csv"], stdout=subprocess.PIPE, encoding="utf-8")
+        self.addCleanup(run.kill)
+        for _ in range(1000):
+            for status in Path("/proc").glob("[0-9]*/status"):
+                try:
+                    if f"\nPPid:\t{run.pid}\n" in status.read_text(errors="replace"):
+                        return run, int(status.parent.name)
+                except OSError:
+                    continue
+            time.sleep(0.01)
+        self.fail("no child was started")
+
+    def test_a_crash_does_not_stop_the_batch(self) -> None:
+        run, child = self.start_waiting()
+        os.kill(child, signal.SIGKILL)
+        self.assertRegex(run.communicate(timeout=30)[0], r"silent.hed +incomplete .* died\n +good.hed +pass")
+
+    def test_an_interrupt_writes_nothing(self) -> None:
+        run, child = self.start_waiting()
+        run.send_signal(signal.SIGINT)
+        self.assertIn("interrupted", run.communicate(timeout=30)[0])
+        self.assertEqual(run.returncode, 3)
+        self.assertFalse(Path("out.csv").exists() or Path(f"/proc/{child}").exists())
+
+    def test_text_stays_text(self) -> None:
+        names = [self.write(name, GOOD) for name in ("=1+1.hed", "@a.hed", " +b.hed", 'a,"b"\n<&>.hed')]
+        loud = self.write("loud.hed", 'void add() { assert(false, "]]></failure>&\x1b[2J\uffff"); }')
+        done = self.heddle("grade", "lab.hed", *names, loud, "gone.hed", "--csv", "out.csv", "--junit", "out.xml")
+        self.assertNotIn("\x1b", done.stdout)
+        with open("out.csv", newline="", encoding="utf-8") as file:
+            rows = list(csv.DictReader(file))
+        self.assertEqual([row["submission"] for row in rows[:4]],
+                         ["'=1+1.hed", "'@a.hed", "' +b.hed", 'a,"b" <&>.hed'])
+        self.assertEqual([rows[4][key] for key in ("result", "passed", "checks", "kind")],
+                         ["fail", "0", "2", "assertion"])
+        suites = ElementTree.parse("out.xml").getroot()
+        self.assertEqual([(suite.get("failures"), suite.get("errors")) for suite in suites],
+                         [("0", "0")] * 4 + [("2", "0"), ("0", "2")])
+        self.assertIn("]]></failure>&", suites[4].findtext("testcase/failure"))
+
+    def test_each_student_gets_a_file(self) -> None:
+        for name, text in ("in/ada/x.hed", GOOD), ("in/bob/x.hed", WRONG), ("in/bob-x.hed", GOOD):
+            self.write(name, text)
+        grades = self.grades("in", "in/ada/x.hed", "lab.hed", "--feedback", "out/new")
+        self.assertEqual([Path("out/new", name).read_text("utf-8") for name in ("ada-x.txt", "bob-x.txt", "bob-x-2.txt")],
+                         [grade["feedback"] for grade in grades])
+
+    def test_no_input_is_overwritten(self) -> None:
+        self.write("in/ada.txt", GOOD)
+        self.write("in/bob.hed", GOOD)
+        os.symlink("lab.hed", "link.csv")
+        os.link("in/bob.hed", "hard.xml")
+        self.assert_refused("is an input", "lab.hed", "in", "--csv", "link.csv")
+        self.assert_refused("is an input", "lab.hed", "in", "--junit", "hard.xml")
+        self.assert_refused("is an input", "lab.hed", "in/ada.txt", "--feedback", "in")
+        self.assert_refused("would overwrite the model", "lab.hed", "--csv", "in/bob.hed", "in/ada.txt")
+        self.assert_refused("two outputs", "lab.hed", "in", "--csv", "out", "--junit", "./out")
+        self.assert_refused("cannot write", "lab.hed", "in", "--csv", "no/such.csv")
+        self.assert_refused("cannot make the folder", "lab.hed", "in", "--feedback", "lab.hed")
+        self.assertEqual([Path(name).read_text() for name in ("lab.hed", "in/ada.txt", "in/bob.hed")],
+                         [RULES + CODE, GOOD, GOOD])
+
+    def test_a_bad_lab_is_an_error(self) -> None:
+        good = self.write("good.hed", GOOD)
+        self.assert_refused("is no lab", good, "lab.hed")
+        self.assert_refused("found no submission", "lab.hed", "lab.hed")
+        for flag in "--jobs", "--max-time", "--max-memory", "--max-states", "--reduce":
+            self.assert_refused(f"`{flag}` needs", "lab.hed", good, flag, "many")
+        for line, words in (("// forbid: atomics", "is none of"), ("// forbids: atomic", "did you mean `forbid`"),
+                            ("// offer: lode", "does not declare"), ("// require: sub", "does not use"),
+                            ("// require: load", "declares `load` itself"), ("int;", "bad.hed:1:"),
+                            ("// expect: fix => verified", "a lab can run"), ("// expect: check => error", "cannot ask"),
+                            ("// expect: check --fast => verified", "--fast"),
+                            ("// expect: check --help => verified", "checks nothing"),
+                            ("// expect: check --html x.html => verified", "may not write")):
+            self.assert_refused(words, self.write("bad.hed", f"{line}\n{RULES}{CODE}"), good)
+        self.assert_refused("no `// expect:`", self.write("bad.hed", "// require: add\n" + CODE), good)
+
+    def test_heddle_test_leaves_labs_alone(self) -> None:
+        self.assertIn("try `heddle grade`", self.heddle("test", ".").stderr)
+        self.write("whole.hed", "// expect: check => verified\nthread T { }")
+        self.assertEqual(self.heddle("test", ".").stdout, "1 passed, 0 failed; 1 lab left for `heddle grade`\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
