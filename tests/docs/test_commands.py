@@ -19,7 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HEDDLE = Path(sys.argv.pop(1)).resolve()
-PROMPT = "> "
+PROMPT = "(heddle) "
 COST = re.compile(r"\b\d[\d.,]* (?:s|[KMG]B)\b")
 
 
