@@ -61,7 +61,7 @@ std::vector<Source> valid_models() {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       // The files of a lab are halves of models.
       const bool is_whole = entry.path().parent_path().parent_path().filename() != "labs";
- if (entry.path().extension() == ".hed" && is_whole) paths.push_back(entry.path());
+      if (entry.path().extension() == ".hed" && is_whole) paths.push_back(entry.path());
     }
   }
   std::ranges::sort(paths);
