@@ -28,7 +28,8 @@ def plain(text: str) -> list[str]:
 
 
 def agrees(shown: str, printed: str) -> bool:
-    pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + "\n" for line in plain(shown))
+    pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + "\n"
+                      for line in plain(shown))
     return re.fullmatch(pattern, "".join(line + "\n" for line in plain(printed))) is not None
 
 
@@ -68,7 +69,8 @@ class Commands(unittest.TestCase):
         typed = "".join(line[len(PROMPT):] + "\n" for line in shown.splitlines() if line.startswith(PROMPT))
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command], cwd=folder, input=typed, encoding="utf-8", timeout=120,
-            env={**os.environ, "PATH": f"{folder}/build:{os.environ['PATH']}"}, capture_output=True, check=False)
+            env={**os.environ, "PATH": f"{folder}/build:{os.environ['PATH']}"}, capture_output=True,
+            check=False)
         errors = re.sub(r"^searching: .*\n", "", done.stderr, flags=re.M)
         printed = done.stdout + errors
         if shown.strip():

@@ -60,7 +60,8 @@ class Grade(unittest.TestCase):
         return name
 
     def heddle(self, *arguments: str) -> subprocess.CompletedProcess:
-        return subprocess.run([HEDDLE, *arguments], capture_output=True, encoding="utf-8", timeout=120, check=False)
+        return subprocess.run([HEDDLE, *arguments], capture_output=True, encoding="utf-8", timeout=120,
+                              check=False)
 
     def grades(self, *arguments: str) -> list[dict]:
         return json.loads(self.heddle("grade", "lab.hed", *arguments, "--json").stdout)["submissions"]
@@ -81,9 +82,12 @@ class Grade(unittest.TestCase):
             self.assertIn(words, done.stderr)
 
     def test_exit_codes(self) -> None:
-        good, wrong, endless = self.write("a.hed", GOOD), self.write("b.hed", WRONG), self.write("c.hed", ENDLESS)
-        for files, code in ([good], 0), ([good, wrong], 1), (["gone.hed"], 1), ([good, endless], 3), (["."], 1):
-            self.assertEqual(self.heddle("grade", "lab.hed", *files, "--max-states", "5000").returncode, code, files)
+        good, wrong, endless = self.write("a.hed", GOOD), self.write("b.hed", WRONG), self.write("c.hed",
+                                                                                                 ENDLESS)
+        for files, code in ([good], 0), ([good, wrong], 1), (["gone.hed"], 1), ([good, endless], 3), (["."],
+                                                                                                      1):
+            self.assertEqual(self.heddle("grade", "lab.hed", *files, "--max-states", "5000").returncode, code,
+                             files)
 
     def test_each_expect_line_counts(self) -> None:
         grade = self.grade("void add() { store(2); }")
@@ -104,7 +108,8 @@ class Grade(unittest.TestCase):
 
     def test_what_only_a_lab_may_have(self) -> None:
         for extra in ("option races = ignore;", "thread Mine { }", "daemon thread Mine { }", "init { }",
-                      "invariant true;", "final true;", "sometimes true;", "ltl always true;", "linearizable { }",
+                      "invariant true;", "final true;", "sometimes true;", "ltl always true;",
+                      "linearizable { }",
                       "linearizable queue(a, b, 0);", "abstract total as v in 0..1: true;"):
             self.assert_rejected(GOOD + extra, "that is up to the lab")
         self.assert_rejected(doing("spawn f();", "void f() { }"), "may not start threads")
@@ -115,10 +120,12 @@ class Grade(unittest.TestCase):
         self.assert_rejected(doing("f();", "atomic void f() { assume(false); }"), "`assume`")
         for bounds in "1..0", "0..load()", "N..2":
             self.assert_rejected(doing(f"int x = choose({bounds});"), "constant and not empty")
-        self.assertEqual(self.grade(doing("int x = choose(2..N); Colour c = choose(Colour);"))["result"], "pass")
+        self.assertEqual(self.grade(doing("int x = choose(2..N); Colour c = choose(Colour);"))["result"],
+                         "pass")
 
     def test_names_cannot_be_taken_over(self) -> None:
-        for extra in "int total;", "const N = 1;", "int load() { return 1; }", "enum E { RED }", "struct Open { }":
+        for extra in ("int total;", "const N = 1;", "int load() { return 1; }", "enum E { RED }",
+                      "struct Open { }"):
             self.assert_rejected(GOOD + extra, "the lab declares")
         for extra in "void assert(bool b) { }", "struct mutex { }":
             self.assert_rejected(GOOD + extra, "would hide the built-in")
@@ -126,15 +133,18 @@ class Grade(unittest.TestCase):
 
     def test_private_names(self) -> None:
         for code in ("total = N;", "reset();", "int x = SECRET;", "int a[SECRET];", "int a[1] = {SECRET};",
-                     "Closed c;", "bool b = new Closed() == null;", "bool b = new Closed[1] == null;", "peek().y = 1;",
+                     "Closed c;", "bool b = new Closed() == null;", "bool b = new Closed[1] == null;",
+                     "peek().y = 1;",
                      "bool b = DARK == DARK;", "{ int total; } total++;", "for (i : total) { }",
                      "bool b = choose(Hidden) == choose(Hidden);", "await(total >= 0);"):
             self.assert_rejected(doing(code), "is private to the lab")
         for extra in ("const C = SECRET;", "int g = SECRET;", "int g[SECRET];", "struct S { Closed c; }",
                       "void f(Closed c) { }", "Closed f() { return null; }", "void never() { total = 1; }"):
             self.assert_rejected(GOOD + extra, "is private to the lab")
-        honest = doing("int total = N; total++; Colour c = RED; Open o = new Open(); o.x = total; release(1);",
-                       "struct S { int total; } void release(int SECRET) { assert(SECRET == 1); } // assume\n")
+        honest = doing("int total = N; total++; Colour c = RED;"
+                       "Open o = new Open(); o.x = total; release(1);",
+                       "struct S { int total; }"
+                       "void release(int SECRET) { assert(SECRET == 1); } // assume\n")
         self.assertEqual(self.grade(honest)["result"], "pass")
 
     def test_text_stays_in_its_file(self) -> None:
@@ -182,7 +192,8 @@ class Grade(unittest.TestCase):
         files = [self.write("endless.hed", ENDLESS), "silent.hed", "binary.hed", "gone.hed",
                  self.write("deep.hed", doing("int x = " + "(" * 100_000)), self.write("good.hed", GOOD)]
         grades = self.grades(*files, "--max-time", "1", "--jobs", "2")
-        self.assertEqual([grade["result"] for grade in grades], ["incomplete"] * 2 + ["rejected"] * 3 + ["pass"])
+        self.assertEqual([grade["result"] for grade in grades],
+                         ["incomplete"] * 2 + ["rejected"] * 3 + ["pass"])
         for grade in grades[:2]:
             self.assertIn("the time limit of 1 s", grade["feedback"])
         greedy = self.write("greedy.hed", "void add() { while (true) { int[] a = new int[load() + 900]; "
@@ -199,7 +210,8 @@ class Grade(unittest.TestCase):
     def start_waiting(self) -> tuple[subprocess.Popen, int]:
         """A run whose first child waits for its file, and that child."""
         os.mkfifo("silent.hed")
-        run = subprocess.Popen([HEDDLE, "grade", "lab.hed", "silent.hed", self.write("good.hed", GOOD), "--jobs", "1",
+        run = subprocess.Popen([HEDDLE, "grade", "lab.hed", "silent.hed", self.write("good.hed", GOOD),
+                                "--jobs", "1",
                                 "--csv", "out.csv"], stdout=subprocess.PIPE, encoding="utf-8")
         self.addCleanup(run.kill)
         for _ in range(1000):
@@ -227,7 +239,8 @@ class Grade(unittest.TestCase):
     def test_text_stays_text(self) -> None:
         names = [self.write(name, GOOD) for name in ("=1+1.hed", "@a.hed", " +b.hed", 'a,"b"\n<&>.hed')]
         loud = self.write("loud.hed", 'void add() { assert(false, "]]></failure>&\x1b[2J\uffff"); }')
-        done = self.heddle("grade", "lab.hed", *names, loud, "gone.hed", "--csv", "out.csv", "--junit", "out.xml")
+        done = self.heddle("grade", "lab.hed", *names, loud, "gone.hed", "--csv", "out.csv", "--junit",
+                           "out.xml")
         self.assertNotIn("\x1b", done.stdout)
         with open("out.csv", newline="", encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
@@ -244,7 +257,8 @@ class Grade(unittest.TestCase):
         for name, text in ("in/ada/x.hed", GOOD), ("in/bob/x.hed", WRONG), ("in/bob-x.hed", GOOD):
             self.write(name, text)
         grades = self.grades("in", "in/ada/x.hed", "lab.hed", "--feedback", "out/new")
-        self.assertEqual([Path("out/new", name).read_text("utf-8") for name in ("ada-x.txt", "bob-x.txt", "bob-x-2.txt")],
+        names = "ada-x.txt", "bob-x.txt", "bob-x-2.txt"
+        self.assertEqual([Path("out/new", name).read_text("utf-8") for name in names],
                          [grade["feedback"] for grade in grades])
 
     def test_no_input_is_overwritten(self) -> None:
@@ -268,10 +282,12 @@ class Grade(unittest.TestCase):
         self.assert_refused("found no submission", "lab.hed", "lab.hed")
         for flag in "--jobs", "--max-time", "--max-memory", "--max-states", "--reduce":
             self.assert_refused(f"`{flag}` needs", "lab.hed", good, flag, "many")
-        for line, words in (("// forbid: atomics", "is none of"), ("// forbids: atomic", "did you mean `forbid`"),
+        for line, words in (("// forbid: atomics", "is none of"),
+                            ("// forbids: atomic", "did you mean `forbid`"),
                             ("// offer: lode", "does not declare"), ("// require: sub", "does not use"),
                             ("// require: load", "declares `load` itself"), ("int;", "bad.hed:1:"),
-                            ("// expect: fix => verified", "a lab can run"), ("// expect: check => error", "cannot ask"),
+                            ("// expect: fix => verified", "a lab can run"),
+                            ("// expect: check => error", "cannot ask"),
                             ("// expect: check --fast => verified", "--fast"),
                             ("// expect: check --help => verified", "checks nothing"),
                             ("// expect: check --html x.html => verified", "may not write")):
@@ -281,7 +297,8 @@ class Grade(unittest.TestCase):
     def test_heddle_test_leaves_labs_alone(self) -> None:
         self.assertIn("try `heddle grade`", self.heddle("test", ".").stderr)
         self.write("whole.hed", "// expect: check => verified\nthread T { }")
-        self.assertEqual(self.heddle("test", ".").stdout, "1 passed, 0 failed; 1 lab left for `heddle grade`\n")
+        self.assertEqual(self.heddle("test", ".").stdout,
+                         "1 passed, 0 failed; 1 lab left for `heddle grade`\n")
 
 
 if __name__ == "__main__":
