@@ -1,5 +1,10 @@
 find_package(doctest REQUIRED)
 
+if(HEDDLE_SANITIZE)
+  # Optimising the instrumented tests themselves takes longer than it saves.
+  add_compile_options(-O0)
+endif()
+
 add_library(heddle_test_main STATIC main.cpp)
 target_link_libraries(heddle_test_main PUBLIC doctest::doctest)
 
@@ -55,4 +60,8 @@ foreach(flags IN ITEMS "--jobs;1" "--jobs;4" "--reduce;none" "--reduce;local" "-
 endforeach()
 
 # What CI also runs under sanitizers. The others cap or count memory, or take long there.
-set_tests_properties(frontend store history traces liveness transactions linearizable terminal expect--jobs-4 PROPERTIES LABELS quick)
+set(quick frontend store history traces liveness transactions linearizable)
+set_tests_properties(${quick} terminal labs expect--jobs-4 PROPERTIES LABELS quick)
+list(TRANSFORM quick PREPEND test_)
+add_custom_target(quick_tests)
+add_dependencies(quick_tests heddle fuzzers ${quick})

@@ -1,3 +1,5 @@
+add_custom_target(fuzzers)
+
 # heddle_fuzzer(edn history.cpp ...) makes `fuzz_edn`. It is a libFuzzer program in a build with
 # HEDDLE_SANITIZE=fuzzer-no-link,..., and elsewhere only compiled, so that it keeps up with the code.
 function(heddle_fuzzer name source library)
@@ -9,6 +11,7 @@ function(heddle_fuzzer name source library)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE heddle_${library})
   target_compile_definitions(fuzz_${name} PRIVATE ${ARGN})
+  add_dependencies(fuzzers fuzz_${name})
 endfunction()
 
 heddle_fuzzer(model model.cpp serial)
