@@ -42,8 +42,8 @@ std::string attributes_of(const Drawing::Edge& edge) {
 }  // namespace
 
 std::string dot_of(const Drawing& drawing, const std::string& title) {
-  using Graph =
-      boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Drawing::Edge>;
+  using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, boost::no_property,
+                                      Drawing::Edge>;
   Graph graph(drawing.nodes.size());
   for (std::size_t from = 0; from < drawing.nodes.size(); ++from) {
     for (const Drawing::Edge& edge : drawing.nodes[from].edges) boost::add_edge(from, edge.to, edge, graph);
