@@ -21,6 +21,10 @@ def grades_of(lab: Path, folder: Path) -> list[dict]:
     return list(json.loads(done.stdout)["submissions"])
 
 
+def edited(lab: str, old: str, new: str) -> str:
+    return (LABS / lab / "solution.hed").read_text("utf-8").replace(old, new)
+
+
 class Labs(unittest.TestCase):
     def test_each_lab(self) -> None:
         labs = sorted(LABS.glob("*/lab.hed"))
@@ -56,6 +60,34 @@ class Labs(unittest.TestCase):
         }
         for name, text in answers.items():
             self.assertEqual(self.result(LABS / name / "lab.hed", "mutex m;" + text), "fail", name)
+
+    def test_answers_that_fit_only_some_inputs_fail(self) -> None:
+        move = "set_balance(a, balance(a) - n); set_balance(b, balance(b) + n);"
+        for name, text in (
+            ("bank", f"mutex m[2]; void transfer(int a, int b, int n) {{ with m[a / 2] {{ {move} }} }}"
+                     "int total() { int n; with m[0] { with m[1] { for (i : N) n += balance(i); } }"
+                     "return n; }"),
+            ("bank", edited("bank", "sum += balance(i);", "if (i < 2) sum += balance(i);")),
+            ("bounded-buffer", "semaphore free = SIZE, full; mutex m; bool has[5];"
+                               "void put(int i) { down(free); with m { has[i] = true; } up(full); }"
+                               "int take() { down(full); int i; with m { while (!has[i]) i++;"
+                               "has[i] = false; } up(free); return i; }"),
+            ("philosophers", "mutex m; condition c; int n[3]; int g(int i) { return i == 4 ? 2 : i % 2; }"
+                             "void pick_up(int i) { with m { while (n[0] + n[1] + n[2] > n[g(i)]) wait(c, m);"
+                             "n[g(i)]++; } } void put_down(int i) { with m { n[g(i)]--; broadcast(c); } }"),
+            ("bridge", edited("bridge", "== LOAD", "== 2")),
+            ("barrier", "volatile int n, came[3]; void meet() { int r = fetch_add(n, 1) / N;"
+                        "fetch_add(came[r], 1); while (came[r] < N) { } }"),
+            ("readers-writers", "semaphore s = 2; mutex m; void start_read() { down(s); }"
+                                "void end_read() { up(s); } void end_write() { up(s); up(s); }"
+                                "void start_write() { with m { down(s); down(s); } }"),
+            ("h2o", "mutex m; semaphore s; void hydrogen() { up(s); } void oxygen() { with m {"
+                    "down(s); down(s); bond_hydrogen(); bond_hydrogen(); bond_oxygen(); } }"),
+            ("isolation", edited("isolation", "[1 - me]) on_call[me]", "[me]) on_call[1 - me]")),
+            ("lock-free-stack", edited("lock-free-stack", "== null", "== null || first.value == 0")),
+        ):
+            with self.subTest(lab=name, text=text):
+                self.assertEqual(self.result(LABS / name / "lab.hed", text), "fail")
 
     def result(self, lab: Path, text: str) -> str:
         with tempfile.TemporaryDirectory() as folder:
