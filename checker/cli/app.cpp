@@ -64,7 +64,12 @@ void declare(CLI::App& app, const Command& command, Call& call) {
         ->each(keep)
         ->type_name(flag.value)
         ->option_text(flag.choices.empty() ? flag.value : fmt::to_string(fmt::join(flag.choices, "|")));
-    if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
+    // Models write `priority_queue` for what is `priority-queue` here.
+    const auto with_dashes = [](std::string word) {
+      std::ranges::replace(word, '_', '-');
+      return word;
+    };
+    if (!flag.choices.empty()) option->transform(CLI::IsMember(flag.choices, with_dashes));
   }
   app.footer("Example:\n  " + command.example);
 }

@@ -40,6 +40,12 @@ std::size_t count_of_steps(const std::string& word) {
   throw InputError(fmt::format("`{}` is not a number of steps", word));
 }
 
+/// As `did_you_mean`, but the name of a family suggests its first thread.
+std::string hint_among_threads(const std::string& word, const std::vector<std::string>& known) {
+  const std::string first = word + "[0]";
+  return did_you_mean(std::ranges::find(known, first) == known.end() ? word : first, known);
+}
+
 Schedule actions_of(std::span<const Schedule> steps) {
   Schedule actions;
   for (const Schedule& step : steps) actions.insert(actions.end(), step.begin(), step.end());
@@ -142,7 +148,7 @@ std::string Session::dispatch(const std::string& line) {
       throw InputError(fmt::format("usage: {} {}", verb.name, verb.arguments));
     return (this->*verb.act)(rest);
   }
-  const std::string hint = did_you_mean(word, known);
+  const std::string hint = hint_among_threads(word, known);
   throw InputError(
       fmt::format("`{}` is neither a command nor a thread{}", word, hint.empty() ? "; try `help`" : hint));
 }
@@ -193,7 +199,7 @@ std::string Session::step(const std::string& words) {
     action = menu_[number - 1];
   } else {
     throw InputError(fmt::format("`{}` is neither a listed step nor a thread{}", words,
-                                 did_you_mean(word, thread_names())));
+                                 hint_among_threads(word, thread_names())));
   }
   return advance({action}, true);
 }

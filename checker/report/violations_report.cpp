@@ -8,8 +8,19 @@
 namespace heddle {
 namespace {
 
+bool races_across_lines(const Violation& violation) {
+  return violation.kind == Kind::Race && violation.parties.front().line != violation.parties.back().line;
+}
+
+/// The place of a race is its first line, which two races can share.
+Violation with_other_line(Violation violation) {
+  if (races_across_lines(violation))
+    violation.message += fmt::format(" on line {}", violation.parties.back().line);
+  return violation;
+}
+
 std::string lines_of(const Violation& violation) {
-  if (violation.kind == Kind::Race && violation.parties.front().line != violation.parties.back().line)
+  if (races_across_lines(violation))
     return fmt::format("lines {} and {}", violation.parties.front().line, violation.parties.back().line);
   return violation.place.line == 0 ? "" : fmt::format("line {}", violation.place.line);
 }
@@ -27,7 +38,7 @@ Report report_of(const Violations& found, const Circumstances& run) {
   std::vector<std::vector<std::string>> rows;
   for (const Violation& violation : found.all) {
     const Result one{.violation = violation};
-    report.text += findings_text(one, run) + "\n";
+    report.text += findings_text({.violation = with_other_line(violation)}, run) + "\n";
     Json& json = report.json["violations"].emplace_back(json_of(one, run));
     for (const char* const key : {"verdict", "notes", "states", "transitions"}) json.erase(key);
     const std::string lines = lines_of(violation);

@@ -31,6 +31,12 @@ TEST_CASE("--keep-going goes past races and false invariants") {
                      "1;\ninvariant x != 2;") == Places{"assertion 3", "invariant 4", "invariant 5"});
 }
 
+TEST_CASE("--keep-going heads a race between two lines with both") {
+  const Report report = run_on("int x;\nthread T[2] { int t = x;\nx = t + 1; }", {"check", "--keep-going"});
+  CHECK((has(report.text, "can read it on line 2\n") || has(report.text, "can write it on line 3\n")));
+  CHECK(has(report.text, "can write it\n"));
+}
+
 TEST_CASE("--keep-going stops a failing thread, and lets the others see what it did before") {
   CHECK(all_of_model("volatile int x;\nthread A { x = 1; assert(false);\nassert(false); }\nthread B { "
                      "assert(x == 0); }") == Places{"assertion 2", "assertion 4"});

@@ -42,6 +42,8 @@ TEST_CASE("step: threads by name and by number, undo and redo") {
   CHECK_FALSE(has(type("Adder[0]"), "to redo"));
   for (const char* const bad : {"redo", "undo 9", "undo -1", "goto", "0", "7", "step", "state x", "Adder[2]"})
     CHECK(type(bad).starts_with("error: "));
+  for (const char* const family : {"Adder", "step Adder"})
+    CHECK(has(type(family), "did you mean `Adder[0]`"));
   CHECK(has(type("prnt x"), "did you mean `print`"));
 }
 

@@ -27,6 +27,11 @@ TEST_CASE("several files give one object with the worst verdict") {
   CHECK(json.at("files").at(1).at("core").size() == 4);
 }
 
+TEST_CASE("a type may be spelt as in a model") {
+  const std::string file = HEDDLE_SOURCE_DIR "/tests/history/patterns/priority-queue-out-of-order.jsonl";
+  CHECK(history({file, "--type", "priority_queue"}).verdict == Verdict::Violated);
+}
+
 TEST_CASE("a history needs its own type") {
   CHECK(history({good}).verdict == Verdict::Error);
   CHECK(history({good, "--type", "stack"})
