@@ -5,10 +5,10 @@
 #include <set>
 
 #include "checker/cli/children.hpp"
+#include "checker/cli/hand_ins.hpp"
 #include "checker/cli/html_flag.hpp"
 #include "checker/cli/marking.hpp"
 #include "checker/cli/model.hpp"
-#include "checker/cli/model_files.hpp"
 #include "checker/cli/output_file.hpp"
 #include "checker/report/grade_report.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -29,42 +29,10 @@ constexpr std::uint64_t usual_grading_memory = std::uint64_t{1} << 30U;
 /// A search stops itself at its limit. A process that is still there this much later is killed.
 constexpr double seconds_of_grace = 2;
 
-/// Each once, and not the lab, which a pattern such as `*.hed` takes in.
-std::vector<std::string> submissions_of(const Call& call) {
-  std::vector<std::string> files;
-  std::set<fs::path> seen;
-  for (const fs::path& file : models_in({call.operands.begin() + 1, call.operands.end()})) {
-    if (resolved(file) != resolved(call.operands.front()) && seen.insert(file.lexically_normal()).second)
-      files.push_back(file.string());
-  }
-  if (files.empty()) throw InputError("found no submission, so nothing was graded");
-  return files;
-}
-
-/// `hand-in/ada/lock.hed` and `hand-in/bob/lock.hed` get `ada-lock.txt` and `bob-lock.txt`.
-std::vector<std::string> feedback_files(const fs::path& folder, const std::vector<std::string>& submissions) {
-  const auto whole = [](const std::string& file) { return fs::absolute(file).lexically_normal(); };
-  fs::path common = whole(submissions.front()).parent_path();
-  for (const std::string& file : submissions) {
-    while (*whole(file).lexically_relative(common).begin() == "..") common = common.parent_path();
-  }
-  std::vector<std::string> files;
-  std::set<std::string> taken;
-  for (const std::string& file : submissions) {
-    constexpr std::size_t longest_stem = 200;
-    std::string stem = whole(file).lexically_relative(common).replace_extension().string();
-    stem.resize(std::min(stem.size(), longest_stem));
-    std::ranges::replace(stem, '/', '-');
-    std::string name = stem;
-    for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}-{}", stem, copy);
-    files.push_back(folder / (name + ".txt"));
-  }
-  return files;
-}
-
 /// Before the grading, which may be long.
 void check_outputs(const Call& call, const std::vector<std::string>& submissions,
-                   std::vector<std::string> outputs) {
+                   const std::vector<std::string>& feedback) {
+  std::vector<std::string> outputs = feedback;
   for (const char* const flag : {"--csv", "--junit"}) {
     const std::optional path = call.flag(flag);
     if (!path) continue;
@@ -80,6 +48,12 @@ void check_outputs(const Call& call, const std::vector<std::string>& submissions
     if (std::error_code error; fs::exists(path, error)) refuse_to_overwrite_input(reading, path);
     if (!seen.insert(resolved(path)).second)
       throw InputError(fmt::format("two outputs would go to {}", path));
+  }
+  for (const std::string& path : feedback) {
+    if (std::error_code error; fs::exists(fs::symlink_status(path, error)) && !holds_feedback(path))
+      throw InputError(fmt::format(
+          "{} is not heddle's feedback, and is not overwritten; give `--feedback` a folder of its own",
+          path));
   }
   if (const std::optional folder = call.flag("--feedback")) {
     std::error_code error;
@@ -121,7 +95,10 @@ Report run_grade(Call& call) {
   }
   const Marker marker(lab, flags, seconds);
 
-  const std::vector<std::string> submissions = submissions_of(call);
+  const HandIns hand_ins =
+      hand_ins_in({call.operands.begin() + 1, call.operands.end()}, call.operands.front());
+  const std::vector<std::string>& submissions = hand_ins.files;
+  if (submissions.empty()) throw InputError("found no submission, so nothing was graded");
   const std::optional folder = call.flag("--feedback");
   const std::vector feedback = folder ? feedback_files(*folder, submissions) : std::vector<std::string>();
   check_outputs(call, submissions, feedback);
@@ -152,7 +129,7 @@ Report run_grade(Call& call) {
   if (const std::optional path = call.flag("--junit"))
     write_whole(*path, junit_of(lab.source->name(), grades));
   for (std::size_t i = 0; i < feedback.size(); ++i) write_whole(feedback[i], feedback_text(grades[i]));
-  return report_of(lab.source->name(), grades);
+  return report_of(lab.source->name(), grades, hand_ins.not_graded);
 }
 
 }  // namespace

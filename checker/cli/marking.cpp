@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <set>
+#include <sstream>
 
 #include "checker/cli/app.hpp"
+#include "checker/cli/model.hpp"
 #include "checker/lab/audit.hpp"
 #include "checker/report/style.hpp"
 #include "checker/result/wording.hpp"
@@ -87,6 +90,41 @@ Trial rejection(const InputError& error, const lab::Joined& joined) {
   return trial;
 }
 
+/// The flags of a line that has been parsed without fault. All that matter here have a value.
+Call call_of(const Expectation& expectation) {
+  Call call;
+  const std::vector<std::string>& words = expectation.arguments;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (const std::size_t sign = words[i].find('='); sign != std::string::npos) {
+      call.flags[words[i].substr(0, sign)].push_back(words[i].substr(sign + 1));
+    } else if (i + 1 < words.size()) {
+      call.flags[words[i]].push_back(words[i + 1]);
+    }
+  }
+  return call;
+}
+
+/// The values that a command looks at only once it has a model.
+void check_late_flags(const lab::Lab& lab, const Call& call) {
+  const Settings settings(call);
+  static_cast<void>(reductions_of(settings));
+  static_cast<void>(settings.count("--max-states", 1));
+  if (const std::optional wanted = call.flag("--ltl")) {
+    const auto is_wanted = [&](const syntax::Ltl& each) {
+      return wanted == (each.name ? each.name->text : on_one_line(lab.source->slice(each.place)));
+    };
+    if (std::ranges::none_of(lab.model.formulas, is_wanted))
+      throw InputError(fmt::format("the lab has no `ltl` property `{}`", *wanted));
+  }
+  std::istringstream list(call.flag("--of").value_or(""));
+  for (std::string item; std::getline(list, item, ',');) {
+    const std::string wanted = on_one_line(item);
+    const auto is_wanted = [&](const syntax::Variable& each) { return each.name.text == wanted; };
+    if (!lab.required.contains(wanted) && std::ranges::none_of(lab.model.globals, is_wanted))
+      throw InputError(fmt::format("`--of` names `{}`, which is no global of the lab", wanted));
+  }
+}
+
 }  // namespace
 
 Marker::Marker(const lab::Lab& lab, std::vector<std::string> flags, double seconds)
@@ -107,10 +145,16 @@ Marker::Marker(const lab::Lab& lab, std::vector<std::string> flags, double secon
     arguments.insert(arguments.begin() + 1, "submission");
     try {
       static_cast<void>(execute_on(
-          [](const CompileOptions&) -> std::shared_ptr<const Source> { throw Loaded(); }, arguments));
+          [&](const CompileOptions& options) -> std::shared_ptr<const Source> {
+            lab::audit_lab(lab, options);
+            check_late_flags(lab, call_of(expectation));
+            throw Loaded();
+          },
+          arguments));
     } catch (const Loaded&) {
       continue;
     } catch (const InputError& error) {
+      if (error.diagnostics().front().place.line != 0) throw;
       refuse(error.what());
     }
     refuse("it checks nothing");

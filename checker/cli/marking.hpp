@@ -12,7 +12,7 @@ namespace heddle::cli {
 /// Runs the `expect` lines of a lab on submissions.
 class Marker {
  public:
-  /// `flags` are added to each line. Throws `InputError` if the lines are not fit to grade by.
+  /// `flags` are added to each line. Throws `InputError` if the lab is not fit to grade by.
   Marker(const lab::Lab& lab, std::vector<std::string> flags, double seconds);
 
   /// One for each line. Whatever is wrong with the file is told in them.

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "checker/lab/lab.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/names.hpp"
+#include "frontend/base/diagnostic.hpp"
 #include "frontend/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 
@@ -20,6 +22,16 @@ Flags semantic_flags() {
           {"--leaks", "", "Whether losing an object without `delete` is a violation", {"ignore", "report"}},
           {"--wakeups", "", "Whether a waiter may wake without a signal", {"spurious", "exact"}},
           {"--fairness", "", "Which executions count for `ltl` properties", {"weak", "strong", "none"}}};
+}
+
+ir::Program compile_whole(const Source& source, const CompileOptions& options) {
+  try {
+    return compile(source, options);
+  } catch (const InputError&) {
+    if (!lab::lacks_submission(source)) throw;
+    throw InputError(fmt::format("{0} is a lab, which needs a submission; try `heddle grade {0} SUBMISSION`",
+                                 source.name()));
+  }
 }
 
 }  // namespace
@@ -77,7 +89,7 @@ Model load_model(Call& call, const std::string& path, const std::map<std::string
   for (const auto& [name, value] : options) wanted.options[name] = value;
   call.source.reset();
   call.source = call.supply ? call.supply(wanted) : std::make_shared<const Source>(Source::read(path));
-  Model model{call.source, compile(*call.source, wanted)};
+  Model model{call.source, compile_whole(*call.source, wanted)};
   passes::prepare(model.program);
   return model;
 }

@@ -5,6 +5,7 @@
 #include "frontend/compile/check/calls.hpp"
 #include "frontend/compile/check/check.hpp"
 #include "frontend/syntax/children.hpp"
+#include "frontend/syntax/lexer.hpp"
 #include "frontend/syntax/parse.hpp"
 
 namespace heddle::lab {
@@ -191,7 +192,36 @@ void refuse_what_only_labs_have(const syntax::Model& model, Diagnostics& found) 
   refuse_each(model.specifications, "a `linearizable` block");
 }
 
+/// Adds the submission's declaration of each required name on a line of the lab that has an error.
+std::vector<Diagnostic> with_declarations(std::vector<Diagnostic> errors, const Lab& lab,
+                                          const syntax::Model& model) {
+  std::set<std::string> suspects;
+  Diagnostics none;
+  const std::vector<syntax::Token> tokens = syntax::tokenise(*lab.source, none);
+  for (const Diagnostic& error : errors) {
+    std::set<std::string> quoted;
+    for (const std::string& name : lab.required) {
+      if (error.message.find("`" + name + "`") != std::string::npos && Joined::is_in_lab(error.place.line))
+        quoted.insert(name);
+    }
+    suspects.insert(quoted.begin(), quoted.end());
+    for (const syntax::Token& token : tokens) {
+      if (quoted.empty() && token.place.line + Joined::lab_shift == error.place.line)
+        suspects.emplace(token.text);
+    }
+  }
+  for (const auto& [name, place] : top_level_names(model)) {
+    if (lab.required.contains(name) && suspects.contains(name))
+      errors.push_back({place, fmt::format("the lab cannot use `{}` as it is declared here", name)});
+  }
+  return errors;
+}
+
 }  // namespace
+
+void audit_lab(const Lab& lab, const CompileOptions& options) {
+  compiler::check_part(lab.model, options, lab.required);
+}
 
 void audit_declarations(const Lab& lab, const Source& submission) {
   const syntax::Model model = syntax::parse(submission);
@@ -201,7 +231,9 @@ void audit_declarations(const Lab& lab, const Source& submission) {
   for (const auto& [name, place] : top_level_names(model)) {
     missing.erase(name);
     const bool is_built_in = compiler::is_operation(name) || is_synchroniser(name);
-    if (lab.declared.contains(name)) {
+    if (lab.offered.contains(name)) {
+      found.add(place, fmt::format("the lab declares `{}` for you; remove this declaration", name));
+    } else if (lab.declared.contains(name)) {
       found.add(place, fmt::format("the lab declares `{}` already; choose another name", name));
     } else if (is_built_in && lab.mentioned.contains(name) && !lab.required.contains(name)) {
       found.add(place,
@@ -215,7 +247,13 @@ void audit_declarations(const Lab& lab, const Source& submission) {
 
 void audit_code(const Lab& lab, const Joined& joined, const CompileOptions& options) {
   const syntax::Model model = syntax::parse(*joined.source());
-  const compiler::Checked checked = compiler::check(model, options);
+  const compiler::Checked checked = [&] {
+    try {
+      return compiler::check(model, options);
+    } catch (const InputError& error) {
+      throw InputError(with_declarations(error.diagnostics(), lab, model));
+    }
+  }();
   Auditor(lab, checked).run(model);
 }
 

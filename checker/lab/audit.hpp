@@ -4,8 +4,12 @@
 #include "checker/lab/lab.hpp"
 #include "frontend/compile/compile.hpp"
 
-/// What a submission may not do. Both checks throw `InputError`, with places in the joined text.
+/// What a submission may not do. The checks throw `InputError`; those of a submission, with places in the
+/// joined text.
 namespace heddle::lab {
+
+/// Finds the faults of the lab's own code under these options, which no submission could mend.
+void audit_lab(const Lab& lab, const CompileOptions& options);
 
 /// Parses a submission alone, so that nothing in it can reach into the lab's text, and checks what it
 /// declares.

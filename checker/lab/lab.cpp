@@ -96,6 +96,16 @@ bool is_lab(const Source& source) {
                              [](const Directive& directive) { return directive.mark == "require"; });
 }
 
+bool lacks_submission(const Source& source) {
+  std::set<std::string> required;
+  for (const Directive& directive : directives_in(source)) {
+    if (directive.mark == "require") required.insert(directive.words.begin(), directive.words.end());
+  }
+  return !required.empty() &&
+         std::ranges::none_of(top_level_names(syntax::parse(source)),
+                              [&](const syntax::Identifier& name) { return required.contains(name.text); });
+}
+
 std::vector<syntax::Identifier> top_level_names(const syntax::Model& model) {
   std::vector<syntax::Identifier> names;
   const auto gather = [&](const auto& declarations) {

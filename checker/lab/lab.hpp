@@ -28,6 +28,9 @@ struct Lab {
 /// Whether it has a `// require:` line, and so is no whole model.
 [[nodiscard]] bool is_lab(const Source& source);
 
+/// Whether it is a lab that declares nothing of what it requires, unlike one that was joined to a submission.
+[[nodiscard]] bool lacks_submission(const Source& source);
+
 /// The constants, types, enum members, globals and functions of a model.
 [[nodiscard]] std::vector<syntax::Identifier> top_level_names(const syntax::Model& model);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/ptree.hpp>
@@ -62,7 +63,8 @@ Json json_of(const Grade& grade) {
 
 }  // namespace
 
-Report report_of(const std::string& lab, const std::vector<Grade>& grades) {
+Report report_of(const std::string& lab, const std::vector<Grade>& grades,
+                 const std::vector<std::string>& not_graded) {
   Standing worst = Standing::Pass;
   Json submissions = Json::array();
   for (const Grade& grade : grades) {
@@ -71,9 +73,13 @@ Report report_of(const std::string& lab, const std::vector<Grade>& grades) {
   }
   Verdict verdict = worst == Standing::Pass ? Verdict::Verified : Verdict::Violated;
   if (worst == Standing::Incomplete) verdict = Verdict::Incomplete;
-  return {verdict,
-          grades.size() == 1 ? feedback_text(grades.front()) : grades_table(grades),
-          {{"verdict", name(verdict)}, {"lab", lab}, {"submissions", submissions}}};
+  std::string text = grades.size() == 1 ? feedback_text(grades.front()) : grades_table(grades);
+  if (!not_graded.empty()) text += "\nnot graded:\n";
+  for (const std::string& path : not_graded) text += fmt::format("  {}\n", printable(path));
+  return {
+      verdict,
+      text,
+      {{"verdict", name(verdict)}, {"lab", lab}, {"submissions", submissions}, {"not_graded", not_graded}}};
 }
 
 std::string feedback_text(const Grade& grade) {
@@ -90,6 +96,15 @@ std::string feedback_text(const Grade& grade) {
   return text;
 }
 
+bool starts_as_feedback(std::string_view text) {
+  const std::string_view head = text.substr(0, text.find('\n'));
+  const std::string_view word = head.substr(0, head.find("  "));
+  if (word == head) return false;
+  if (word == "REJECTED") return text.substr(head.size()).starts_with("\n\n");
+  return (word == "PASS" || word == "FAIL" || word == "INCOMPLETE") &&
+         (head.ends_with(" check passed") || head.ends_with(" checks passed"));
+}
+
 std::string csv_of(const std::vector<Grade>& grades) {
   std::string text = "submission,result,passed,checks,kind,reason,seconds\r\n";
   for (const Grade& grade : grades) {
@@ -98,7 +113,8 @@ std::string csv_of(const std::vector<Grade>& grades) {
                         grade.count(Standing::Pass), grade.trials.size(), worst.kind, csv_cell(worst.reason),
                         grade.seconds);
   }
-  return text;
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii ? text : "\xEF\xBB\xBF" + text;
 }
 
 std::string junit_of(const std::string& lab, const std::vector<Grade>& grades) {

@@ -242,7 +242,7 @@ class Grade(unittest.TestCase):
         done = self.heddle("grade", "lab.hed", *names, loud, "gone.hed", "--csv", "out.csv", "--junit",
                            "out.xml")
         self.assertNotIn("\x1b", done.stdout)
-        with open("out.csv", newline="", encoding="utf-8") as file:
+        with open("out.csv", newline="", encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         self.assertEqual([row["submission"] for row in rows[:4]],
                          ["'=1+1.hed", "'@a.hed", "' +b.hed", 'a,"b" <&>.hed'])
@@ -293,6 +293,74 @@ class Grade(unittest.TestCase):
                             ("// expect: check --html x.html => verified", "may not write")):
             self.assert_refused(words, self.write("bad.hed", f"{line}\n{RULES}{CODE}"), good)
         self.assert_refused("no `// expect:`", self.write("bad.hed", "// require: add\n" + CODE), good)
+
+    def test_a_fault_of_the_lab_is_not_the_students(self) -> None:
+        good = self.write("good.hed", GOOD)
+        for line in ("thread U { nothing(); }", "thread U { add(nothing); }", "int f() { return true; }",
+                     "Nothing n;", "option fairnes = weak;", "// expect: check -D M=1 => verified",
+                     "// expect: check -D N=many => verified", "// expect: check --ltl gone => verified",
+                     "// expect: outcomes --of=gone => verified", "// expect: check --reduce x => verified"):
+            self.assert_refused("bad.hed:1:", self.write("bad.hed", f"{line}\n{RULES}{CODE}"), good)
+        self.assert_refused("at least one thread",
+                            self.write("bad.hed", RULES + CODE.replace("thread T[N]", "void f()")), good)
+
+    def test_any_kind_of_name_can_be_required(self) -> None:
+        self.write("lab.hed", """// require: K, Box, Side, LEFT, flag, lock, get
+            // expect: check -D K=2 => verified
+            // expect: outcomes --of flag => verified
+            const M = K + 1;
+            int cells[M] = {1, 2};
+            Side side = LEFT;
+            thread T[K] {
+              Box b = new Box(1); Box[] all = new Box[K]; all[0] = b; b.x++; lock(b.x); delete b;
+              Side s = choose(Side); fetch_add(flag, 1);
+              if (get() == 0 && s == LEFT) { for (i : K) flag = cells[i]; }
+            }
+            linearizable { int get() { return 0; } }
+            invariant flag >= 0;
+            ltl each[i : K]: eventually flag > 0;
+            """)
+        grade = self.grade("const K = 1; struct Box { int x; } enum Side { LEFT } volatile int flag;"
+                           "void lock(int n) { } int get() { return 0; }")
+        self.assertEqual(grade["result"], "pass", grade["feedback"])
+
+    def test_a_student_is_shown_what_to_change(self) -> None:
+        for text in "void add(int n) { }", "int add;":
+            self.assert_rejected(text, f"cannot use `add` as it is declared here\n    1 | {text}")
+        self.assert_rejected(GOOD + "const N = 2;", "remove this declaration")
+        self.assert_rejected(GOOD + "int total;", "choose another name")
+        self.assertIn("try `heddle grade lab.hed", self.heddle("check", "lab.hed").stderr)
+        self.write("whole.hed", doing("nothing();") + "\n" + RULES + CODE)
+        self.assertIn("unknown function `nothing`", self.heddle("check", "whole.hed").stderr)
+
+    def test_each_hand_in_is_graded_or_named(self) -> None:
+        graded = ["in/ada/P.HED", "in/bob/p.hed.txt"]
+        for name in *graded, "in/cy/p.zip", "in/di/a", "in/di/b", "in/__MACOSX/p.hed", "in/ada/._P.HED":
+            self.write(name, GOOD)
+        os.mkdir("in/ed")
+        os.symlink("ada", "in/flo")
+        arguments = "grade", "lab.hed", "in", "--feedback", "in/out"
+        self.heddle(*arguments)
+        self.assertEqual(sorted(os.listdir("in/out")), ["ada-P.txt", "bob-p.txt"])
+        report = json.loads(self.heddle(*arguments, "--json").stdout)
+        self.assertEqual([grade["submission"] for grade in report["submissions"]], graded)
+        self.assertEqual(report["not_graded"], ["in/cy/p.zip", "in/di/", "in/ed/", "in/flo"])
+        self.assertIn("not graded:\n  in/cy/p.zip\n", self.heddle(*arguments).stdout)
+
+    def test_feedback_replaces_only_feedback(self) -> None:
+        for text in GOOD, WRONG, "", GOOD:
+            self.write("in/p.hed", text)
+            feedback = self.grades("in", "--feedback", "in")[0]["feedback"]
+            self.assertEqual(Path("in/p.txt").read_text("utf-8"), feedback)
+        for text in "my notes", "", "FAIL  is what I got\n":
+            self.write("in/p.txt", text)
+            self.assert_refused("is not heddle's feedback", "lab.hed", "in", "--feedback", "in")
+            self.assertEqual(Path("in/p.txt").read_text("utf-8"), text)
+
+    def test_only_a_table_beyond_ascii_has_a_byte_order_mark(self) -> None:
+        for name, start in ("zoe.hed", "submission"), ("zoë.hed", "\ufeffsubmission"):
+            self.grades(self.write(name, GOOD), "--csv", "out.csv")
+            self.assertTrue(Path("out.csv").read_text("utf-8").startswith(start))
 
     def test_heddle_test_leaves_labs_alone(self) -> None:
         self.assertIn("try `heddle grade`", self.heddle("test", ".").stderr)

@@ -206,7 +206,8 @@ Type check_operation(Context& context, const syntax::Call& call, Builtin builtin
 const Operation* find_operation(const Context& context, const syntax::Call& call) {
   const auto* operation = std::ranges::find(operations, call.callee.text, &Operation::name);
   if (operation == operations.end()) return nullptr;
-  if (find_function(context, call.callee.text) == no_index) return operation;
+  if (find_function(context, call.callee.text) == no_index && !context.open_names.contains(call.callee.text))
+    return operation;
   return !call.arguments.empty() && glance_at(context, *call.arguments[0]).value.is_synchroniser() ? operation
                                                                                                    : nullptr;
 }
@@ -215,6 +216,7 @@ const Operation* find_operation(const Context& context, const syntax::Call& call
 
 Index require_function(Context& context, const syntax::Identifier& name) {
   if (const Index function = find_function(context, name.text); function != no_index) return function;
+  if (context.open_names.contains(name.text)) return no_index;
   const auto* foreign = std::ranges::find(foreign_functions, name.text, &Foreign::name);
   const bool is_operation = std::ranges::find(operations, name.text, &Operation::name) != operations.end();
   if (is_operation || context.names.find(name.text) != nullptr ||
@@ -243,6 +245,9 @@ Meaning check_call(Context& context, const syntax::Call& call, Place place) {
     return {.type = check_operation(context, call, operation->builtin, place), .builtin = operation->builtin};
   }
   const Index function = require_function(context, call.callee);
+  if (context.open_names.contains(call.callee.text)) {
+    for (const syntax::ExprPtr& argument : call.arguments) check_value(context, *argument);
+  }
   if (function == no_index) return {};
   const Routine& callee = context.checked.routines[function];
   check_arguments(context, call, callee);

@@ -118,10 +118,7 @@ void require_ending_thread(const syntax::Model& model, const ir::Program& progra
                    "a model needs at least one thread that is not a daemon");
 }
 
-}  // namespace
-
-Checked check(const syntax::Model& model, const CompileOptions& options) {
-  Context context;
+void check_declarations(Context& context, const syntax::Model& model, const CompileOptions& options) {
   context.checked.meanings.resize(model.expression_count);
   apply_options(context, model.options, options.options);
 
@@ -138,6 +135,23 @@ Checked check(const syntax::Model& model, const CompileOptions& options) {
   check_linearizable(context, model);
   context.effects.check_calls(context.checked.routines);
   context.diagnostics.throw_if_any();
+}
+
+}  // namespace
+
+void check_part(const syntax::Model& model, const CompileOptions& options,
+                const std::set<std::string>& open_names) {
+  Context context;
+  context.open_names = open_names;
+  check_declarations(context, model, options);
+  // The number of threads in a family may be open.
+  if (std::ranges::all_of(model.threads, &syntax::Thread::is_daemon))
+    require_ending_thread(model, context.checked.program);
+}
+
+Checked check(const syntax::Model& model, const CompileOptions& options) {
+  Context context;
+  check_declarations(context, model, options);
 
   // Last, since a count that was refused stands as 0.
   require_ending_thread(model, context.checked.program);

@@ -92,7 +92,7 @@ class ConstantDefiner {
       context_->error({}, "-D takes NAME=VALUE, not `{}`", printable(define));
     } else if (const auto found = positions_.find(name); found != positions_.end()) {
       entries_[found->second].replacement = define.substr(sign + 1);
-    } else {
+    } else if (!context_->open_names.contains(name)) {
       report_unknown(name);
     }
   }

@@ -55,6 +55,7 @@ bool fits(Type from, Type to) {
 Type Context::resolve_base(const syntax::Identifier& name) {
   const Symbol* symbol = names.find(name.text);
   if (symbol != nullptr && symbol->kind == Symbol::Kind::Type) return symbol->type;
+  if (open_names.contains(name.text)) return error_type;
   const auto* builtin = std::ranges::find(builtin_types, name.text, &NamedType::name);
   if (builtin != builtin_types.end()) return builtin->type;
   if (symbol != nullptr || names.find_local(name.text) != nullptr)

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -24,6 +25,8 @@ class Context {
   Names names{diagnostics};
   Effects effects{diagnostics};
   Checked checked;
+  /// Names that another part of the model will declare. Each has the error type, and is not reported.
+  std::set<std::string> open_names;
 
   /// Reports an error, and gives the type of the expression that has it.
   template <typename... Arguments>

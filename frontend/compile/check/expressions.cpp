@@ -160,6 +160,7 @@ class ExpressionChecker {
   Meaning operator()(const syntax::ChooseType& node) const {
     context_->effects.note(Effect::Chooses, place_, "uses", "choose");
     if (node.type.text == "bool") return {bool_type};
+    if (context_->open_names.contains(node.type.text)) return {};
     const Symbol* symbol = context_->names.find(node.type.text);
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum))
       return {symbol->type};
@@ -194,6 +195,7 @@ class ExpressionChecker {
   }
 
   [[nodiscard]] Type unknown(const std::string& name) const {
+    if (context_->open_names.contains(name)) return error_type;
     if (std::ranges::count(foreign_nulls, name) > 0)
       return context_->error(place_, "unknown name `{}`; write `null`", name);
     std::vector<std::string> known = context_->names.values();

@@ -70,6 +70,10 @@ ir::Linearizable check_container(Context& context, const syntax::Container& cont
 /// Pairs a function of the specification with the model's of the same name. One without must be a helper.
 void pair_with_model(Context& context, ir::Linearizable& result, Index specification) {
   const Routine& wanted = context.checked.routines[specification];
+  if (context.open_names.contains(wanted.name)) {
+    result.operations.push_back({.specification = specification});
+    return;
+  }
   const Symbol* symbol = context.names.find(wanted.name);
   if (symbol == nullptr || symbol->kind != Symbol::Kind::Function) {
     if (context.effects.is_called(specification)) return;

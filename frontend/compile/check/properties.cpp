@@ -101,6 +101,7 @@ Index abstracted_variable(Context& context, const syntax::Abstraction& abstracti
                           std::vector<Local*>& parameters) {
   const syntax::Identifier& target = abstraction.target;
   if (!abstraction.owner) {
+    if (context.open_names.contains(target.text)) return no_index;
     const Symbol* symbol = context.names.find(target.text);
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable) return symbol->index;
     context.error(target.place, "`{}` is not a global{}", target.text,
