@@ -28,6 +28,11 @@ bool closes_counted_loop(const ir::Function& function, ir::Index pc) {
   if (rises != (is_less == (test.in[0] == counter))) return false;
 
   const auto disturbs = [&](const ir::Instruction& at) {
+    if (at.op == Op::StoreSlot || at.op == Op::ClearSlots) {
+      const ir::Index size = at.in[at.op == Op::ClearSlots ? 0 : 1].index();
+      return std::ranges::any_of(
+          test.in, [&](ir::Operand used) { return !used.is_constant && used.index() - at.id < size; });
+    }
     const bool skips_step = ir::info(at.op).id == ir::IdKind::Target && (at.id == pc || at.id <= head);
     return skips_step ||
            (at.out != ir::no_index && std::ranges::count(test.in, ir::Operand::slot(at.out)) > 0);

@@ -23,6 +23,7 @@ std::span<const Brancher::Branch> Brancher::branch(State& state) {
   // Who is enabled is settled before `por` leaves any thread out. A spurious wakeup does not count.
   for (const Move& move : expander_.moves()) {
     require_safe((move.step->flags & Path::fault) == 0);
+    if ((move.step->flags & Path::partial) != 0) throw Stopped(Stop::States);
     if (move.thread >= system.first_object) spawned_.push_back(move.thread);
     if ((move.step->flags & Path::real) != 0) roster_.push_back(seat_of(move.thread));
   }

@@ -58,6 +58,7 @@ const State& Collector::collect(const State& from) {
   for (const Address thread : starters_) rewrite_thread(thread);
   for (const Address thread : spawned_) rewrite_thread(thread);
   to_[0] = static_cast<Word>(to_.size());
+  if (!watched_.empty()) share_watched();
 
   return to_;
 }
@@ -130,6 +131,17 @@ void Collector::share(Address object) {
   }
 }
 
+// A transaction may have read an object to which it no longer holds a reference. A write must still abort it.
+void Collector::share_watched() {
+  std::ranges::sort(watched_);
+  system_.for_each_object(to_, [&](Address object) {
+    const auto cell = std::ranges::lower_bound(watched_, object);
+    if (cell != watched_.end() && *cell < object + system_.layout_of(to_[object]).size(&to_[object]))
+      share(object);
+  });
+  watched_.clear();
+}
+
 // Any order is right, since whatever names a thread is renamed with it. A tie between threads
 // that differ costs states, never a verdict.
 void Collector::sort(std::vector<Address>& threads) {
@@ -195,7 +207,11 @@ void Collector::rewrite_thread(Address thread) {
       is_dropped = is_dropped || (cell != 0 && moved(cell) == 0);
       cell = moved(cell);
     }
-    if (!is_dropped) records_.push_back(record);
+    if (is_dropped) continue;
+    records_.push_back(record);
+    if (record.tag == Record::Tag::Holds || !system_.setup.reductions.sharing) continue;
+    std::ranges::copy_if(record.cells, std::back_inserter(watched_),
+                         [&](Address cell) { return cell >= system_.first_object; });
   }
   if (!changed) return;
   Chunk::assemble(chunk.words().front(), pointers_, records_, chunk.rest(), chunk_);

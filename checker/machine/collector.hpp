@@ -31,6 +31,7 @@ class Collector {
   Address copy(Address object);
   void scan();
   void share(Address object);
+  void share_watched();
   void sort(std::vector<Address>& threads);
   [[nodiscard]] std::uint64_t signature(Address object, int& budget) const;
   void copy_thread(Address thread);
@@ -53,6 +54,7 @@ class Collector {
   std::vector<Address> group_;
   std::vector<std::pair<std::uint64_t, Address>> keyed_;
   std::vector<Address> pending_;
+  std::vector<Address> watched_;  ///< The cells in objects that the records of transactions name.
   std::vector<Word> pointers_;
   std::vector<Record> records_;
   std::vector<Word> chunk_;

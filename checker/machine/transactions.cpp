@@ -70,7 +70,11 @@ Machine::Flow Machine::transact(const Site& site, Transaction& transaction) {
     return Flow::Next;
   }
   touch(location_of(site.id, cell), false);
-  if (!now_.is_private && program_.variables[site.id].can_race()) space_.note({cell.address(), false, true});
+  if (!now_.is_private && program_.variables[site.id].can_race()) {
+    // A path that owes a release may turn out not to exist.
+    const bool may_be_dropped = program_.mode == Mode::Abstract && thread_.count(Tag::Owed) > 0;
+    space_.note({cell.address(), false, true}, may_be_dropped);
+  }
   return program_.mode == Mode::Abstract ? guess(transaction, site, cell) : read_in(transaction, site, cell);
 }
 

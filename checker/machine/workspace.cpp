@@ -59,9 +59,13 @@ void Workspace::erase(Address object) {
   write(object, peek(object) | Header::deleted, Content::Bookkeeping);
 }
 
-void Workspace::note(Access access) {
+void Workspace::note(Access access, bool is_tentative) {
   // No other thread's step can touch an object that this one makes.
   if (access.address >= source_length_) return;
+  if (is_tentative) {
+    writes_.push_back(access);
+    return;
+  }
   std::uint64_t& noted = stamps_[access.address].noted;
   if (noted >> 4U != epoch_) noted = epoch_ << 4U;
   const std::uint64_t kind = (access.writes ? 4U : 1U) << (access.isolated ? 1U : 0U);

@@ -63,8 +63,9 @@ class Workspace {
   void erase(Address object);
   [[nodiscard]] Address size_of(Address object);
 
-  /// Notes an access for the race check. A write counts only if `keep_writes` follows on its path.
-  void note(Access access);
+  /// Notes an access for the race check. A write, or a tentative read, counts only if `keep_writes` follows
+  /// on its path.
+  void note(Access access, bool is_tentative = false);
   void keep_writes() { accesses_.insert(accesses_.end(), writes_.begin(), writes_.end()); }
   /// Sorted, and each once.
   [[nodiscard]] std::span<const Access> accesses();
