@@ -106,6 +106,11 @@ set_source_files_properties(checker/report/dot.cpp checker/report/grade_report.c
 include(checker/report/page/embed.cmake)
 heddle_embed_page(heddle_report)
 
+# A search spends its time in these.
+foreach(hot IN ITEMS store machine explore)
+  target_compile_options(heddle_${hot} PRIVATE $<$<CONFIG:Release>:-O3>)
+endforeach()
+
 add_executable(heddle checker/cli/main.cpp)
 target_link_libraries(heddle PRIVATE heddle_cli)
 

@@ -68,6 +68,7 @@ class Probe {
 };
 
 /// The common case: a thread that only reads and works on its slots comes to progress in a few steps.
+/// Those need no collector: garbage, and a mark left on it, change nothing that the thread does.
 bool progresses_soon(Engine& engine, State& state, Address thread) {
   constexpr int patience = 8;
   const ThreadId start = state[thread];
@@ -75,9 +76,7 @@ bool progresses_soon(Engine& engine, State& state, Address thread) {
   for (int tries = 0; tries < patience && !progresses; ++tries) {
     const Step& step = engine.stepper.step(state, thread);
     progresses = (step.flags & Path::progress) != 0;
-    if ((step.flags & Path::real) == 0 || (step.flags & Path::reshapes) != 0 ||
-        step.paths.front().changes.size() != 1)
-      break;
+    if ((step.flags & Path::real) == 0 || step.paths.front().changes.size() != 1) break;
     const ThreadId next = step.paths.front().changes.front().value;
     if (std::exchange(state[thread], next) == next || next == start) break;
   }

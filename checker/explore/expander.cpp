@@ -34,7 +34,7 @@ std::optional<Finding> Expander::inspect(State& state) {
     const ThreadFacts::Facts& facts = engine.facts[state[thread]];
     is_awaited |= facts.is_awaited;
     is_cut |= facts.is_cut;
-    moves_.push_back({thread});
+    moves_.emplace_back().thread = thread;
   });
   is_final_ = !is_awaited;
   is_cut_ = is_cut;

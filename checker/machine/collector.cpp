@@ -86,19 +86,24 @@ void Collector::copy_unreferenced() {
   }
 }
 
-Address Collector::copy(Address object) {
+inline Address Collector::copy(Address object) {
   if (object == 0) return 0;
   if (const Address known = forward_[object]; known != 0) {
     if (known < owned_from_ && (to_[known] & Header::shared) == 0 && system_.setup.reductions.sharing)
       share(known);
     return known;
   }
+  return move(object);
+}
+
+Address Collector::move(Address object) {
   const Word* const cells = &(*from_)[object];
   const Address size = system_.layout_of(*cells).size(cells);
   const auto fresh = static_cast<Address>(to_.size());
+  Address* const forward = &forward_[object];
   for (Address offset = 0; offset < size; ++offset) {
     to_.push_back(cells[offset]);
-    forward_[object + offset] = fresh + offset;
+    forward[offset] = fresh + offset;
   }
   to_[fresh] = (*cells & ~Header::shared) | mark_;
   if (Header::shape(*cells) == system_.thread_shape()) to_[fresh + ThreadObject::next] = 0;
@@ -192,6 +197,8 @@ void Collector::rewrite_thread(Address thread) {
   const ThreadId id = (*from_)[thread];
   if (!facts_[id].moves) return;
   const Chunk chunk = system_.chunk(id);
+  const auto stays = [&](Address pointer) { return moved(pointer) == pointer; };
+  if (chunk.record_count() == 0 && std::ranges::all_of(chunk.pointers(), stays)) return;
   bool changed = false;
   pointers_.clear();
   for (const Address pointer : chunk.pointers()) {

@@ -29,6 +29,7 @@ class Collector {
 
  private:
   Address copy(Address object);
+  Address move(Address object);
   void scan();
   void share(Address object);
   void share_watched();

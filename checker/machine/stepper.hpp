@@ -23,7 +23,7 @@ class Stepper {
     }
   }
 
-  [[nodiscard]] const Step& step(State& state, Address thread) {
+  [[nodiscard, gnu::always_inline]] const Step& step(State& state, Address thread) {
     ++lookups_;
     const Step* const known = steps_.find(thread, state[thread], state);
     return known != nullptr ? *known : run_step(state, thread);
