@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <span>
@@ -70,14 +71,19 @@ std::vector<Item> measure(const Census& census) {
   return items;
 }
 
-/// Where to part `items` so that the left side has about `wanted` bits, between groups if that is near.
-std::size_t split_point(std::span<const Item> items, unsigned wanted) {
-  const unsigned penalty = total_width(items) / 6;
+/// Where to part `items` into halves that vary about as much, between groups if that is near. A bit of the
+/// heap counts for half, since headers and pointers mostly follow from the rest.
+std::size_t split_point(std::span<const Item> items) {
+  const auto weight = [](const Item& item) {
+    return item.group == optional_cells ? item.width : 2 * item.width;
+  };
+  const unsigned wanted = std::transform_reduce(items.begin(), items.end(), 0U, std::plus(), weight) / 2;
+  const unsigned penalty = wanted / 3;
   std::size_t best = 1;
   unsigned best_cost = ~0U;
   unsigned left = 0;
   for (std::size_t at = 1; at < items.size(); ++at) {
-    left += items[at - 1].width;
+    left += weight(items[at - 1]);
     const unsigned cost = std::max(left, wanted) - std::min(left, wanted) +
                           (items[at - 1].group == items[at].group ? penalty : 0);
     if (cost < best_cost) {
@@ -120,8 +126,8 @@ class Planner {
     // Below the root it pays to fill one leaf and keep the rest inline. The root's halves must balance:
     // each has to take far fewer values than there are states.
     const bool one_leaf = !is_root && width <= Layout::node_bits + id_bits - 8;
-    const std::size_t at = one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2)
-                                    : split_point(items, width / 2);
+    const std::size_t at =
+        one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2) : split_point(items);
     std::vector<Item> fields;
     for (const std::span<const Item> half : {items.first(at), items.subspan(at)}) {
       if (total_width(half) <= id_bits || half.size() == 1) {
