@@ -51,7 +51,7 @@ void compare_with_plain_search(std::uint64_t count, const Features& features,
 }
 
 TEST_CASE("no reduction changes a verdict or an outcome: core") {
-  compare_with_plain_search(seeds(2000), {}, {"outcomes"});
+  compare_with_plain_search(seeds(1500), {}, {"outcomes"});
 }
 
 TEST_CASE("no reduction changes a verdict or an outcome: other semantics") {

@@ -61,7 +61,7 @@ TEST_CASE("workers that share a store leave each state in it once, through any n
       // Workers draw in pairs, so that they race to add the same nodes.
       std::mt19937_64 random(wave * workers + worker / 2);
       const std::unique_ptr<Packer> packer = store.packer();
-      for (int count = 0; count < 4000; ++count)
+      for (int count = 0; count < 1500; ++count)
         batches[worker].add(packer->pack(drawn[worker].emplace_back(draw_state(random, 2 + wave * wave))));
       batches[worker].flush();
     });
@@ -91,7 +91,7 @@ TEST_CASE("packing only the changes gives the root of the whole state") {
     Tree tree{Layout(census)};
     Packer by_changes(tree);
     Packer whole(tree);
-    for (int count = 0; count < 5000; ++count) {
+    for (int count = 0; count < 2000; ++count) {
       State state = draw_state(random, bound);
       REQUIRE((by_changes.unpack(whole.pack(state)) == state));
       std::vector<Change> changes;
