@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "por/reach.hpp"
+
 namespace heddle::por {
 
 bool closes_counted_loop(const ir::Function& function, ir::Index pc) {
@@ -29,9 +31,10 @@ bool closes_counted_loop(const ir::Function& function, ir::Index pc) {
 
   const auto disturbs = [&](const ir::Instruction& at) {
     if (at.op == Op::StoreSlot || at.op == Op::ClearSlots) {
-      const ir::Index size = at.in[at.op == Op::ClearSlots ? 0 : 1].index();
-      return std::ranges::any_of(
-          test.in, [&](ir::Operand used) { return !used.is_constant && used.index() - at.id < size; });
+      const ir::SlotRun array = array_of(at);
+      return std::ranges::any_of(test.in, [&](ir::Operand used) {
+        return !used.is_constant && used.index() - array.first < array.count;
+      });
     }
     const bool skips_step = ir::info(at.op).id == ir::IdKind::Target && (at.id == pc || at.id <= head);
     return skips_step ||

@@ -169,17 +169,17 @@ class LocalGraph::Walker {
 
   void use_local_array(const Instruction& at) {
     Frame& frame = frames_.back();
-    const Index size = at.in[at.op == Op::ClearSlots ? 0 : 1].index();
+    const auto [first, size] = array_of(at);
     const auto element = static_cast<Index>(value(at.in[0]).value_or(-1));
     if (at.op == Op::ClearSlots) {
-      for (Index slot = at.id; slot < at.id + size; ++slot) frame.set(slot, 0);
+      for (Index slot = first; slot < first + size; ++slot) frame.set(slot, 0);
       work_ += size;
     } else if (at.op == Op::StoreSlot && element < size) {
-      frame.set(at.id + element, value(at.in[2]));
+      frame.set(first + element, value(at.in[2]));
     } else if (at.op == Op::StoreSlot) {
-      frame.known.erase(frame.known.lower_bound(at.id), frame.known.lower_bound(at.id + size));
+      frame.known.erase(frame.known.lower_bound(first), frame.known.lower_bound(first + size));
     }
-    give(at, at.op == Op::LoadSlot && element < size ? frame.get(at.id + element) : std::nullopt);
+    give(at, at.op == Op::LoadSlot && element < size ? frame.get(first + element) : std::nullopt);
   }
 
   void visit(const Instruction& at) {

@@ -22,4 +22,9 @@ enum class Follow : std::uint8_t { Calls, CallsAndSpawns };
 [[nodiscard]] Instructions code_of_group(const ir::Program& program, const ir::Function& function,
                                          ir::Index pc);
 
+/// The local array of a LoadSlot, StoreSlot or ClearSlots.
+[[nodiscard]] inline ir::SlotRun array_of(const ir::Instruction& at) {
+  return {at.id, at.in[at.op == ir::Op::ClearSlots ? 0 : 1].index()};
+}
+
 }  // namespace heddle::por

@@ -241,7 +241,7 @@ class Search {
 
     std::size_t escapes = 0;
     for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->packer->escapes() : 0;
-    if (!store_.should_repack(escapes)) return;
+    if (!should_repack(escapes, store_.log().size())) return;
     store_.repack([&](std::size_t count, const std::function<void(std::size_t)>& task) {
       team_.run(count, store_.log().size() > wave_share, [&](std::size_t /*worker*/, std::size_t index) {
         system_.watch.poll();

@@ -145,7 +145,7 @@ class Survey {
       set->reclaim();
     std::size_t escapes = 0;
     for (const std::unique_ptr<Surveyor>& each : workers_) escapes += each ? each->packer->escapes() : 0;
-    if (!queue_.empty() && escapes > numbering_.size() / 4 + 64) repack();
+    if (!queue_.empty() && should_repack(escapes, numbering_.size())) repack();
   }
 
   /// Fits the layout to the newest states, as `StateStore` does. Each state keeps its number.

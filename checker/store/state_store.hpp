@@ -38,8 +38,6 @@ class StateStore {
     tree_->reclaim();
   }
 
-  /// Whether so many values have not fitted their fields that a new layout would pay.
-  [[nodiscard]] bool should_repack(std::size_t escapes) const { return escapes > log_.size() / 4 + 64; }
   /// Fits the layout to the states seen. Their order in the log stays, but their roots change.
   void repack(const Parallel& in_parallel);
   /// Frees the set. The log can still be read.

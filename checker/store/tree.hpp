@@ -89,6 +89,11 @@ class Packer {
   std::vector<Word> plain_;
 };
 
+/// Whether so many values have not fitted their fields that a new layout for these states would pay.
+[[nodiscard]] inline bool should_repack(std::size_t escapes, std::size_t states) {
+  return escapes > states / 4 + 64;
+}
+
 /// Gives the root that a state has in another tree.
 class Repacker {
  public:
