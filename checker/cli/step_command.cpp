@@ -6,6 +6,7 @@
 #include "checker/cli/saved_model.hpp"
 #include "checker/cli/session.hpp"
 #include "checker/result/wording.hpp"
+#include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
@@ -24,8 +25,7 @@ void converse(Session& session, bool is_person, bool is_silent) {
       say(is_person ? "\n" : "");
       return;
     }
-    if (number == 1 && line->starts_with("\xEF\xBB\xBF")) line->erase(0, 3);
-    const std::string command = on_one_line(*line);
+    const std::string command = on_one_line(decode_text(*line, "the list of commands"));
     if (!is_person && (command.empty() || command.starts_with('#'))) continue;
     if (!is_person) say(fmt::format("(heddle) {}\n", printable(command)));
     try {

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "checker/result/wording.hpp"
+#include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/ir/program.hpp"
 
@@ -176,7 +177,7 @@ SavedResult read_saved_result(const std::string& path, std::size_t violation) {
     throw InputError(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
   try {
     if (text.size() > most_saved_bytes) throw InputError("it is longer than " + in_bytes(most_saved_bytes));
-    return parse_saved_result(text, violation);
+    return parse_saved_result(decode_text(text, "it"), violation);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot replay {}: {}", path, error.what()));
   }

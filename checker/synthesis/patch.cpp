@@ -20,12 +20,20 @@ std::vector<std::string_view> lines_in(std::string_view text) {
   return lines;
 }
 
-/// By offset in `Source::text()`, and for its end: the offset in the original.
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
+/// By offset in `Source::text()`, and for its end: the offset in the original. Decoding keeps every ASCII
+/// character, but may change the length of what lies between two.
 std::vector<std::size_t> original_offsets(const Source& source) {
   const std::string& original = source.original();
-  std::vector<std::size_t> offsets{original.starts_with("\xEF\xBB\xBF") ? std::size_t{3} : 0};
-  while (offsets.back() < original.size())
-    offsets.push_back(offsets.back() + (original.compare(offsets.back(), 2, "\r\n") == 0 ? 2 : 1));
+  std::vector<std::size_t> offsets;
+  std::size_t at = original.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  for (const char c : source.text()) {
+    while (is_ascii(c) && !is_ascii(original[at])) ++at;
+    offsets.push_back(at);
+    if (is_ascii(c) || !is_ascii(original[at])) at += original.compare(at, 2, "\r\n") == 0 ? 2 : 1;
+  }
+  offsets.push_back(original.size());
   return offsets;
 }
 

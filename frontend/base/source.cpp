@@ -1,15 +1,14 @@
 #include "frontend/base/source.hpp"
 
 #include <fmt/core.h>
-#include <utf8.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
+#include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
@@ -26,25 +25,14 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
-void require_utf8(const std::string& name, const std::string& text) {
-  const auto bad = std::min(utf8::find_invalid(text.begin(), text.end()), std::ranges::find(text, '\0'));
-  if (bad == text.end()) return;
-  throw InputError(fmt::format(
-      "{} is not UTF-8 text (byte 0x{:02X} on line {}); if it is in UTF-16 or Latin-1, save it as UTF-8",
-      printable(name), static_cast<unsigned char>(*bad), 1 + std::count(text.begin(), bad, '\n')));
-}
-
 }  // namespace
 
-Source::Source(std::string name, std::string text)
-    : name_(std::move(name)), original_(text), text_(std::move(text)) {
-  if (text_.size() > max_bytes) {
+Source::Source(std::string name, std::string bytes) : name_(std::move(name)), original_(std::move(bytes)) {
+  if (original_.size() > max_bytes) {
     throw InputError(fmt::format("{} is too long: the limit is {} MiB", printable(name_), max_bytes >> 20U));
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
+  text_ = decode_text(original_, name_);
   unify_line_ends(text_);
-  require_utf8(name_, text_);
   line_starts_.push_back(0);
   for (std::size_t at = 0; at < text_.size(); ++at) {
     if (text_[at] == '\n') line_starts_.push_back(at + 1);

@@ -17,14 +17,14 @@ class Source {
  public:
   static constexpr std::size_t max_bytes = std::size_t{4} << 20U;
 
-  /// Throws `InputError` if the text is too long or is not UTF-8.
-  Source(std::string name, std::string text);
+  /// Throws `InputError` if there are too many bytes, or `decode_text` refuses them.
+  Source(std::string name, std::string bytes);
   /// Throws `InputError` also if the file cannot be read.
   [[nodiscard]] static Source read(const std::filesystem::path& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& text() const { return text_; }
-  /// As it was given, with its byte order mark and its own line ends.
+  /// The bytes as they were given, with their byte order mark and their own line ends.
   [[nodiscard]] const std::string& original() const { return original_; }
   [[nodiscard]] std::uint32_t line_count() const { return static_cast<std::uint32_t>(line_starts_.size()); }
   /// The line with this number, from 1, without its end. Empty if there is none.

@@ -163,6 +163,9 @@ class Lexer {
     } else if (accept_any(odd_quotes)) {
       refuse(fmt::format("`{}` does not start a string; write a plain `\"`", scanned()));
       while (peek() != '\n' && !accept("\"") && !accept_any(odd_quotes)) advance_character();
+    } else if (accept("\uFFFD")) {
+      refuse("this character is not in UTF-8; outside comments and strings, a model uses only ASCII");
+      while (!is_ascii(peek()) || is_letter(peek())) advance_character();
     } else if (accept("#")) {
       diagnostics_->add(
           place(), "there is no preprocessor: a constant is `const N = 3;`, and a comment starts with `//`");

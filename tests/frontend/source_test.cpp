@@ -17,8 +17,13 @@ TEST_CASE("line ends, a byte order mark, tabs and accents do not change a model"
   CHECK(ir::to_text(compiled("int x; // size\rthread T {\r\u00A0x = 1;\r}\r")) == clean);
 }
 
-TEST_CASE("a file that is not UTF-8 is refused with the cause") {
-  check_refused("thread T { }\n// gr\xF6\xDF\n", "not UTF-8 text (byte 0xF6 on line 2)");
+TEST_CASE("bytes of another encoding change nothing in a comment") {
+  const std::string clean = ir::to_text(compiled("int x;\nthread T { x = 1; }\n"));
+  CHECK(ir::to_text(compiled("int x; // gr\xF6\xDF\nthread T { /* \xE9*/ x = 1; } // \xF6")) == clean);
+}
+
+TEST_CASE("another encoding is named as the cause where it matters") {
+  check_refused("int gr\xF6n;\nthread T { }\n", "not in UTF-8");
   check_refused(std::string("\xFF\xFEt\0h\0", 6), "UTF-16");
   check_refused(std::string("t\0h\0", 4), "UTF-16");
 }

@@ -31,6 +31,8 @@ std::string repaired_body(const std::string& body) {
 }
 
 TEST_CASE("the output keeps comments, tabs, line ends and the byte order mark") {
+  CHECK(repaired_text("int x; // gr\xF6\xDF\r\nthread T[2] { x++; } // \xE9") ==
+        "int x; // gr\xF6\xDF\r\nthread T[2] { atomic { x++; } } // \xE9");
   CHECK(repaired_text("\xEF\xBB\xBFint x; // é\r\nthread T[2] {\r\n\tint r = x; // née\r\n\r\n\tx = r + 1; "
                       "/* b */\r\n}\nfinal x == 2;") ==
         "\xEF\xBB\xBFint x; // é\r\nthread T[2] {\r\n\tatomic {\r\n\t\tint r = x; // née\r\n\r\n\t\tx = r + "
