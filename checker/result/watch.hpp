@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <exception>
 #include <limits>
@@ -34,11 +35,16 @@ struct Stopped : std::exception {
 class Watch {
  public:
   void stop(Stop reason) { stop_.store(static_cast<int>(reason), std::memory_order_relaxed); }
+  /// Takes back a `stop`. No search may be under way.
+  void resume() {
+    stop_ = -1;
+    end_of_reprieve_ = 0;
+  }
 
   /// Throws `Stopped` once `stop` has been called. It is cheap, and every long loop calls it.
   void poll() const {
     if (const int reason = stop_.load(std::memory_order_relaxed); reason >= 0) [[unlikely]] {
-      throw Stopped(static_cast<Stop>(reason));
+      if (!is_reprieved()) throw Stopped(static_cast<Stop>(reason));
     }
   }
 
@@ -52,8 +58,36 @@ class Watch {
   std::uint64_t max_states = std::numeric_limits<std::uint64_t>::max();
 
  private:
+  friend class Reprieve;
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard, gnu::cold]] bool is_reprieved() const {
+    if (reprieves_ == 0) return false;
+    const Clock::duration now = Clock::now().time_since_epoch();
+    Clock::rep unset = 0;
+    end_of_reprieve_.compare_exchange_strong(unset, (now + std::chrono::seconds(1)).count());
+    return now.count() < end_of_reprieve_;
+  }
+
   std::atomic<int> stop_{-1};
   std::atomic<std::uint64_t> states_{0};
+  std::atomic<int> reprieves_{0};
+  mutable std::atomic<Clock::rep> end_of_reprieve_{0};
+};
+
+/// While one lives, a stopped watch lets work go on for a second, so that what has been found can be told.
+/// All reprieves of a watch share that second, which starts when the first of them meets the stop.
+class Reprieve {
+ public:
+  explicit Reprieve(Watch& watch) : watch_(watch) { ++watch_.reprieves_; }
+  Reprieve(const Reprieve&) = delete;
+  Reprieve(Reprieve&&) = delete;
+  Reprieve& operator=(const Reprieve&) = delete;
+  Reprieve& operator=(Reprieve&&) = delete;
+  ~Reprieve() { --watch_.reprieves_; }
+
+ private:
+  Watch& watch_;
 };
 
 /// Runs `work`, and says what stopped it, if anything did: the watch, the memory or the disk.
