@@ -1,4 +1,4 @@
-// Times the check of large histories against simdjson's parse of the same files. See docs/histories.md.
+// Times the check of large histories against simdjson's parse of the same files. See docs/benchmarks.md.
 
 #include <fmt/core.h>
 #include <fmt/os.h>
@@ -149,7 +149,7 @@ bool parse_only(const std::string& file) {
 
 bool check(const std::string& file, Type type, Verdict expected) {
   heddle::Watch watch;
-  return check_files(std::array{file}, {.type = type}, watch).front().verdict == expected;
+  return check_files(std::array{file}, {.reading = {type}}, watch).front().verdict == expected;
 }
 
 std::string file_for(const std::filesystem::path& folder, Type type, bool broken, std::size_t operations) {

@@ -11,16 +11,28 @@ namespace heddle::cli {
 namespace {
 
 using history::format_names;
+using history::keyed_names;
 using history::type_names;
+
+/// The value of a flag whose choices are the names of an enumeration.
+template <class Enumeration>
+std::optional<Enumeration> choice(const Call& call, const std::string& flag,
+                                  std::span<const std::string_view> names) {
+  const std::optional word = call.flag(flag);
+  if (!word) return std::nullopt;
+  return static_cast<Enumeration>(std::ranges::find(names, *word) - names.begin());
+}
 
 Report run(Call& call) {
   const std::optional type = history::type_named(call.flag("--type").value_or(""));
   if (!type) throw InputError(fmt::format("`--type` is needed: one of {}", fmt::join(type_names, ", ")));
-  history::Request request{.type = *type, .witness = call.flag("--witness").has_value()};
-  if (const std::optional format = call.flag("--format")) {
-    request.format =
-        static_cast<history::Format>(std::ranges::find(format_names, *format) - format_names.begin());
-  }
+  history::Request request{
+      .reading = {.type = *type,
+                  .format = choice<history::Format>(call, "--format", format_names),
+                  .keyed =
+                      choice<history::Keyed>(call, "--keyed", keyed_names).value_or(history::Keyed::Auto),
+                  .initial = call.flag("--initial")},
+      .witness = call.flag("--witness").has_value()};
   call.shows_progress = false;  // It counts the states of a model.
   Job job(call, Settings(call));
   request.jobs = static_cast<int>(job.jobs);
@@ -46,6 +58,11 @@ Command history_command() {
                    "FORMAT",
                    "The format (default: judged by the first characters)",
                    {format_names.begin(), format_names.end()}},
+                  {"--keyed",
+                   "WHEN",
+                   "Whether each value is [key value] (default: auto)",
+                   {keyed_names.begin(), keyed_names.end()}},
+                  {"--initial", "VALUE", "What a register, a kv's string or a counter starts with"},
                   {"--witness", "", "Print a legal order for an accepted history"}};
   return {.name = "history",
           .summary = "Decide whether recorded histories are linearizable; - is standard input",

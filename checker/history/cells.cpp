@@ -3,93 +3,17 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <mutex>
 
+#include "checker/history/container.hpp"
+#include "checker/history/counter.hpp"
 #include "checker/history/search.hpp"
 #include "checker/history/set.hpp"
-#include "checker/history/shrink.hpp"
 #include "checker/history/sorting.hpp"
+#include "checker/history/stretch.hpp"
 
 namespace heddle::history {
 namespace {
-
-/// Looks for a short stretch before the stuck operation that fails whatever the cell held at its beginning.
-/// Deleting a write could make a legal history illegal, so nothing less than the whole past may go.
-class CoreFinder {
- public:
-  CoreFinder(const History& history, Operations operations, Index stuck, const Watch& watch)
-      : history_(history),
-        operations_(operations),
-        stuck_(stuck),
-        scope_{.horizon = operations[stuck].ret},
-        effort_(effort_to_shrink(watch, operations.size())) {}
-
-  Indices run() && {
-    Indices past = relevant(history_, operations_);
-    std::erase_if(past, [&](Index i) { return operations_[i].call > scope_.horizon; });
-    find_cut(past);
-    Indices fixed;
-    Indices observers;
-    for (const Index index : past) {
-      if (operations_[index].ret < cut_) continue;
-      (operations_[index].observes() && index != stuck_ ? observers : fixed).push_back(index);
-    }
-    const auto with = [&](Indices core) {
-      core.insert(core.end(), fixed.begin(), fixed.end());
-      return core;
-    };
-    shrink(observers, [&](const Indices& rest) { return fails(with(rest), cut_); });
-    const Indices core = with(observers);
-    Indices needed = relevant(history_, select(operations_, core));
-    for (Index& index : needed) index = core[index];
-    return needed;
-  }
-
- private:
-  static constexpr Time beginning = std::numeric_limits<Time>::min();
-
-  /// An operation that is under way at the cut may have taken effect before it.
-  bool fails(std::span<const Index> chosen, Time cut) {
-    Big<Operation> part;
-    for (const Index index : chosen) {
-      Operation operation = operations_[index];
-      if (operation.ret < cut || (operation.call < cut && operation.observes())) continue;
-      if (operation.call < cut) operation.ret = never;
-      part.push_back(operation);
-    }
-    effort_.spend(chosen.size());
-    return !search(history_, part, {cut == beginning, scope_.horizon}, effort_).linearizable();
-  }
-
-  /// Doubles the stretch until it fails, then halves the difference.
-  void find_cut(const Indices& past) {
-    const auto fails_within = [&](std::size_t length) {
-      const Time cut = operations_[past[past.size() - length]].call;
-      if (!fails(past, cut)) return false;
-      cut_ = cut;
-      return true;
-    };
-    try {
-      std::size_t low = 0;
-      std::size_t high = 1;
-      while (high < past.size() && !fails_within(high)) low = std::exchange(high, 2 * high);
-      for (high = std::min(high, past.size()); high - low > 1;) {
-        const std::size_t middle = std::midpoint(low, high);
-        (fails_within(middle) ? high : low) = middle;
-      }
-    } catch (const Effort::Spent&) {
-      return;
-    } catch (const Stopped&) {
-      return;
-    }
-  }
-
-  const History& history_;
-  Operations operations_;
-  Index stuck_;
-  Scope scope_;
-  Effort effort_;
-  Time cut_ = beginning;
-};
 
 /// One order for all keys. Each step goes at the latest call so far on its key, which lies in its interval.
 Witness interleave(Operations operations, const std::vector<Witness>& orders) {
@@ -113,31 +37,33 @@ Witness interleave(Operations operations, const std::vector<Witness>& orders) {
 class Cells {
  public:
   Cells(const History& history, bool want_witness, const Watch& watch) : history_(history), watch_(watch) {
-    const auto key = [&](Index i) {
-      return history.type == Type::Set ? history.operations[i].value : Value{history.operations[i].key};
-    };
+    const auto key = [&](Index i) { return history.operations[i].key; };
     order_ = sorted_by(history.operations.size(), key);
-    for_each_run(order_, key, [&](std::span<const Index> run) { cells_.push_back(run); });
+    for_each_run(order_, key, [&](std::span<const Index> run) {
+      const auto reads_all = [&](Index i) { return history.operations[i].action == Action::ReadAll; };
+      if (history.type == Type::Set && std::ranges::none_of(run, reads_all)) {
+        split_by_value(std::span(order_).subspan(run.data() - order_.data(), run.size()));
+      } else {
+        cells_.push_back(run);
+      }
+    });
     if (want_witness) orders_.resize(cells_.size());
   }
 
   /// Works in rounds of growing effort, so that a hard key cannot hide a plain fault under another. The
   /// first key refused in the first such round is reported, however many workers there are.
   Decision run() && {
-    Indices open(cells_.size());
-    std::iota(open.begin(), open.end(), 0);
+    Indices open = all_indices(cells_.size());
     for (std::uint64_t scale = 64; !open.empty(); scale *= 8) {
-      Indices stuck(open.size(), none);
       const bool last = open.size() == 1 || scale > UINT32_MAX;
       Indices left = open;
       const std::optional<Stopped> stopped = until_stopped([&] {
         tbb::parallel_for(std::size_t{0}, open.size(), [&](std::size_t i) {
           Effort effort(watch_, last ? Effort::unlimited : scale * (cells_[open[i]].size() + 1000));
-          if (attempt(open[i], effort, stuck[i])) left[i] = none;
+          if (attempt(open[i], effort)) left[i] = none;
         });
       });
-      const auto first = std::ranges::find_if(stuck, [](Index index) { return index != none; });
-      if (first != stuck.end()) return explain(cells_[open[first - stuck.begin()]], *first);
+      if (refused_ != none) return explain();
       if (stopped) throw Stopped(*stopped);
       std::erase(left, none);
       open = std::move(left);
@@ -146,29 +72,61 @@ class Cells {
   }
 
  private:
+  void split_by_value(std::span<Index> run) {
+    const Indices before(run.begin(), run.end());
+    const auto value = [&](Index i) { return history_.operations[i].value; };
+    std::ranges::transform(sorted_by(before.size(), [&](Index i) { return value(before[i]); }), run.begin(),
+                           [&](Index i) { return before[i]; });
+    for_each_run(run, value, [&](std::span<const Index> cell) { cells_.push_back(cell); });
+  }
+
+  /// A refusal has its core only if the cell is a container.
+  Decision decide_cell(Big<Operation> part, Effort& effort) const {
+    if (is_container(history_.type)) {
+      for (Operation& operation : part) operation.key = 0;
+      return decide_container({.type = history_.type, .operations = std::move(part)}, !orders_.empty(),
+                              effort);
+    }
+    if (history_.type == Type::Set || history_.type == Type::Mutex) return decide_set(history_, part, effort);
+    if (history_.type == Type::Counter) {
+      const Index stuck = read_out_of_bounds(history_.initial_count(), part);
+      if (stuck != none) return {.pattern = Pattern::OutOfBounds, .stuck = stuck};
+    }
+    return search(history_, part, {}, effort);
+  }
+
   /// Says whether the effort was enough.
-  bool attempt(Index cell, Effort& effort, Index& stuck) {
-    const Big<Operation> part = select(history_.operations, cells_[cell]);
+  bool attempt(Index cell, Effort& effort) {
     try {
       effort.spend(1);
-      Decision decision =
-          history_.type == Type::Set ? decide_member(part) : search(history_, part, {}, effort);
-      stuck = decision.stuck;
-      lift(decision, cells_[cell]);
-      if (!orders_.empty()) orders_[cell] = std::move(decision.witness);
+      Decision decision = decide_cell(select(history_.operations, cells_[cell]), effort);
+      if (!decision.linearizable()) {
+        const std::scoped_lock lock(mutex_);
+        if (cell < refused_) refusal_ = std::move(decision);
+        refused_ = std::min(refused_, cell);
+      } else if (!orders_.empty()) {
+        lift(decision, cells_[cell]);
+        orders_[cell] = std::move(decision.witness);
+      }
       return true;
     } catch (const Effort::Spent&) {
       return false;
     }
   }
 
-  [[nodiscard]] Decision explain(std::span<const Index> cell, Index stuck) const {
-    const Big<Operation> part = select(history_.operations, cell);
-    Decision decision{.pattern = history_.type == Type::Set ? Pattern::Membership : Pattern::ImpossibleResult,
-                      .core = CoreFinder(history_, part, stuck, watch_).run(),
-                      .stuck = stuck};
-    lift(decision, cell);
-    return decision;
+  [[nodiscard]] Decision explain() {
+    Big<Operation> part = select(history_.operations, cells_[refused_]);
+    if (refusal_.member) {
+      const Projection projection = project(history_, part, *refusal_.member);
+      const auto stuck = static_cast<Index>(std::ranges::find(projection.origins, refusal_.stuck) -
+                                            projection.origins.begin());
+      refusal_.core = failing_stretch(history_, projection.operations, stuck, watch_);
+      for (Index& index : refusal_.core) index = projection.origins[index];
+    } else if (!is_container(history_.type)) {
+      refusal_.core = failing_stretch(history_, part, refusal_.stuck, watch_);
+    }
+    lift(refusal_, cells_[refused_]);
+    return std::move(refusal_);
   }
 
   const History& history_;
@@ -176,6 +134,10 @@ class Cells {
   Indices order_;
   std::vector<std::span<const Index>> cells_;
   std::vector<Witness> orders_;  ///< Empty if no witness is wanted.
+
+  std::mutex mutex_;
+  Index refused_ = none;  ///< The first cell that is not linearizable.
+  Decision refusal_;
 };
 
 }  // namespace

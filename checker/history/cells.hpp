@@ -4,7 +4,8 @@
 
 namespace heddle::history {
 
-/// Decides a set, a register or a key-value store: key by key, in parallel. Shrinks the core.
+/// Decides the independent parts of a history in parallel: each key, and each value of a set that is never
+/// read whole. Shrinks the core.
 [[nodiscard]] Decision decide_cells(const History& history, bool want_witness, const Watch& watch);
 
 }  // namespace heddle::history

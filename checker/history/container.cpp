@@ -89,6 +89,7 @@ Indices with_helpers(Operations operations, Indices core, std::span<const Index>
   for (const Index index : pending_removals.first(std::min(room, pending_removals.size()))) {
     if (operations[index].call <= last_return) core.push_back(index);
   }
+  std::ranges::sort(core);  // That keeps each drain together.
   return core;
 }
 
@@ -112,8 +113,7 @@ void shrink_by_value(Operations operations, std::span<const Index> pending_remov
     for (const Index group : chosen) core.insert(core.end(), groups[group].begin(), groups[group].end());
     return with_helpers(operations, std::move(core), pending_removals);
   };
-  Indices kept(groups.size());
-  std::iota(kept.begin(), kept.end(), 0);
+  Indices kept = all_indices(groups.size());
   shrink(kept, [&](const Indices& rest) {
     const Indices core = members(rest);
     Decision smaller = decide(select(operations, core));
@@ -126,10 +126,10 @@ void shrink_by_value(Operations operations, std::span<const Index> pending_remov
   decision.core = members(kept);
 }
 
-Decision decide_repeats(const History& history, std::span<const Index> pending_removals, const Watch& watch) {
+Decision decide_by_search(const History& history, std::span<const Index> pending_removals, Effort& budget) {
+  const Watch& watch = budget.watch();
   if (auto witness = guess_copies(history, watch)) return {.witness = std::move(*witness)};
-  Effort unlimited(watch);
-  Decision decision = search(history, history.operations, {}, unlimited);
+  Decision decision = search(history, history.operations, {}, budget);
   if (decision.linearizable()) return decision;
   const Scope scope{.horizon = history.operations[decision.stuck].ret};
   Effort effort = effort_to_shrink(watch, decision.core.size());
@@ -140,17 +140,16 @@ Decision decide_repeats(const History& history, std::span<const Index> pending_r
 
 }  // namespace
 
-Decision decide_container(const History& history, bool want_witness, const Watch& watch) {
+Decision decide_container(const History& history, bool want_witness, Effort& budget) {
   Pairing pairing = pair_up(history.operations);
   Indices pending_removals;
   for (const Removal& removal : pairing.pending) pending_removals.push_back(removal.operation);
-  Effort unlimited(watch);
-  Decision decision = decide_distinct(history.type, pairing, unlimited);
+  Decision decision = decide_distinct(history.type, pairing, budget);
   if (decision.linearizable()) {
-    if (pairing.repeats) return decide_repeats(history, pending_removals, watch);
+    if (pairing.repeats || pairing.drains) return decide_by_search(history, pending_removals, budget);
     if (want_witness) decision.witness = arrange(history.type, pairing.table, history.operations);
   } else if (!pairing.fault && !pending_removals.empty()) {
-    Effort effort = effort_to_shrink(watch, decision.core.size());
+    Effort effort = effort_to_shrink(budget.watch(), decision.core.size());
     shrink_by_value(history.operations, pending_removals, decision, [&](Operations part) {
       Pairing smaller = pair_up(part);
       return decide_distinct(history.type, smaller, effort);

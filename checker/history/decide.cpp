@@ -11,8 +11,12 @@
 namespace heddle::history {
 
 Decision decide(const History& history, const Watch& watch, bool want_witness) {
-  Decision decision = is_container(history.type) ? decide_container(history, want_witness, watch)
-                                                 : decide_cells(history, want_witness, watch);
+  Effort unlimited(watch);
+  const bool is_one_container =
+      is_container(history.type) &&
+      std::ranges::all_of(history.operations, [](const Operation& operation) { return operation.key == 0; });
+  Decision decision = is_one_container ? decide_container(history, want_witness, unlimited)
+                                       : decide_cells(history, want_witness, watch);
   std::ranges::sort(decision.core, {}, [&](Index i) { return std::pair(history.operations[i].call, i); });
   if (!want_witness) {
     decision.witness = {};

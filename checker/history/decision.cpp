@@ -24,6 +24,12 @@ Wording wording(Pattern pattern) {
       return {"smaller-present", "a value is removed, though a smaller one is present all the while"};
     case Pattern::Membership:
       return {"membership", "no order of a value's additions and removals gives these results"};
+    case Pattern::LockOrder:
+      return {"lock-order",
+              "the mutex is acquired while it is held, or released while it is free, in every order"};
+    case Pattern::OutOfBounds:
+      return {"out-of-bounds",
+              "a read gives more than can have been added by then, or less than must have been"};
     case Pattern::ImpossibleResult: return {"impossible-result", "no order gives these results"};
   }
   throw std::logic_error("not a pattern");

@@ -21,6 +21,8 @@ enum class Pattern : std::uint8_t {
   StackOrder,
   SmallerPresent,
   Membership,
+  LockOrder,
+  OutOfBounds,
   ImpossibleResult,
 };
 
@@ -40,6 +42,7 @@ struct Decision {
   std::optional<Pattern> pattern;  ///< Nothing if the history is linearizable.
   Indices core;                    ///< Operations that cannot be ordered, whatever the others do.
   Index stuck = none;              ///< After a search: the operation whose return no order gets past.
+  std::optional<Value> member;     ///< The value of a set that `Membership` is about.
   Witness witness;
 
   [[nodiscard]] bool linearizable() const { return !pattern; }
@@ -62,6 +65,7 @@ class Effort {
     if (steps > left_) throw Spent();
     left_ -= steps;
   }
+  [[nodiscard]] std::uint64_t left() const { return left_; }
   [[nodiscard]] const Watch& watch() const { return *watch_; }
 
  private:

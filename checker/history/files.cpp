@@ -1,5 +1,6 @@
 #include "checker/history/files.hpp"
 
+#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -11,18 +12,22 @@
 #include <iostream>
 
 #include "checker/history/decide.hpp"
+#include "checker/history/hint.hpp"
+#include "checker/history/search.hpp"
+#include "checker/history/shrink.hpp"
 #include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
 
 namespace heddle::history {
 namespace {
 
 History read_file(const std::string& file, const Request& request, const Watch& watch) {
-  if (file == "-") return read(std::cin, request.type, request.format, watch);
+  if (file == "-") return read(std::cin, request.reading, watch);
   std::ifstream input(file, std::ios::binary);
   if (!input) throw InputError("cannot be read: " + std::generic_category().message(errno));
   std::error_code no_size;
   const std::uintmax_t bytes = std::filesystem::file_size(file, no_size);
-  return read(input, request.type, request.format, watch, no_size ? 0 : bytes);
+  return read(input, request.reading, watch, no_size ? 0 : bytes);
 }
 
 std::vector<Bar> bars_of(const History& history, const Witness& witness) {
@@ -41,10 +46,31 @@ std::vector<Bar> bars_of(const History& history, const Witness& witness) {
   return bars;
 }
 
+/// The operation of the core whose return no order gets past. A rule does not name it, so the search does.
+Index unplaceable(const History& history, const Decision& decision, const Watch& watch) {
+  if (decision.stuck != none) return decision.stuck;
+  Effort effort(watch, 100'000);
+  Index stuck = none;
+  within_effort(
+      [&] { stuck = search(history, select(history.operations, decision.core), {}, effort).stuck; });
+  return stuck == none ? none : decision.core[stuck];
+}
+
 void check_file(HistoryResult& result, const Request& request, const Watch& watch) {
   const History history = read_file(result.file, request, watch);
   result.operations = history.operations.size();
-  result.pending = static_cast<std::size_t>(std::ranges::count_if(history.operations, &Operation::pending));
+  result.tally = history.tally;
+  if (result.tally.pending == result.operations) {
+    result.verdict = Verdict::Violated;
+    result.kind = Kind::Vacuous;
+    result.message = "no operation completed, so the history shows nothing";
+    result.hint = hint_for_vacuous(history);
+    return;
+  }
+  for (const Disturbance& band : history.disturbances) {
+    const auto end = band.to == never ? std::nullopt : std::optional(band.to);
+    result.bands.push_back({band.process, band.what, band.line, band.from, end, Bar::Role::Band});
+  }
   const Decision decision = decide(history, watch, request.witness);
   if (!decision.pattern) {
     if (request.witness) result.witness = bars_of(history, decision.witness);
@@ -53,14 +79,21 @@ void check_file(HistoryResult& result, const Request& request, const Watch& watc
   }
   result.pattern = name(*decision.pattern);
   result.message = rule(*decision.pattern);
+  if (decision.member)
+    result.message += fmt::format(" (the value is {})", printable(history.symbols.text(*decision.member)));
+  result.hint = hint_for_violation(history, decision, request.reading.initial.has_value());
   if (decision.stuck != none) result.line = history.operations[decision.stuck].line;
-  for (const Index index : decision.core) result.core.push_back(bar_of(history, history.operations[index]));
+  const Index marked = unplaceable(history, decision, watch);
+  for (const Index index : decision.core) {
+    result.core.push_back(bar_of(history, history.operations[index]));
+    if (index == marked) result.core.back().role = Bar::Role::Stuck;
+  }
   result.verdict = Verdict::Violated;
 }
 
 HistoryResult check_file(const std::string& file, const Request& request, Watch& watch) {
   const auto start = std::chrono::steady_clock::now();
-  HistoryResult result{.file = file, .type = std::string(name(request.type))};
+  HistoryResult result{.file = file, .type = std::string(name(request.reading.type))};
   try {
     if (const auto stopped = until_stopped([&] { check_file(result, request, watch); })) {
       result.stop = stopped->reason;

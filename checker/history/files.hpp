@@ -10,8 +10,7 @@
 namespace heddle::history {
 
 struct Request {
-  Type type = Type::Pool;
-  std::optional<Format> format;
+  ReadOptions reading;
   bool witness = false;
   int jobs = 0;  ///< 0 for every core.
 };

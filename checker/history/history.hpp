@@ -12,19 +12,34 @@
 #include <vector>
 
 #include "checker/history/big.hpp"
+#include "checker/result/history_result.hpp"
 
 namespace heddle::history {
 
-enum class Type : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Set, CasRegister, Kv };
-inline constexpr std::array<std::string_view, 7> type_names{"pool", "queue",        "stack", "priority-queue",
-                                                            "set",  "cas-register", "kv"};
+enum class Type : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Set, CasRegister, Kv, Mutex, Counter };
+inline constexpr std::array<std::string_view, 9> type_names{
+    "pool", "queue", "stack", "priority-queue", "set", "cas-register", "kv", "mutex", "counter"};
 
 [[nodiscard]] std::string_view name(Type type);
 [[nodiscard]] std::optional<Type> type_named(std::string_view text);
-/// A container has `Insert` and `Remove`. Any other type is a row of independent cells, one for each key.
+/// A container has `Insert` and `Remove`.
 [[nodiscard]] constexpr bool is_container(Type type) { return type <= Type::PriorityQueue; }
 
-enum class Action : std::uint8_t { Insert, Remove, Add, Discard, Contains, Read, Write, Cas, Append };
+/// A mutex is a set that can hold only `nil`: `Add` acquires it, and `Discard` releases it.
+enum class Action : std::uint8_t {
+  Insert,
+  Remove,
+  Drain,  ///< Only in files. It is recorded as removals, of which the last finds nothing.
+  Add,
+  Discard,
+  Contains,
+  ReadAll,  ///< Its value is a position in `History::member_lists`.
+  Read,
+  Write,
+  Cas,
+  Append,
+  Increase,
+};
 
 struct Spelling {
   std::string_view word;
@@ -52,22 +67,37 @@ struct Operation {
   Time call = 0;
   Time ret = never;
   Value value = nil;          ///< The argument, or the result of `Remove` (`nil` if empty) or of `Read`.
-  Value expected = nil;       ///< What `Cas` compares with.
+  Value expected = nil;       ///< What `Cas` compares with. For `Remove`, the number of its drain, if any.
   std::uint32_t key = 0;      ///< A label of `Symbols`; 0 if there is no key.
   std::uint32_t process = 0;  ///< A label too. It has no bearing on the verdict.
   std::uint32_t line = 0;
   Action action = Action::Insert;
   bool result = true;  ///< Of `Add`, `Discard`, `Contains` and `Cas`.
+  bool blind = false;  ///< An `Add` or a `Discard` that does not say whether it changed the set.
 
   /// It may take effect at any time after its call, or not at all, and its result is unknown.
   [[nodiscard]] bool pending() const { return ret == never; }
   /// It changes nothing, whatever the state.
   [[nodiscard]] bool observes() const {
-    if (action == Action::Read || action == Action::Contains) return true;
+    if (action == Action::Read || action == Action::Contains || action == Action::ReadAll) return true;
     return !pending() && (action == Action::Remove ? value == nil : !result);
+  }
+  [[nodiscard]] bool drains() const { return action == Action::Remove && expected != nil; }
+  /// Each can stand in for the other wherever their times allow.
+  [[nodiscard]] bool is_twin_of(const Operation& other) const {
+    return value == other.value && action == other.action && expected == other.expected &&
+           (result || pending()) == (other.result || other.pending()) && blind == other.blind && !drains() &&
+           (action != Action::Remove || pending() == other.pending());
   }
 };
 using Operations = std::span<const Operation>;
+
+/// The removals of one drain lie side by side and have the same times. Each takes effect after the one
+/// before.
+[[nodiscard]] inline bool continues_drain(Operations operations, std::size_t i) {
+  return i > 0 && i < operations.size() && operations[i].drains() &&
+         operations[i].expected == operations[i - 1].expected;
+}
 
 /// Numbers the data that are not integers. Two are equal if their texts are.
 class Symbols {
@@ -97,15 +127,38 @@ class Symbols {
   std::unordered_map<std::string, Value> values_{{"nil", nil}};
 };
 
+/// A time in which a process that is no client, such as Jepsen's nemesis, was at work.
+struct Disturbance {
+  Time from = 0;
+  Time to = never;
+  std::uint32_t line = 0;
+  std::string process;
+  std::string what;
+};
+
 struct History {
   Type type = Type::Pool;
   Big<Operation> operations;
   Symbols symbols;
+  Value initial = nil;  ///< What each register, string or counter holds at first. For a counter, `nil` is 0.
+  std::vector<std::vector<Value>> member_lists;  ///< What each `ReadAll` gave, sorted.
+
+  // The rest has no bearing on the verdict.
+  std::vector<Disturbance> disturbances;
+  HistoryTally tally;
+  bool pairs_only = false;  ///< Every value written is a pair, yet none was taken for a key and a value.
+
+  [[nodiscard]] Value initial_count() const { return initial == nil ? 0 : initial; }
+  [[nodiscard]] const std::vector<Value>& members(const Operation& read) const {
+    return member_lists[static_cast<std::size_t>(read.value)];
+  }
 };
 
 /// As in `deq -> 3` or `cas(1, 2)`.
 [[nodiscard]] std::string describe(const History& history, const Operation& operation);
 
+/// 0, 1, 2 and so on.
+[[nodiscard]] Indices all_indices(std::size_t count);
 [[nodiscard]] Big<Operation> select(Operations operations, std::span<const Index> chosen);
 
 }  // namespace heddle::history

@@ -139,8 +139,7 @@ class Sharer {
     Timetable trial{.end = table_.end};
     for (const Index item : conflict.items) trial.items.push_back(table_.items[item]);
     if (conflict.empty != none) trial.empties.push_back(table_.empties[conflict.empty]);
-    Indices all(trial.items.size());
-    std::iota(all.begin(), all.end(), 0);
+    const Indices all = all_indices(trial.items.size());
     Bounds remedies;
     for (const Index i : all) {
       if (!std::ranges::binary_search(unclaimed_, conflict.items[i])) continue;

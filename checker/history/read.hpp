@@ -3,17 +3,26 @@
 #include <istream>
 #include <optional>
 
+#include "checker/history/formats/record.hpp"
 #include "checker/history/history.hpp"
 #include "checker/result/watch.hpp"
 
 namespace heddle::history {
 
+/// `JsonLines` also covers a file that is one array of JSON.
 enum class Format : std::uint8_t { JsonLines, Edn, Log };
 inline constexpr std::array<std::string_view, 3> format_names{"jsonl", "edn", "log"};
 
-/// Reads to the end of the input. With no format, the first characters choose one. `bytes` is the length of
-/// the input, if that is known. Throws `InputError` with a line, or as the watch does.
-[[nodiscard]] History read(std::istream& input, Type type, std::optional<Format> format, const Watch& watch,
-                           std::size_t bytes = 0);
+struct ReadOptions {
+  Type type = Type::Pool;
+  std::optional<Format> format;  ///< With none, the first characters choose one.
+  Keyed keyed = Keyed::Auto;
+  std::optional<std::string> initial;  ///< Written as the file writes its values.
+};
+
+/// Reads to the end of the input. `size` is its length, if that is known. Throws `InputError` with a line, or
+/// as the watch does.
+[[nodiscard]] History read(std::istream& input, const ReadOptions& options, const Watch& watch,
+                           std::size_t size = 0);
 
 }  // namespace heddle::history

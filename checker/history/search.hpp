@@ -10,11 +10,18 @@ struct Scope {
   Time horizon = never;  ///< What returns after this need not be placed.
 };
 
-/// Decides any operations of the history's type exactly, in exponential time at worst. For a type with
-/// cells they must all have the same key. Gives a witness, or the stuck operation and a rough core.
+/// Decides any operations of the history's type exactly, in exponential time at worst. They
+/// must all have the same key. Gives a witness, or the stuck operation and a rough core.
 [[nodiscard]] Decision search(const History& history, Operations operations, Scope scope, Effort& effort);
 
 /// The operations in the order of their calls, less the pending ones that no legal order needs.
 [[nodiscard]] Indices relevant(const History& history, Operations operations);
+
+/// The pending operations in pools of twins. The operations are sorted by call, and so is each pool.
+[[nodiscard]] std::vector<Indices> pools_of(Operations operations);
+
+/// What a search says if no order gets past a return. The core has the operations called by then, from where
+/// a container was last surely empty with nothing under way. The operations are sorted by call.
+[[nodiscard]] Decision refusal_at(Operations operations, Index stuck);
 
 }  // namespace heddle::history

@@ -12,11 +12,23 @@ namespace heddle::history {
   return Effort(watch, 2'000'000 + 40 * size);
 }
 
+/// Runs work that only improves a report, until it ends or runs out of effort or time.
+template <class Work>
+void within_effort(Work work) {
+  try {
+    work();
+  } catch (const Effort::Spent&) {
+    return;
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
 /// Drops runs of `parts`, long ones first, for as long as the rest still `fails`. Ends early, with what it
 /// has, if `fails` runs out of effort or time.
 template <class Fails>
 void shrink(Indices& parts, Fails fails) {
-  try {
+  within_effort([&] {
     for (std::size_t length = parts.size() + 1; length > 1;) {
       length = (std::min(length, parts.size()) + 1) / 2;
       for (std::size_t begin = 0; begin < parts.size();) {
@@ -29,11 +41,7 @@ void shrink(Indices& parts, Fails fails) {
         }
       }
     }
-  } catch (const Effort::Spent&) {
-    return;
-  } catch (const Stopped&) {
-    return;
-  }
+  });
 }
 
 }  // namespace heddle::history

@@ -1,69 +1,28 @@
 #include "checker/history/specification.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <string>
 
-#include "checker/store/interner.hpp"
+#include "checker/history/arrays.hpp"
+#include "checker/history/counter.hpp"
+#include "checker/history/register.hpp"
+#include "checker/history/set_specification.hpp"
 
 namespace heddle::history {
 namespace {
 
-/// Arrays of words as binary tries that share their nodes. A change costs the depth, however much a
-/// container holds, and equal arrays have the same root. The root of all zeros is 0.
-class Arrays {
- public:
-  explicit Arrays(std::size_t length) : depth_(static_cast<unsigned>(std::bit_width(length))) {}
-
-  struct Entry {
-    Index position = 0;
-    Word word = 0;
-  };
-
-  [[nodiscard]] Word get(Word root, Index position) const {
-    for (unsigned level = depth_; level-- > 0;) root = children(root)[position >> level & 1U];
-    return root;
-  }
-  [[nodiscard]] Word set(Word root, Entry entry) { return set(root, entry, depth_); }
-
-  /// The first or the last entry that is not 0. There must be one.
-  [[nodiscard]] Entry outermost(Word root, bool last) const {
-    Index position = 0;
-    for (unsigned level = 0; level < depth_; ++level) {
-      const std::array<Word, 2> pair = children(root);
-      const Index side = (last ? pair[1] != 0 : pair[0] == 0) ? 1 : 0;
-      position = 2 * position + side;
-      root = pair[side];
-    }
-    return {position, root};
-  }
-
- private:
-  [[nodiscard]] std::array<Word, 2> children(Word node) const {
-    const std::uint64_t pair = node == 0 ? 0 : nodes_[node];
-    return {static_cast<Word>(pair >> 32U), static_cast<Word>(pair)};
-  }
-
-  Word set(Word node, Entry entry, unsigned level) {
-    if (level == 0) return entry.word;
-    std::array<Word, 2> pair = children(node);
-    Word& child = pair[entry.position >> (level - 1) & 1U];
-    child = set(child, entry, level - 1);
-    return (pair[0] | pair[1]) == 0 ? 0 : nodes_.intern(std::uint64_t{pair[0]} << 32U | pair[1]);
-  }
-
-  unsigned depth_;
-  PackedSet nodes_;
-};
-
-/// A queue is an array of values. A pool or a priority queue is an array of counts, by value.
+/// A pool or a priority queue is an array of counts, by value.
 class Container final : public Specification {
  public:
   Container(Type type, Operations operations)
       : type_(type),
         operations_(operations),
         values_(sorted_values(operations)),
-        arrays_(is_sequence() ? operations.size() : values_.size()) {}
+        arrays_(values_.size()),
+        hides_minimum_(type == Type::PriorityQueue &&
+                       std::ranges::any_of(operations, [](const Operation& operation) {
+                         return operation.pending() && operation.action == Action::Remove;
+                       })) {}
 
   [[nodiscard]] State start(bool /*fresh*/) const override { return 0; }
   [[nodiscard]] bool is_certain(State state, Index /*last*/) const override { return state == 0; }
@@ -74,7 +33,7 @@ class Container final : public Specification {
     const auto rank =
         static_cast<Index>(std::ranges::lower_bound(values_, operation.value) - values_.begin());
     if (operation.action == Action::Insert) {
-      effects.push_back({insert(root, rank)});
+      effects.push_back({arrays_.set(root, {rank, arrays_.get(root, rank) + 1})});
     } else if (operation.observes()) {
       if (root == 0) effects.push_back({0});
     } else if (type_ == Type::Pool && !operation.pending()) {
@@ -87,8 +46,21 @@ class Container final : public Specification {
       }
     } else if (root != 0) {
       const Arrays::Entry entry = arrays_.outermost(root, false);
-      if (operation.pending() || value_of(entry) == operation.value) effects.push_back(take(root, entry));
+      if (operation.pending() || values_[entry.position] == operation.value)
+        effects.push_back(take(root, entry));
     }
+  }
+
+  // No operation minds that another value is absent, so an insertion can wait for its removal or its return.
+  void narrow(const Situation& now, std::vector<Index>& candidates) override {
+    if (hides_minimum_) return;
+    std::erase_if(candidates, [&](Index i) {
+      if (i == now.urgent || operations_[i].action != Action::Insert) return false;
+      return std::ranges::none_of(now.waiting, [&](Index other) {
+        return operations_[other].action == Action::Remove &&
+               operations_[other].value == operations_[i].value;
+      });
+    });
   }
 
  private:
@@ -100,71 +72,15 @@ class Container final : public Specification {
     return values;
   }
 
-  [[nodiscard]] bool is_sequence() const { return type_ == Type::Queue; }
-  [[nodiscard]] Value value_of(Arrays::Entry entry) const {
-    return values_[is_sequence() ? entry.word - 1 : entry.position];
-  }
-
-  Word insert(Word root, Index rank) {
-    if (!is_sequence()) return arrays_.set(root, {rank, arrays_.get(root, rank) + 1});
-    return arrays_.set(root, {root == 0 ? 0 : arrays_.outermost(root, true).position + 1, rank + 1});
-  }
   Effect take(Word root, Arrays::Entry entry) {
-    return {arrays_.set(root, {entry.position, is_sequence() ? 0 : entry.word - 1}), value_of(entry)};
+    return {arrays_.set(root, {entry.position, entry.word - 1}), values_[entry.position]};
   }
 
   Type type_;
   Operations operations_;
   std::vector<Value> values_;
   Arrays arrays_;
-};
-
-/// The state of a cell that may hold anything. As a value, it is a symbol that no history has room for.
-constexpr auto unknown = static_cast<Specification::State>(nil + Value{UINT32_MAX});
-
-/// Whether one value is in a set.
-class Member final : public Specification {
- public:
-  explicit Member(Operations operations) : operations_(operations) {}
-
-  [[nodiscard]] State start(bool fresh) const override { return fresh ? 0 : unknown; }
-  [[nodiscard]] bool is_certain(State /*state*/, Index last) const override { return last != none; }
-
-  void step(State state, Index index, std::vector<Effect>& effects) override {
-    const Operation& operation = operations_[index];
-    const bool succeeds = operation.result || operation.pending();
-    const bool before = succeeds != (operation.action == Action::Add);
-    const bool after = operation.observes() ? before : !before;
-    if (state == unknown || state == static_cast<State>(before))
-      effects.push_back({static_cast<State>(after)});
-  }
-
- private:
-  Operations operations_;
-};
-
-class Register final : public Specification {
- public:
-  explicit Register(Operations operations) : operations_(operations) {}
-
-  [[nodiscard]] State start(bool fresh) const override { return fresh ? static_cast<State>(nil) : unknown; }
-  [[nodiscard]] bool is_certain(State /*state*/, Index last) const override {
-    return last != none && operations_[last].result;
-  }
-
-  void step(State state, Index index, std::vector<Effect>& effects) override {
-    const Operation& operation = operations_[index];
-    const auto needed =
-        static_cast<State>(operation.action == Action::Cas ? operation.expected : operation.value);
-    if (operation.action == Action::Cas && operation.observes()) {
-      if (state != needed) effects.push_back({state});
-    } else if (operation.action == Action::Write || state == unknown || state == needed) {
-      effects.push_back({static_cast<State>(operation.value)});
-    }
-  }
-
- private:
-  Operations operations_;
+  bool hides_minimum_;  ///< A pending removal may take a value only while it is the smallest.
 };
 
 /// The string under one key. It matters only as the beginning of a string that some `get` returns, so a
@@ -172,7 +88,8 @@ class Register final : public Specification {
 /// orders of appends that nobody sees.
 class Text final : public Specification {
  public:
-  Text(const Symbols& symbols, Operations operations) : operations_(operations) {
+  Text(const Symbols& symbols, Value initial, Operations operations)
+      : initial_(symbols.content(initial)), operations_(operations) {
     for (const Operation& operation : operations) {
       texts_.push_back(symbols.content(operation.value));
       if (operation.action == Action::Read) seen_.push_back(texts_.back());
@@ -183,7 +100,7 @@ class Text final : public Specification {
     }
   }
 
-  [[nodiscard]] State start(bool fresh) const override { return fresh ? state_of("") : unknown; }
+  [[nodiscard]] State start(bool fresh) const override { return fresh ? state_of(initial_) : unknown; }
   [[nodiscard]] bool is_certain(State /*state*/, Index last) const override {
     return last != none && operations_[last].action != Action::Append;
   }
@@ -211,6 +128,7 @@ class Text final : public Specification {
     return static_cast<State>(first - seen_.begin()) << 32U | text.size();
   }
 
+  std::string initial_;
   Operations operations_;
   std::vector<std::string> texts_;
   std::vector<std::string> seen_;
@@ -222,9 +140,10 @@ class Text final : public Specification {
 
 std::unique_ptr<Specification> specify(const History& history, Operations operations) {
   if (is_container(history.type)) return std::make_unique<Container>(history.type, operations);
-  if (history.type == Type::Set) return std::make_unique<Member>(operations);
-  if (history.type == Type::CasRegister) return std::make_unique<Register>(operations);
-  return std::make_unique<Text>(history.symbols, operations);
+  if (history.type == Type::CasRegister) return specify_register(history.initial, operations);
+  if (history.type == Type::Counter) return specify_counter(history.initial_count(), operations);
+  if (history.type == Type::Kv) return std::make_unique<Text>(history.symbols, history.initial, operations);
+  return specify_set(history, operations);
 }
 
 }  // namespace heddle::history

@@ -16,6 +16,16 @@ class Specification {
     State state = 0;
     Value taken = nil;
   };
+  /// A place in a search.
+  struct Situation {
+    State state = 0;
+    Index urgent = none;  ///< The first operation to return of those that are not placed.
+    std::span<const Index>
+        waiting;                ///< The operations that could come next. One pending twin stands for all.
+    bool hides_writes = false;  ///< The search counts a write as placed if another can overwrite it.
+  };
+  /// The state of an object that may hold anything. As a value, it is a symbol that no history has room for.
+  static constexpr auto unknown = static_cast<State>(nil + Value{UINT32_MAX});
 
   Specification() = default;
   Specification(const Specification&) = delete;
@@ -31,9 +41,21 @@ class Specification {
   /// Is `state` the only one that the operations so far can lead to, in any order? None of them is pending.
   /// `last` is the one that all the others precede, if there is one.
   [[nodiscard]] virtual bool is_certain(State state, Index last) const = 0;
+
+  /// Erases operations that need not be tried next: if a legal order goes on from here, then one that is no
+  /// longer begins with a candidate that stays. Twins stay or go together, except that the urgent one may
+  /// stay alone.
+  virtual void narrow(const Situation& /*now*/, std::vector<Index>& /*candidates*/) {}
+  /// Would another operation be left with no way to the state it needs, if this one were placed now? A search
+  /// may use these two to give up early, but then cannot tell how far an order gets.
+  [[nodiscard]] virtual bool is_fatal_to_place(const Situation& /*now*/, Index /*operation*/) {
+    return false;
+  }
+  /// The same, if the urgent operation were left out.
+  [[nodiscard]] virtual bool is_fatal_to_skip(const Situation& /*now*/) { return false; }
 };
 
-/// For a type with cells, the operations all have the same key. A stack has a search of its own.
+/// The operations have the same key and are sorted by call. A stack and a queue have searches of their own.
 [[nodiscard]] std::unique_ptr<Specification> specify(const History& history, Operations operations);
 
 }  // namespace heddle::history

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/history/fronts.hpp"
+#include "checker/history/search.hpp"
 #include "checker/store/interner.hpp"
 
 namespace heddle::history {
@@ -10,18 +12,21 @@ namespace {
 class StackSearch {
  public:
   StackSearch(Operations operations, Time horizon, Effort& effort)
-      : operations_(operations), horizon_(horizon), effort_(effort) {}
+      : operations_(operations),
+        horizon_(horizon),
+        effort_(effort),
+        fronts_(operations, all_indices(operations.size())) {}
 
   Decision run() && {
-    reach({.front = advance(std::array{Word{0}}, none), .top = bottom});
+    reach({.front = fronts_.start(), .top = bottom});
     while (!todo_.empty()) {
       const Index point = todo_.back();
       todo_.pop_back();
-      const Words front = fronts_[points_[point].front];
-      effort_.spend(front.size());
-      next_.assign(front.begin(), front.end() - 1);
+      const Words front = fronts_.next(points_[point].front);
+      effort_.spend(front.size() + 1);
       // The last move is tried first: let that be the first to return.
-      std::ranges::sort(next_, std::greater(), [&](Index i) { return std::pair(operations_[i].ret, i); });
+      fronts_.by_return(points_[point].front, next_);
+      std::ranges::reverse(next_);
       const Time deadline = next_.empty() ? never : operations_[next_.back()].ret;
       if (deadline == never || deadline > horizon_) return {.witness = order_to(point)};
       if (stuck_ == none || deadline > operations_[stuck_].ret) stuck_ = next_.back();
@@ -29,7 +34,7 @@ class StackSearch {
         if (!has_older_twin(front, operation)) step(point, operation);
       }
     }
-    return refuse();
+    return refusal_at(operations_, stuck_);
   }
 
  private:
@@ -61,24 +66,6 @@ class StackSearch {
     std::vector<Exit> exits;
   };
 
-  /// A front lists the operations that could come next, and then the first that cannot yet.
-  Word advance(Words front, Index placed) {
-    scratch_.clear();
-    Time deadline = never;
-    const auto add = [&](Index operation) {
-      scratch_.push_back(operation);
-      deadline = std::min(deadline, operations_[operation].ret);
-    };
-    for (const Index operation : front.first(front.size() - 1)) {
-      if (operation != placed) add(operation);
-    }
-    Index later = front.back();
-    while (later < operations_.size() && operations_[later].call <= deadline) add(later++);
-    scratch_.push_back(later);
-    effort_.spend(scratch_.size() / 4);
-    return fronts_.intern(scratch_);
-  }
-
   /// Of two operations that do the same and could both come next, the first to return can always go first.
   [[nodiscard]] bool has_older_twin(Words front, Index index) const {
     const auto deed = [&](Index i) {
@@ -86,7 +73,7 @@ class StackSearch {
       const bool takes_any = operation.pending() && operation.action == Action::Remove;
       return std::tuple(operation.action, takes_any, takes_any ? nil : operation.value);
     };
-    return std::ranges::any_of(front.first(front.size() - 1), [&](Index other) {
+    return std::ranges::any_of(front, [&](Index other) {
       return std::pair(operations_[other].ret, other) < std::pair(operations_[index].ret, index) &&
              deed(other) == deed(index);
     });
@@ -102,7 +89,7 @@ class StackSearch {
   void step(Index from, Index index) {
     const Operation& operation = operations_[index];
     const Index top = points_[from].top;
-    const auto next_front = [&] { return advance(fronts_[points_[from].front], index); };
+    const auto next_front = [&] { return fronts_.after(points_[from].front, index); };
     if (operation.action == Action::Insert) {
       push({from, index}, next_front());
     } else if (operation.observes()) {
@@ -151,25 +138,10 @@ class StackSearch {
     return order;
   }
 
-  /// The core begins where the stack was last surely empty, with nothing under way.
-  [[nodiscard]] Decision refuse() const {
-    Decision decision{.pattern = Pattern::ImpossibleResult, .stuck = stuck_};
-    Time returned = std::numeric_limits<Time>::min();
-    std::int64_t size = 0;
-    for (Index i = 0; i < operations_.size() && operations_[i].call <= operations_[stuck_].ret; ++i) {
-      const Operation& operation = operations_[i];
-      if (size == 0 && returned < operation.call) decision.core.clear();
-      decision.core.push_back(i);
-      returned = std::max(returned, operation.ret);
-      if (!operation.observes()) size += operation.action == Action::Insert ? 1 : -1;
-    }
-    return decision;
-  }
-
   Operations operations_;
   Time horizon_;
   Effort& effort_;
-  VectorSet fronts_;
+  Fronts fronts_;
   VectorSet node_ids_;
   PackedSet seen_;
   std::vector<Node> nodes_{1};
@@ -177,7 +149,6 @@ class StackSearch {
   std::vector<Index> todo_;
   Index stuck_ = none;
   std::vector<Index> next_;
-  std::vector<Word> scratch_;
 };
 
 }  // namespace

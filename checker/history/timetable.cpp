@@ -48,6 +48,7 @@ class Pairer {
       const Operation& operation = operations[i];
       const Interval when{moments[i], operation.pending() ? moments.back() : moments[operations.size() + i]};
       const bool inserts = operation.action == Action::Insert;
+      if (operation.expected != nil) result_.drains = true;
       if (operation.pending() && !inserts) {
         result_.pending.push_back({when, i});
       } else if (operation.value == nil) {

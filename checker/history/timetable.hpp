@@ -45,6 +45,7 @@ struct Pairing {
   Timetable table;                ///< Without the values that are inserted more than once.
   Big<Removal> pending;           ///< The pending removals, in the order of their calls.
   bool repeats = false;           ///< Some value was left out of the table.
+  bool drains = false;            ///< Some removals have an order that the table does not show.
   std::optional<Decision> fault;  ///< A removal that no insertion accounts for.
 };
 

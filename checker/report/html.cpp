@@ -62,11 +62,9 @@ Json timeline_data(const std::vector<Bar>& bars) {
   std::size_t next = 0;
   for (auto& [time, rank] : ranks) rank = next++;
   return list_of(bars, [&](const Bar& bar) {
-    return Json{{"who", bar.who},
-                {"what", bar.what},
-                {"line", bar.line},
-                {"call", ranks[bar.call]},
-                {"end", bar.ret ? Json(ranks[*bar.ret]) : Json()}};
+    return Json{{"who", bar.who},          {"what", bar.what},
+                {"line", bar.line},        {"role", name(bar.role)},
+                {"call", ranks[bar.call]}, {"end", bar.ret ? Json(ranks[*bar.ret]) : Json()}};
   });
 }
 

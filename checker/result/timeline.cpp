@@ -3,9 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace heddle {
+
+std::string_view name(Bar::Role role) {
+  constexpr std::array<std::string_view, 3> names{"operation", "stuck", "band"};
+  return names.at(static_cast<std::size_t>(role));
+}
 
 std::string draw_timeline(std::span<const Bar> bars) {
   // Each distinct call or return gets a column; on a tie, the calls come first.

@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (std::size_t type = 0; type < type_names.size(); ++type) {
     std::istringstream input(std::string(data, data + size));
     try {
-      const History history = read(input, static_cast<Type>(type), Format::HEDDLE_FORMAT, Watch());
+      const History history = read(input, {static_cast<Type>(type), Format::HEDDLE_FORMAT}, Watch());
       test::Fuse fuse;
       static_cast<void>(until_stopped([&] { static_cast<void>(decide(history, fuse.watch, true)); }));
     } catch (const InputError&) {

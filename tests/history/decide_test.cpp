@@ -15,7 +15,7 @@ const std::string folder = HEDDLE_SOURCE_DIR "/tests/history/";
 
 HistoryResult check(const std::string& file, Type type) {
   Watch watch;
-  return check_files(std::array{folder + file}, {.type = type, .witness = true}, watch).front();
+  return check_files(std::array{folder + file}, {.reading = {type}, .witness = true}, watch).front();
 }
 
 /// Operations one after the other.
@@ -28,13 +28,14 @@ History sequence(Type type, std::initializer_list<std::pair<Action, Value>> step
   return history;
 }
 
-/// Writes that all overlap, then a read of none of them: the search must try every subset.
-History hard_register() {
-  History history{.type = Type::CasRegister};
-  for (Value value = 0; value < 40; ++value) {
-    history.operations.push_back({.call = 0, .ret = 1, .value = value, .action = Action::Write});
+/// Even additions that all overlap, and a read of an odd sum: the search must try every subset.
+History hard_counter() {
+  History history{.type = Type::Counter};
+  for (Value i = 0; i < 40; ++i) {
+    history.operations.push_back(
+        {.call = 0, .ret = 1, .value = 2 * (i * i * i * i * i + 1), .action = Action::Increase});
   }
-  history.operations.push_back({.call = 2, .ret = 3, .value = -1, .action = Action::Read});
+  history.operations.push_back({.call = 0, .ret = 1, .value = 600'000'001, .action = Action::Read});
   return history;
 }
 
@@ -96,21 +97,21 @@ TEST_CASE("a witness must be whole, keep to precedence and run on the type") {
 TEST_CASE("a search that is stopped gives no verdict") {
   Watch watch;
   watch.stop(Stop::Time);
-  CHECK_THROWS_AS((void)decide(hard_register(), watch), Stopped);
+  CHECK_THROWS_AS((void)decide(hard_counter(), watch), Stopped);
 }
 
 #ifndef HEDDLE_SANITIZED
 TEST_CASE("a search obeys the limit on memory") {
   const Watch watch;
   const MemoryLimit limit(memory_in_use() + (std::size_t{8} << 20U));
-  const auto stopped = until_stopped([&] { (void)decide(hard_register(), watch); });
+  const auto stopped = until_stopped([&] { (void)decide(hard_counter(), watch); });
   REQUIRE(stopped);
   CHECK(stopped->reason == Stop::Memory);
 }
 #endif
 
 TEST_CASE("a hard key does not hide a plain fault under another") {
-  History history = hard_register();
+  History history = hard_counter();
   history.operations.push_back({.call = 0, .ret = 1, .value = 5, .key = 1, .action = Action::Read});
   CHECK(decide(history, Watch()).core == Indices{41});
 }
@@ -119,9 +120,9 @@ TEST_CASE("of several files, the worst verdict counts") {
   Watch watch;
   std::vector files{folder + "patterns/queue-insertions-overlap.jsonl",
                     folder + "patterns/queue-out-of-order.jsonl"};
-  CHECK(worst(check_files(files, {.type = Type::Queue}, watch)) == Verdict::Violated);
+  CHECK(worst(check_files(files, {.reading = {Type::Queue}}, watch)) == Verdict::Violated);
   files.push_back(folder + "missing");
-  CHECK(worst(check_files(files, {.type = Type::Queue}, watch)) == Verdict::Error);
+  CHECK(worst(check_files(files, {.reading = {Type::Queue}}, watch)) == Verdict::Error);
 }
 
 TEST_CASE("on a timeline, equal times overlap and a pending operation runs off the end") {

@@ -2,7 +2,7 @@
 function(heddle_embed_page target)
   set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(html page.html)
-  set(style page.css)
+  set(style page.css timeline.css)
   # They share one scope, and the last one starts the page.
   set(script dom.js pictures.js heap.js state.js lanes.js player.js page.js)
   set(code "#include \"checker/report/page_files.hpp\"\n")

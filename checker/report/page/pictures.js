@@ -196,23 +196,36 @@ function lassoPicture(exhibit, loop, tint) {
   );
 }
 
-/** Time runs to the right. @param {Bar[]} bars @param {Tint} tint */
+/**
+ * Time runs to the right. A band has a row for its name, and shades all rows below it.
+ * @param {Bar[]} bars
+ * @param {Tint} tint
+ */
 function timelinePicture(bars, tint) {
   const whoOf = (/** @type {Bar} */ bar) =>
-    clipped(bar.line ? `line ${bar.line}, process ${bar.who}` : bar.who, 32);
-  const whatOf = (/** @type {Bar} */ bar) => clipped(bar.what, 60) + (bar.end === null ? " (pending)" : "");
+    clipped(bar.line ? `line ${bar.line}, ${bar.role === "band" ? "" : "process "}${bar.who}` : bar.who, 32);
+  const noteOf = (/** @type {Bar} */ bar) =>
+    bar.role === "stuck"
+      ? " (cannot be placed)"
+      : bar.end === null && bar.role !== "band"
+        ? " (pending)"
+        : "";
+  const whatOf = (/** @type {Bar} */ bar) => clipped(bar.what, 60) + noteOf(bar);
   const left = Math.max(...bars.map((bar) => textWidth(whoOf(bar)))) + 14;
   const last = Math.max(...bars.map((bar) => bar.end ?? bar.call)) + 1;
   const unit = Math.min(48, 480 / last);
   const endOf = (/** @type {Bar} */ bar) => left + ((bar.end ?? last) + 0.3) * unit;
   const parts = bars.map((bar, row) => {
     const [x, y] = [left + bar.call * unit, row * 24 + 4];
+    const isBand = bar.role === "band";
+    const height = isBand ? (bars.length - row) * 24 + 10 : 16;
+    const look = `bar ${tint(bar.who)} ${bar.end === null ? "pending" : ""} ${bar.role === "stuck" ? "stuck" : ""}`;
     return svg(
       "g",
-      { class: `bar ${tint(bar.who)} ${bar.end === null ? "pending" : ""}` },
+      { class: isBand ? "band" : look },
       svg("line", { x1: left, x2: x, y1: y + 8, y2: y + 8 }),
       svg("text", { x: 0, y: y + 13, class: "name" }, whoOf(bar)),
-      svg("rect", { x, y, width: Math.max(2, endOf(bar) - x), height: 16, rx: 4 }),
+      svg("rect", { x, y, width: Math.max(2, endOf(bar) - x), height, rx: 4 }),
       svg("text", { x: endOf(bar) + 7, y: y + 13 }, whatOf(bar)),
     );
   });
