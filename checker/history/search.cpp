@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "checker/history/queue_search.hpp"
@@ -13,17 +14,26 @@
 namespace heddle::history {
 namespace {
 
-/// Tells whether any operation could notice that a pending one took effect.
+/// Tells whether any completed operation could notice that a pending one took effect.
 class Audience {
  public:
   Audience(const History& history, Operations operations) : history_(history) {
+    std::unordered_multimap<Value, Value> sources;  // What a pending cas turns into each value.
+    std::vector<Value> todo;
     for (const Operation& operation : operations) {
-      if (operation.action == Action::Cas) {
-        wanted_.insert(operation.expected);
+      if (operation.action == Action::Cas && operation.pending()) {
+        sources.emplace(operation.value, operation.expected);
+      } else if (operation.action == Action::Cas) {
+        todo.push_back(operation.expected);
         wants_change_ = wants_change_ || operation.observes();
       } else if (operation.action == Action::Read || operation.action == Action::Remove) {
-        if (!operation.pending()) wanted_.insert(operation.value);
+        if (!operation.pending()) todo.push_back(operation.value);
       }
+    }
+    for (std::size_t i = 0; i < todo.size(); ++i) {
+      if (!wanted_.insert(todo[i]).second) continue;
+      for (auto [source, end] = sources.equal_range(todo[i]); source != end; ++source)
+        todo.push_back(source->second);
     }
     if (history.type != Type::Kv) return;
     for (const Value value : wanted_) texts_.push_back(history.symbols.content(value));

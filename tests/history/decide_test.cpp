@@ -84,6 +84,14 @@ TEST_CASE("a core leaves out what has no part in the fault") {
   CHECK(decide(set, watch).core == Indices{2, 4});
 }
 
+TEST_CASE("a core leaves out the timeouts that cannot lead to a value that is read") {
+  using enum Action;
+  History history = sequence(Type::CasRegister, {{Write, 1}, {Cas, 2}, {Write, 3}, {Read, 4}});
+  history.operations[1].expected = 1;
+  history.operations[0].ret = history.operations[1].ret = history.operations[2].ret = never;
+  CHECK(decide(history, Watch()).core == Indices{3});
+}
+
 TEST_CASE("a witness must be whole, keep to precedence and run on the type") {
   using enum Action;
   const History history = sequence(Type::Pool, {{Insert, 1}, {Insert, 2}, {Remove, 2}});

@@ -112,6 +112,7 @@ TEST_CASE("a malformed line of JSON is refused with its number and the cause") {
   };
   CHECK(refused(R"({"op":"enq","value":1,"call":1)", "JSON object"));
   CHECK(refused(enq + enq, "JSON object"));
+  CHECK(refused(R"({"op":"enq","value":1,"call":1,"return":2,"x":NaN})", "`NaN`"));
   CHECK(refused("[1]", "JSON object"));
   CHECK(refused("{\"op\":\"enq\",\"value\":1,\n\"call\":1,\"return\":2}", "JSON object"));
   CHECK(refused(R"({"op":"enq","value":1,"call":1})", "\"return\" is missing"));
@@ -171,7 +172,7 @@ TEST_CASE("a log may have any logger's prefix, and other lines") {
                 "INFO  jepsen.util - 2\t:invoke\t:cas\t[3 0]\r\n"
                 "2020-01-01 10:00:00,1{GMT}\tINFO\t[jepsen worker 0] jepsen.util: 0   :invoke   :read   nil\n"
                 "INFO [2020-01-01] jepsen nemesis - jepsen.util :nemesis :info :start \"[\n"
-                "\tat clojure.core$apply.invoke(core.clj:1)\n"
+                "\tat clojure.core$apply.invoke(core.clj:1)\n200 OK\n"
                 "2 :info :cas :timed-out indeterminate: (\n"
                 "0 :ok :read 3") == "2 cas(3, 0)?; 3 read -> 3");
   CHECK(is_refused(Type::CasRegister, "x\nINFO jepsen.util - 2 :invok :read nil", 2, "`invok`"));

@@ -83,7 +83,8 @@ class JsonParser::Implementation {
   Datum convert(Json value, std::size_t depth) {
     using simdjson::ondemand::json_type;
     if (depth > max_nesting) refuse(line_, fmt::format("nested too deeply: the limit is {}", max_nesting));
-    const json_type type = need(value.type());
+    json_type type{};
+    if (value.type().get(type) != simdjson::SUCCESS) type = json_type::number;  // That refuses it by name.
     if (type == json_type::string)
       return {.kind = Datum::Kind::String, .text = std::string(need(value.get_string()))};
     if (type == json_type::array) {
@@ -108,6 +109,10 @@ class JsonParser::Implementation {
     if (token == "null") return {.text = "nil"};
     if (token == "true" || token == "false") return {.text = std::string(token)};
     std::optional<Datum> number = json_number(token);
+    if (!number && token.find_first_of("NI-0123456789") == 0 &&
+        token.find('\x1B') == std::string_view::npos) {
+      refuse(line_, fmt::format("{} is not a number that JSON allows", quote(token)));
+    }
     if (!number) refuse_syntax();
     return std::move(*number);
   }

@@ -163,8 +163,9 @@ class LogReader {
       const bool has_function = names_operation(word(i + 2));
       if (has_process && word(i + 1).starts_with(':') && names_operation(word(i + 1))) return true;
       if (i > 0 && !by_event_logger) return has_process && has_stage && has_function;
-      return has_process ? has_stage || (has_function && word(i + 2).starts_with(':'))
-                         : has_stage && has_function && word(i + 2).starts_with(':');
+      const bool has_keyword = word(i + 2).starts_with(':');
+      if (has_process && has_stage) return by_event_logger || has_function || has_keyword;
+      return (has_process || has_stage) && has_function && has_keyword;
     };
     return find_after_prefix(has_most_parts) || has_trace_of_event(0);
   }
