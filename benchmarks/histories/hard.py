@@ -99,7 +99,8 @@ def simulate(case: Case, rng: random.Random) -> History:
         effect = call + rng.expovariate(1)
         end = effect + rng.expovariate(1)
         free.append((end, client))
-        history.append(Operation(client, "", None, round(call * 1e6), None if i in timeouts else round(end * 1e6)))
+        returned = None if i in timeouts else round(end * 1e6)
+        history.append(Operation(client, "", None, round(call * 1e6), returned))
         effects.append((effect + (rng.expovariate(0.2) if i in timeouts else 0), i))
     for _, i in sorted(effects):
         history[i].name, history[i].value = shared.invent()
@@ -109,7 +110,8 @@ def simulate(case: Case, rng: random.Random) -> History:
 
 
 def late_results(history: History, name: str) -> History:
-    return [op for op in history[len(history) * 3 // 4:] if op.name == name and op.end and op.value is not None]
+    last_quarter = history[len(history) * 3 // 4:]
+    return [op for op in last_quarter if op.name == name and op.end and op.value is not None]
 
 
 def read_unwritten(history: History, rng: random.Random) -> None:
@@ -144,7 +146,8 @@ CASES = [
     Case("register, timeouts, stale read", "cas-register", 2000, 10, 50, 5, 0.1, ILLEGAL, read_stale),
     Case("register, timeouts, old reads", "cas-register", 500, 5, 40, 5, 0.1, EITHER, read_old),
     Case("register, 50 clients", "cas-register", 1000, 50, 0, 5, 1, LEGAL),
-    Case("register, 50 clients, timeouts, stale read", "cas-register", 1000, 50, 40, 5, 1, ILLEGAL, read_stale),
+    Case("register, 50 clients, timeouts, stale read", "cas-register", 1000, 50, 40, 5, 1, ILLEGAL,
+         read_stale),
     Case("register, 50 clients, distinct values", "cas-register", 1000, 50, 0, 0, 1, LEGAL),
     Case("queue, swapped results", "queue", 400, 10, 0, 5, 1, EITHER, swap_results),
     Case("queue, crashes", "queue", 400, 10, 8, 5, 1, LEGAL),
@@ -163,8 +166,8 @@ def write(case: Case, seed: int, path: Path) -> None:
         case.tamper(history, rng)
     with path.open("w") as file:
         for op in history:
-            line = {"process": op.process, "op": op.name, "value": op.value, "call": op.call, "return": op.end}
-            print(json.dumps(line), file=file)
+            line = {"process": op.process, "op": op.name, "value": op.value, "call": op.call}
+            print(json.dumps(line | {"return": op.end}), file=file)
 
 
 def cpu_seconds() -> float:
@@ -177,11 +180,13 @@ def measure(case: Case, scale: int, options: argparse.Namespace) -> bool:
     case = replace(case, operations=case.operations * scale, timeouts=case.timeouts * scale)
     times, verdicts = [], []
     for seed in range(options.seeds):
-        path = options.folder / f"{case.name.replace(', ', '-').replace(' ', '-')}-{case.operations}-{seed}.jsonl"
+        name = case.name.replace(",", "").replace(" ", "-")
+        path = options.folder / f"{name}-{case.operations}-{seed}.jsonl"
         write(case, seed, path)
         before = cpu_seconds()
-        command = [options.heddle, "history", path, "--type", case.type, "--json", "--max-time", options.max_time]
-        verdicts.append(json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["verdict"])
+        flags = ["--type", case.type, "--json", "--max-time", options.max_time]
+        run = subprocess.run([options.heddle, "history", path, *flags], capture_output=True, check=False)
+        verdicts.append(json.loads(run.stdout)["verdict"])
         times.append(cpu_seconds() - before)
     met = max(times) <= case.seconds * scale and all(verdict in case.verdicts for verdict in verdicts)
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))
@@ -202,7 +207,8 @@ def main() -> int:
     options.folder.mkdir(parents=True, exist_ok=True)
     print("| history | operations | timeouts | verdicts | median, s | worst, s | target |")
     print("|---|---|---|---|---|---|---|")
-    rows = [measure(case, scale, options) for case in CASES if options.only in case.name for scale in options.scales]
+    cases = [case for case in CASES if options.only in case.name]
+    rows = [measure(case, scale, options) for case in cases for scale in options.scales]
     return 0 if all(rows) else 1
 
 

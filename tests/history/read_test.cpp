@@ -242,6 +242,7 @@ TEST_CASE("a field that is missing, in other letter case or at odds with the ope
       is_refused(Type::Queue, R"({"op":"deq","value":1,"result":2,"call":1,"return":2})", 1, "contradicts"));
   CHECK(is_refused(Type::Mutex, R"({"op":"lock","result":false,"call":1,"return":2})", 1, "contradicts"));
   CHECK(is_refused(Type::Set, R"({"op":"contains","value":1,"call":1,"return":2})", 1, "`result`"));
+  CHECK(listing(Type::Kv, R"({"op":"put","value":1,"result":{"n":1},"call":1,"return":2})") == "1 put(1)");
   CHECK(is_refused(Type::Set, calls({{"read", "nil", "[1 1]"}}), 2, "twice"));
   CHECK(is_refused(Type::Counter, calls({{"add", "1.5", "1.5"}}), 2, "integers"));
   CHECK(listing(Type::Queue, R"({"op":"enq","value":1,"result":true,"call":1,"return":2})") == "1 enq(1)");
@@ -313,6 +314,7 @@ TEST_CASE("a log ends where the checker's report begins") {
       "INFO jepsen.util - 0 :invoke :write 1\nINFO jepsen.core - Analyzing\n0 :invoke :write 1\n";
   CHECK(listing(Type::CasRegister, run) == "1 write(1)?");
   CHECK(is_refused(Type::CasRegister, run + run, 4, "its own file"));
+  CHECK(is_refused(Type::Kv, "INFO jepsen.util - 0 :invoke :put 1\nAgain:\n1 :invoke :put 1", 3, "report"));
 }
 
 TEST_CASE("a disturbance lasts until the operation that undoes it has ended") {

@@ -28,7 +28,7 @@ class JsonParser::Implementation {
     }
     const char* counted = text_.data();
     for (auto item : need(document_.get_array())) {
-      Json value = need(std::move(item));
+      Json value = need(item);
       const char* const begin = value.raw_json_token().data();
       line_ += static_cast<std::uint32_t>(std::count(std::exchange(counted, begin), begin, '\n'));
       visit(convert(value, 0), line_);
@@ -89,8 +89,7 @@ class JsonParser::Implementation {
       return {.kind = Datum::Kind::String, .text = std::string(need(value.get_string()))};
     if (type == json_type::array) {
       Datum array{.kind = Datum::Kind::Sequence};
-      for (auto item : need(value.get_array()))
-        array.items.push_back(convert(need(std::move(item)), depth + 1));
+      for (auto item : need(value.get_array())) array.items.push_back(convert(need(item), depth + 1));
       return array;
     }
     if (type != json_type::object) return scalar(value.raw_json_token());

@@ -36,7 +36,7 @@ bool guess_keys(Type type, std::span<const Exchange> exchanges) {
   const auto note = [](const Event*& first, const Event* event) { first = first == nullptr ? event : first; };
   for (const Exchange& exchange : exchanges) {
     const Event& invoke = *exchange.invoke;
-    if (has_key_field(exchange) || !has_pair(invoke)) {
+    if (has_key_field(exchange) || !invoke.value || !invoke.value->is_pair()) {
       if (!is_idle(exchange)) note(without, &invoke);
     } else if (shows_key(type, exchange.action, *invoke.value)) {
       note(with, &invoke);

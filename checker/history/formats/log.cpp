@@ -59,8 +59,8 @@ bool resembles_stage(std::string_view word) {
 /// From such a line on, the checker speaks, and it may repeat events.
 bool begins_report(std::string_view line) {
   if (contains(line, "Linearizable prefix")) return true;
-  return contains(line, "jepsen.core") && (contains(line, "Run complete") || contains(line, "Analyzing") ||
-                                           contains(line, "Analysis complete"));
+  return contains(line, "jepsen.core") &&
+         (contains(line, "Run complete") || contains(line, "Analyzing") || contains(line, "Analysis"));
 }
 
 class LogReader {
@@ -81,7 +81,7 @@ class LogReader {
       }
     } else if (start) {
       events_.push_back(event_at(start->word));
-      has_logger_ = has_logger_ || start->word > 0;
+      note_prefix(start->word > 0);
       return;
     } else if (begins_report(text_)) {
       report_line_ = line;
@@ -91,7 +91,14 @@ class LogReader {
     ++history_.tally.skipped_lines;
   }
 
-  std::vector<Event> events() && { return std::move(events_); }
+  std::vector<Event> events() && {
+    if (unsure_line_ != 0) {
+      refuse(unsure_line_,
+             "from here on, events lack the logger's prefix, so they may be a report that repeats the run; "
+             "if so, delete them");
+    }
+    return std::move(events_);
+  }
 
  private:
   struct Start {
@@ -100,6 +107,17 @@ class LogReader {
   };
 
   [[nodiscard]] std::string_view word(std::size_t i) const { return i < words_.size() ? words_[i] : ""; }
+
+  void note_prefix(bool has_prefix) {
+    if (has_prefix) {
+      has_logger_ = true;
+      skipped_by_last_prefix_ = history_.tally.skipped_lines;
+      unsure_line_ = 0;
+    } else if (has_logger_ && unsure_line_ == 0 && events_.back().stage == Event::Stage::Invoke &&
+               events_.back().of_client && history_.tally.skipped_lines > skipped_by_last_prefix_) {
+      unsure_line_ = line_;
+    }
+  }
 
   [[noreturn]] void refuse_line() const {
     refuse(line_,
@@ -203,6 +221,8 @@ class LogReader {
   History& history_;
   std::vector<Event> events_;
   bool has_logger_ = false;
+  std::size_t skipped_by_last_prefix_ = 0;
+  std::uint32_t unsure_line_ = 0;  ///< The first bare call after the logger's last event and some other text.
   std::uint32_t report_line_ = 0;
 
   std::uint32_t line_ = 0;

@@ -54,13 +54,13 @@ class Completer {
     const Datum* const result = payload_.result;
     const Action action = operation_.action;
     const bool is_of_set = history_.type == Type::Set && action != Action::ReadAll;
-    if (result == nullptr || result->is("nil") || result->word() == "ok") {
+    if (result == nullptr || result->is("nil") || equal_but_for_case(result->word(), "ok")) {
       if (action == Action::Contains) fail("a `contains` needs a `result` of true or false");
       operation_.blind = is_of_set;
     } else if (is_of_set || action == Action::Cas) {
       if (!result->is("true") && !result->is("false")) fail("the `result` must be true or false");
       operation_.result = result->is("true");
-    } else if (!result->is("true") && !repeats_value(*result)) {
+    } else if (!result->is("true") && !agrees(*result)) {
       fail(fmt::format(
           "the `result` {} contradicts this operation, which counts as having taken effect with its `value`; "
           "leave out one that failed",
@@ -68,7 +68,9 @@ class Completer {
     }
   }
 
-  [[nodiscard]] bool repeats_value(const Datum& result) const {
+  [[nodiscard]] bool agrees(const Datum& result) const {
+    if (result.is_collection() && !returns_value(operation_.action))
+      return true;  // A database's whole reply.
     if (payload_.value == nullptr) return false;
     if (!result.is("false")) return spell(result) == spell(*payload_.value);
     return returns_value(operation_.action) &&
