@@ -57,21 +57,28 @@ TEST_CASE("lines keep their numbers across blocks of input") {
 TEST_CASE("a line means the same with and without the shortcut for plain lines") {
   std::mt19937 random(1);
   const std::string alphabet = "0019 \"-.,:{}enul\r";
-  const auto outcome = [](const std::string& text) {
-    if (listing(Type::Queue, text, Format::JsonLines).starts_with("error")) return std::string("error");
-    const Operation operation = parse(Type::Queue, text, Format::JsonLines).operations.at(0);
-    return fmt::format("{} {} {} {}", listing(Type::Queue, text), operation.process, operation.call,
-                       operation.ret);
+  const auto outcome = [](Type type, const std::string& text) {
+    if (listing(type, text, Format::JsonLines).starts_with("error")) return std::string("error");
+    const Operation operation = parse(type, text, Format::JsonLines).operations.at(0);
+    return fmt::format("{} {} {} {} {}", listing(type, text), operation.process, operation.call,
+                       operation.ret, operation.result);
   };
-  const std::array<std::string, 3> lines{
-      enq, R"({"return": null, "op": "deq", "value": 70, "process": 12, "call": 0})",
-      R"({"process":3,"op":"deq","value":null,"call":922337203685477580,"return":9223372036854775806})"};
-  for (std::size_t round = 0; round < 6000; ++round) {
-    std::string line = lines.at(round % lines.size());
+  const std::array<std::pair<Type, std::string>, 7> lines{
+      {{Type::Queue, enq},
+       {Type::Queue, R"({"return": null, "op": "deq", "value": 70, "process": 12, "call": 0})"},
+       {Type::Queue,
+        R"({"process":3,"op":"deq","value":null,"call":922337203685477580,"return":9223372036854775806})"},
+       {Type::Set, R"({"op":"add","value":1,"result":false,"key":0,"call":1,"return":2})"},
+       {Type::CasRegister, R"({"op":"cas","value":[1, 20],"result":false,"call":1,"return":null})"},
+       {Type::CasRegister, R"({"op":"write","value":[1,2],"key":10,"call":1,"return":2})"},
+       {Type::CasRegister, R"({"op":"read","value":1,"key":10,"call":1,"return":null})"}}};
+  for (std::size_t round = 0; round < 14000; ++round) {
+    const Type type = lines.at(round % lines.size()).first;
+    std::string line = lines.at(round % lines.size()).second;
     line.replace(random() % line.size(), random() % 2, random() % 2, alphabet[random() % alphabet.size()]);
     INFO(line);
     // The shortcut declines a line that begins with a tab.
-    REQUIRE(outcome(line + "\n") == outcome("\t" + line + "\n"));
+    REQUIRE(outcome(type, line + "\n") == outcome(type, "\t" + line + "\n"));
   }
 }
 

@@ -1,6 +1,9 @@
 #include "checker/history/formats/plain_line.hpp"
 
+#include <algorithm>
 #include <cstring>
+
+#include "checker/history/formats/record.hpp"
 
 namespace heddle::history {
 namespace {
@@ -27,16 +30,63 @@ namespace {
   return digits == 1 || (digits > 1 && digits <= 19 && *first != '0' && number < std::uint64_t{never});
 }
 
+/// A bit for each field that a line has. `pair` is a value that is `[old, new]`.
+namespace has {
+constexpr unsigned op = 1, value = 2, call = 4, ret = 8, process = 16, key = 32, result = 64, pair = 128;
+}
+
+struct Labels {
+  Value process = nil;
+  Value key = nil;
+};
+
+[[gnu::always_inline]] inline unsigned natural(const char*& at, std::int64_t& number, unsigned field) {
+  return read_natural(at, number) ? field : 0;
+}
+
+/// Any field but "op". Gives its bits, or 0.
+[[gnu::always_inline]] inline unsigned read_field(const char*& at, Operation& operation, Labels& labels) {
+  if (skip_key(at, R"("process":)")) return natural(at, labels.process, has::process);
+  if (skip_key(at, R"("value":)")) {
+    if (skip(at, "null")) return has::value;
+    if (!skip(at, "[")) return natural(at, operation.value, has::value);
+    const bool good = read_natural(at, operation.expected) && skip_key(at, ",") &&
+                      read_natural(at, operation.value) && skip(at, "]");
+    return good ? has::value | has::pair : 0;
+  }
+  if (skip_key(at, R"("call":)")) return natural(at, operation.call, has::call);
+  if (skip_key(at, R"("return":)")) return skip(at, "null") ? has::ret : natural(at, operation.ret, has::ret);
+  if (skip_key(at, R"("key":)")) return natural(at, labels.key, has::key);
+  if (!skip_key(at, R"("result":)")) return 0;
+  operation.result = skip(at, "true");
+  return operation.result || skip(at, "false") ? has::result : 0;
+}
+
+/// Whether the fields are just those that the action usually has.
+bool are_usual(Action action, unsigned fields) {
+  constexpr unsigned needed = has::op | has::value | has::call | has::ret;
+  fields &= ~(has::process | has::key);
+  if (action == Action::Cas) return (fields & ~has::result) == (needed | has::pair);
+  const bool is_of_set = action == Action::Add || action == Action::Discard || action == Action::Contains;
+  return fields == (is_of_set ? needed | has::result : needed);
+}
+
+std::size_t plain_spellings(Type type) {
+  if (is_container(type)) return 2;
+  return type == Type::Set || type == Type::CasRegister ? 3 : 0;
+}
+
 }  // namespace
 
-PlainLines::PlainLines(Type type)
-    : spellings_(spellings(type).first(is_container(type) || type == Type::CasRegister ? 2 : 0)) {}
+PlainLines::PlainLines(Type type) : spellings_(spellings(type).first(plain_spellings(type))) {}
 
 bool PlainLines::read_action(const char*& at, Action& action) const {
   if (!skip(at, "\"")) return false;
   for (const Spelling& spelling : spellings_) {
-    if (at[spelling.word.size()] != '"' || !skip(at, spelling.word)) continue;
-    ++at;
+    // The words are so short that a call of `memcmp` would cost more than this loop.
+    const auto [rest, end] = std::mismatch(spelling.word.begin(), spelling.word.end(), at);
+    if (rest != spelling.word.end() || *end != '"') continue;
+    at = end + 1;
     action = spelling.action;
     return true;
   }
@@ -45,35 +95,26 @@ bool PlainLines::read_action(const char*& at, Action& action) const {
 
 const char* PlainLines::read(const char* at, Operation& operation, Symbols& symbols) const {
   if (!skip(at, "{")) return nullptr;
-  constexpr unsigned fields = 5;
-  unsigned seen = 0;
-  Value process = 0;
-  for (unsigned i = 0; i < fields; ++i) {
-    if (i > 0 && !skip_key(at, ",")) return nullptr;
-    bool good = false;
-    if (skip_key(at, R"("process":)")) {
-      seen |= 1U;
-      good = read_natural(at, process);
-    } else if (skip_key(at, R"("op":)")) {
-      seen |= 2U;
-      good = read_action(at, operation.action);
-    } else if (skip_key(at, R"("value":)")) {
-      seen |= 4U;
-      good = skip(at, "null") || read_natural(at, operation.value);
-    } else if (skip_key(at, R"("call":)")) {
-      seen |= 8U;
-      good = read_natural(at, operation.call);
-    } else if (skip_key(at, R"("return":)")) {
-      seen |= 16U;
-      good = skip(at, "null") || read_natural(at, operation.ret);
+  unsigned fields = 0;
+  Labels labels;
+  do {
+    unsigned field = 0;
+    if (!skip_key(at, R"("op":)")) {
+      field = read_field(at, operation, labels);
+    } else if (read_action(at, operation.action)) {
+      field = has::op;
     }
-    if (!good) return nullptr;
-  }
-  if (seen != (1U << fields) - 1 || operation.ret < operation.call) return nullptr;
+    if (field == 0 || (fields & field) != 0) return nullptr;
+    fields |= field;
+  } while (skip_key(at, ","));
+  if (!are_usual(operation.action, fields) || operation.ret < operation.call) return nullptr;
   if (!skip(at, "}\n") && !skip(at, "}\r\n")) return nullptr;
-  operation.process = symbols.label(process);
-  if (operation.pending() && (operation.action == Action::Remove || operation.action == Action::Read))
-    operation.value = nil;
+  if (labels.process != nil) operation.process = symbols.label(labels.process);
+  if (labels.key != nil) operation.key = symbols.label(labels.key);
+  if (operation.pending()) {
+    operation.result = true;
+    if (returns_value(operation.action)) operation.value = nil;
+  }
   return at;
 }
 

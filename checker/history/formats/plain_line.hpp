@@ -6,9 +6,9 @@
 
 namespace heddle::history {
 
-/// Reads the lines that nearly all of a long history of a container or a register consists of, several times
-/// as fast as a general parser: the five usual fields in any order, with natural numbers or null, and blanks
-/// as JSON writers put them. It declines everything else, errors included.
+/// Reads the lines that nearly all of a long history of a container, a set or a register consists of, several
+/// times as fast as a general parser: the usual fields in any order, with natural numbers, null or a boolean,
+/// and blanks as JSON writers put them. It declines everything else, errors included.
 class PlainLines {
  public:
   static constexpr std::size_t padding = 16;
