@@ -329,6 +329,7 @@ TEST_CASE("a disturbance lasts until the operation that undoes it has ended") {
       [:clock :info :bump nil] [:clock :info :bump 5] [:nemesis :info :stop nil] [:nemesis :info :stop :healed]
       [:nemesis :info :kill nil])");
   std::vector<std::string> bands;
+  bands.reserve(history.disturbances.size());
   for (const Disturbance& band : history.disturbances) {
     bands.push_back(fmt::format("{} {} {}", band.what, band.from, band.to == never ? -1 : band.to));
   }
