@@ -7,10 +7,17 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DHEDDLE=$<TARGET_FILE:heddle> -DVERSION=${PROJECT_VERSION}
           -P ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake
   DEPENDS heddle ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake ${CMAKE_CURRENT_LIST_DIR}/heddle.1.in)
-add_custom_target(man_page ALL DEPENDS heddle.1)
+# Debian wants these two compressed as tightly as gzip can, and with no time stamp.
+add_custom_command(
+  OUTPUT heddle.1.gz changelog.gz
+  COMMAND gzip -9nc heddle.1 > heddle.1.gz
+  COMMAND gzip -9nc ${PROJECT_SOURCE_DIR}/CHANGELOG.md > changelog.gz
+  DEPENDS heddle.1 ${PROJECT_SOURCE_DIR}/CHANGELOG.md)
+add_custom_target(man_page ALL DEPENDS heddle.1.gz changelog.gz)
 
 install(TARGETS heddle)
-install(FILES ${PROJECT_BINARY_DIR}/heddle.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/heddle.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 # These keep their places, so that the links between them hold.
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle)
@@ -18,9 +25,9 @@ install(DIRECTORY docs editors models DESTINATION ${CMAKE_INSTALL_DATADIR}/heddl
 install(FILES packaging/heddle.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME heddle)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The heddle authors")
+set(CPACK_PACKAGE_CONTACT "The heddle authors <heddle@example.org>")
 set(CPACK_PACKAGE_DESCRIPTION "It explores every interleaving of a short C-like model, and either proves it right
-or tells the shortest story of how it goes wrong.")
+or tells the story of how it goes wrong.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -13,13 +13,13 @@ Report run_abstract(Call& call) {
     const std::string text = abstract_source(*job.model.source, compile_options(call));
     return {Verdict::Verified,
             printable_lines(text),
-            {{"program", text}},
+            {{"verdict", unchecked_verdict}, {"program", text}},
             {.headline = "NOT CHECKED  the abstract program",
              .panels = {{.title = "The abstract program", .code = {printable_lines(text)}}}}};
   }
   const AbstractResult result =
       check_abstraction(job.inquiry(), [](const Inquiry& each) { return verify(each); });
-  Report report = report_of(result, job.finish());
+  Report report = job.report(result);
   if (result.spurious) report.json["spurious"] = *result.spurious;
   return report;
 }

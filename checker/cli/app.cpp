@@ -8,6 +8,8 @@
 
 #include "checker/cli/command.hpp"
 #include "checker/cli/html_flag.hpp"
+#include "checker/cli/job.hpp"
+#include "checker/report/printing.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
@@ -93,7 +95,7 @@ Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* so
 }
 
 Report plain_text(const std::string& text) {
-  return {Verdict::Verified, text, {{"verdict", name(Verdict::Verified)}, {"text", text}}};
+  return {Verdict::Verified, text, {{"verdict", unchecked_verdict}, {"text", text}}};
 }
 
 Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
@@ -132,7 +134,18 @@ Report parse_and_run(const std::vector<std::string>& arguments, Call& call) {
                                  command == commands.end() ? "" : command->name + " "));
   }
   if (command == commands.end()) throw InputError("the command must come first; try `heddle --help`");
-  return run_with_page(*command, call);
+  const Limits limits = limits_of(Settings(call));
+  if (!command->limits_each_part) call.budget->set(limits);
+  try {
+    return run_with_page(*command, call);
+  } catch (const Stopped& stopped) {
+    return report_of(Result{.stopped = stopped},
+                     {.file = call.operands.front(),
+                      .limits = command->limits_each_part ? limits : call.budget->limits(),
+                      .seconds = call.budget->elapsed(),
+                      .peak_memory = peak_resident_memory(),
+                      .style = call.style});
+  }
 }
 
 }  // namespace
@@ -143,9 +156,17 @@ Report execute_on(Supply supply, const std::vector<std::string>& arguments) {
 }
 
 Answer execute(const std::vector<std::string>& arguments, const Terminal& terminal) {
+  Answer answer = answer_to(arguments, terminal);
+  answer.report = spelt_out(std::move(answer.report));
+  return answer;
+}
+
+Answer answer_to(const std::vector<std::string>& arguments, const Terminal& terminal, Supply supply) {
   // Bad usage gets JSON too, so this cannot wait for the parser.
   const bool wants_json = std::ranges::find(arguments, "--json") != arguments.end();
-  Call call{.style = {terminal.colours_output}, .shows_progress = terminal.shows_progress};
+  Call call{.style = {terminal.colours_output},
+            .shows_progress = terminal.shows_progress,
+            .supply = std::move(supply)};
   try {
     return {parse_and_run(arguments, call), wants_json};
   } catch (const InputError& error) {

@@ -21,6 +21,11 @@ struct Answer {
 };
 
 /// Runs one command line, given without the program's name. Bad usage and bad input are reports too.
+/// The report is for printing: see report/printing.hpp. A `supply` stands in for the file of the model.
+[[nodiscard]] Answer answer_to(const std::vector<std::string>& arguments, const Terminal& terminal,
+                               Supply supply = {});
+
+/// The same, with the report's text and JSON spelt out.
 [[nodiscard]] Answer execute(const std::vector<std::string>& arguments, const Terminal& terminal = {});
 
 /// Runs a command line on the model that `supply` gives, whatever its operand. It lets exceptions through.

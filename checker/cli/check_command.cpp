@@ -29,7 +29,10 @@ Result verify_one_ltl(Domain domain, const Inquiry& inquiry, const std::string& 
                      did_you_mean(wanted, others));
   Result result = verify_in(domain, inquiry.of(program));
   if (result.verdict() != Verdict::Verified) return result;
-  for (const std::string& name : others) result.notes.push_back("ltl `" + name + "` was not checked");
+  for (const std::string& name : others) {
+    result.notes.push_back("ltl `" + name + "` was not checked");
+    result.unchecked.push_back("ltl `" + name + "`");
+  }
   return result;
 }
 
@@ -45,7 +48,8 @@ Report run_check(Call& call) {
   }
   std::optional<Violations> all;
   if (call.flag("--keep-going") && result.violation) all = keep_going(job.inquiry(), result, ltl);
-  Report report = all ? report_of(*all, job.finish()) : report_of(result, job.finish());
+  Report report = job.report(
+      result, [&](const Circumstances& run) { return all ? report_of(*all, run) : report_of(result, run); });
   if (statistics) {
     report.text += statistics_text(*statistics);
     report.page.panels.push_back({.title = "Statistics", .code = {statistics_text(*statistics)}});

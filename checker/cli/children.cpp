@@ -13,8 +13,8 @@
 #include <list>
 #include <system_error>
 
-#include "checker/cli/job.hpp"
 #include "checker/cli/output_file.hpp"
+#include "checker/cli/signals.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {
@@ -96,7 +96,7 @@ std::vector<ChildResult> run_in_children(std::size_t count, std::size_t jobs, do
   constexpr int milliseconds_between_looks = 50;
   std::vector<ChildResult> results(count);
   std::list<ChildProcess> running;
-  for (std::size_t next = 0; (next < count || !running.empty()) && !Job::was_interrupted();) {
+  for (std::size_t next = 0; (next < count || !running.empty()) && !was_interrupted();) {
     for (; next < count && running.size() < jobs; ++next)
       running.emplace_back([&] { return task(next); }, results[next]);
     std::vector<pollfd> requests;

@@ -17,7 +17,7 @@ struct ChildResult {
 
 /// Runs the tasks 0 to `count` - 1, each in a process of its own and at most `jobs` at once, so that none can
 /// harm another. One that takes more than `seconds` is killed. A task may not use TBB's workers, which a
-/// forked process lacks. After Ctrl-C has stopped a `Job`, all are killed and the results mean nothing.
+/// forked process lacks. After Ctrl-C, all are killed and the results mean nothing.
 [[nodiscard]] std::vector<ChildResult> run_in_children(std::size_t count, std::size_t jobs, double seconds,
                                                        const std::function<std::string(std::size_t)>& task);
 

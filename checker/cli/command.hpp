@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/cli/budget.hpp"
 #include "checker/report/report.hpp"
 #include "checker/report/style.hpp"
 #include "frontend/base/source.hpp"
@@ -40,7 +41,8 @@ struct Call {
   bool shows_progress = false;
   /// The text that the places of an `InputError` refer to.
   std::shared_ptr<const Source> source;
-  Supply supply;  ///< If there is one, no model is read.
+  Supply supply;  ///< If there is one, it gives the model of the first operand.
+  std::shared_ptr<Budget> budget = std::make_shared<Budget>();
 
   /// Of a repeated flag the last wins.
   [[nodiscard]] std::optional<std::string> flag(const std::string& name) const {
@@ -58,7 +60,8 @@ struct Command {
   Flags flags;
   /// Bad input or usage throws `InputError`.
   Report (*run)(Call&) = nullptr;
-  std::string second_operand;  ///< If it takes two. It too may end in "...".
+  std::string second_operand;     ///< If it takes two. It too may end in "...".
+  bool limits_each_part = false;  ///< Its limits are not for the whole, but for each command that it runs.
 };
 
 [[nodiscard]] Command check_command();

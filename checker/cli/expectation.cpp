@@ -3,18 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <iomanip>
 #include <map>
 #include <sstream>
 
+#include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/line_place.hpp"
+#include "frontend/base/text.hpp"
 
 namespace heddle::cli {
 namespace {
 
 constexpr int deepest_list = 8;
+constexpr std::size_t most_rows_shown = 100;
 
 /// The field that holds a command's list.
 const char* list_field(const std::string& command) {
@@ -58,11 +62,41 @@ std::optional<std::string> fault_of(const Expectation& expectation) {
     return std::nullopt;
   }
   for (const std::string& word : alternatives(expectation.wanted)) {
-    if (word != "verified" && word != "error" && word != "incomplete" && !kind_named(word)) {
-      return fmt::format("`{}` is not `verified`, `error`, `incomplete` or a kind of violation", word);
+    if (word != "verified" && word != "error" && word != "incomplete" && word != unchecked_verdict &&
+        !kind_named(word)) {
+      return fmt::format("`{}` is not `verified`, `error`, `incomplete`, `unchecked` or a kind of violation",
+                         word);
     }
   }
   return std::nullopt;
+}
+
+bool is_testable_command(const std::string& word) {
+  const std::vector<std::string> commands{"check",  "outcomes", "traces",    "granularity",
+                                          "serial", "abstract", "isolation", "fix",
+                                          "replay", "graph",    "history"};
+  return std::ranges::find(commands, word) != commands.end();
+}
+
+/// Whether a line that is no `expect` line was surely meant as one: the word is misspelt or missing, the
+/// colon is missing, or the comment is of another form or follows code. Prose that begins with "expected" is
+/// not.
+bool is_nearly_expectation(std::string line) {
+  if (const std::size_t start = std::min(line.find("//"), line.find("/*")); start < line.find('"'))
+    line.erase(0, start);
+  line.erase(0, line.find_first_not_of("/*!#"));
+  const bool has_arrow = line.find("=>") != std::string::npos;
+  const bool has_any_arrow =
+      has_arrow || line.find("->") != std::string::npos || line.find("⇒") != std::string::npos;
+  std::ranges::transform(line, line.begin(), [](unsigned char letter) {
+    return letter == ':' || letter == ';' ? ' ' : static_cast<char>(std::tolower(letter));
+  });
+  std::string first;
+  std::string second;
+  std::istringstream(line) >> first >> second;
+  if (first.starts_with("expect") || closest(first, std::vector<std::string>{"expect"}))
+    return is_testable_command(second) ? has_any_arrow : has_arrow && first == "expect";
+  return has_arrow && is_testable_command(first) && (second == "=>" || second.starts_with('-'));
 }
 
 }  // namespace
@@ -85,7 +119,10 @@ std::optional<std::string> Expectation::mismatch(const Report& report) const {
   if (!report.json.contains(field) || (got != "verified" && (arguments.front() != "traces" || got != "race")))
     return in_full;
   if (!report.json.value("complete", true)) return "a list that is cut off";
-  const nlohmann::json list = unordered(report.json.at(field));
+  // Each wanted row takes a character at least, so a longer table need not be spelt out.
+  if (!report.tables.empty() && report.tables.front().size() > std::max(wanted.size(), most_rows_shown))
+    return counted(report.tables.front().size(), "outcome");
+  const nlohmann::json list = unordered(spelt_out(report).json.at(field));
   return list == unordered(nlohmann::json::parse(wanted)) ? std::nullopt : std::optional(list.dump());
 }
 
@@ -95,7 +132,11 @@ std::vector<Expectation> expectations_in(const Source& source) {
     const std::string line = on_one_line(source.line(number));
     const std::string comment = line.starts_with("//") ? on_one_line(line.substr(2)) : "";
     const std::string_view mark = "expect:";
-    if (!comment.starts_with(mark)) continue;
+    if (!comment.starts_with(mark)) {
+      if (!is_nearly_expectation(line)) continue;
+      throw InputError(place_of_line(source, number),
+                       "bad `expect` line: write `// expect: COMMAND => RESULT`, on a line of its own");
+    }
     const std::size_t arrow = std::min(comment.find("=>"), comment.size());
     Expectation expectation{number, {}, on_one_line(comment.substr(std::min(arrow + 2, comment.size())))};
     std::istringstream words(comment.substr(mark.size(), arrow - mark.size()));

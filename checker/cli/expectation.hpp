@@ -22,7 +22,7 @@ struct Expectation {
   [[nodiscard]] std::optional<std::string> mismatch(const Report& report) const;
 };
 
-/// Throws `InputError` for a line that starts like one but is not.
+/// Throws `InputError` for a line that is nearly one.
 [[nodiscard]] std::vector<Expectation> expectations_in(const Source& source);
 
 }  // namespace heddle::cli

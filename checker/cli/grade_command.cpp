@@ -78,7 +78,7 @@ Grade grade_of(const std::string& submission, const ChildResult& child, const Ma
 }
 
 Report run_grade(Call& call) {
-  call.source = std::make_shared<const Source>(Source::read(call.operands.front()));
+  call.source = read_source_as_part(call.operands.front(), call);
   const lab::Lab lab(call.source);
   std::map<std::string, ir::SearchOption> options;
   for (const syntax::Option& option : lab.model.options)
@@ -103,7 +103,7 @@ Report run_grade(Call& call) {
   const std::vector feedback = folder ? feedback_files(*folder, submissions) : std::vector<std::string>();
   check_outputs(call, submissions, feedback);
 
-  // This job is there for Ctrl-C. The limits are those of each child.
+  // This job only counts the workers. The limits are those of each child.
   Call batch;
   if (const std::optional given = call.flag("--jobs")) batch.flags["--jobs"] = {*given};
   const Job job(batch, Settings(batch));
@@ -114,7 +114,7 @@ Report run_grade(Call& call) {
                         return nlohmann::json(marker.mark(submissions[index]))
                             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
                       });
-  if (Job::was_interrupted()) {
+  if (was_interrupted()) {
     const std::string message = "the grading was interrupted, and no file was written";
     return {Verdict::Incomplete,
             fmt::format("{}  {}\n", call.style.banner(Verdict::Incomplete), message),
@@ -125,10 +125,11 @@ Report run_grade(Call& call) {
   grades.reserve(submissions.size());
   for (std::size_t i = 0; i < submissions.size(); ++i)
     grades.push_back(grade_of(submissions[i], children[i], marker));
-  if (const std::optional path = call.flag("--csv")) write_whole(*path, csv_of(grades));
+  const Watch& watch = call.budget->watch;
+  if (const std::optional path = call.flag("--csv")) write_whole(*path, csv_of(grades), watch);
   if (const std::optional path = call.flag("--junit"))
-    write_whole(*path, junit_of(lab.source->name(), grades));
-  for (std::size_t i = 0; i < feedback.size(); ++i) write_whole(feedback[i], feedback_text(grades[i]));
+    write_whole(*path, junit_of(lab.source->name(), grades), watch);
+  for (std::size_t i = 0; i < feedback.size(); ++i) write_whole(feedback[i], feedback_text(grades[i]), watch);
   return report_of(lab.source->name(), grades, hand_ins.not_graded);
 }
 
@@ -148,7 +149,8 @@ Command grade_command() {
                     {"--max-states", "N", "The limit for each search"},
                     {"--reduce", "LIST", "all (default), none, or some of local,sharing,por,symmetry"}},
           .run = run_grade,
-          .second_operand = "SUBMISSION..."};
+          .second_operand = "SUBMISSION...",
+          .limits_each_part = true};
 }
 
 }  // namespace cli

@@ -12,7 +12,8 @@ Report run_granularity(Call& call) {
   const GranularityResult result = traces::compare_granularities(
       job.inquiry(), outcome_variables(call, job.model.program),
       [](const Inquiry& inquiry, const std::vector<Index>& variables) { return verify(inquiry, variables); });
-  return granularity_report(result, job.finish());
+  return job.report(overall_result(result),
+                    [&](const Circumstances& run) { return granularity_report(result, run); });
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ constexpr std::uint64_t usual_graph_size = 1000;
 Report run_graph(Call& call) {
   ModelJob job(call);
   const Inquiry inquiry = job.inquiry();
-  const std::uint64_t most = Settings(call).count("--max-states", 1).value_or(usual_graph_size);
+  const std::uint64_t most = job.settings.count("--max-states", 1).value_or(usual_graph_size);
   Drawing drawing;
   const std::optional stopped = until_stopped([&] {
     System system(inquiry.program, {inquiry.reductions}, inquiry.watch);
@@ -47,7 +47,11 @@ Report run_graph(Call& call) {
                                   counted(drawing.nodes.size(), "state"), counted(edges, "transition")));
   return {Verdict::Verified,
           dot,
-          {{"states", drawing.nodes.size()}, {"transitions", edges}, {"violating", violating}, {"dot", dot}}};
+          {{"verdict", unchecked_verdict},
+           {"states", drawing.nodes.size()},
+           {"transitions", edges},
+           {"violating", violating},
+           {"dot", dot}}};
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace {
 
 Report run_ir(Call& call) {
   const std::string text = ir::to_text(load_model(call, call.operands.front()).program);
-  return {Verdict::Verified, text, {{"ir", text}}};
+  return {Verdict::Verified, text, {{"verdict", unchecked_verdict}, {"ir", text}}};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ Report run_isolation(Call& call) {
     throw InputError("the model has no transaction, so there are no forms to compare");
   const std::vector levels =
       compare_isolation(job.inquiry(), [](const Inquiry& each) { return verify(each); });
-  return report_of(levels, job.finish());
+  return job.report(overall_result(levels), [&](const Circumstances& run) { return report_of(levels, run); });
 }
 
 }  // namespace

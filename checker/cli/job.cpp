@@ -5,15 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <condition_variable>
-#include <csignal>
 #include <cstdio>
-#include <mutex>
 
+#include "checker/cli/pause.hpp"
 #include "checker/explore/team.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -22,16 +19,6 @@ namespace heddle::cli {
 namespace {
 
 constexpr std::uint64_t most_jobs = 1024;
-
-std::atomic<Watch*> current_watch{nullptr};
-std::atomic<bool> interrupted{false};
-
-void on_interrupt(int signal) {
-  interrupted = true;
-  if (Watch* const watch = current_watch) watch->stop(Stop::Interrupt);
-  // A second one ends the process at once.
-  static_cast<void>(std::signal(signal, SIG_DFL));
-}
 
 /// A positive number, and what follows it.
 std::optional<std::pair<double, std::string>> split_number(const std::string& text) {
@@ -107,64 +94,43 @@ std::optional<double> Settings::seconds(const std::string& flag) const {
   return number->first;
 }
 
+Limits limits_of(const Settings& settings) {
+  return {settings.bytes("--max-memory").value_or(default_memory_limit()), settings.seconds("--max-time"),
+          settings.count("--max-states", 1)};
+}
+
 Job::Job(const Call& call, const Settings& settings)
-    : jobs(std::min(settings.count("--jobs", 1, most_jobs).value_or(Team::cores()), affordable_threads())),
-      limits{settings.bytes("--max-memory").value_or(default_memory_limit()), settings.seconds("--max-time"),
-             settings.count("--max-states", 1)},
+    : watch(call.budget->watch),
+      jobs(std::min(settings.count("--jobs", 1, most_jobs).value_or(Team::cores()), affordable_threads())),
+      limits(limits_of(settings)),
+      budget_(*call.budget),
       style_(call.style) {
-  if (limits.states) watch.max_states = *limits.states;
-  current_watch = &watch;
-  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, on_interrupt));
-  if (limits.seconds || call.shows_progress) {
-    watchman_ = std::jthread(
-        [this, shows = call.shows_progress](const std::stop_token& done) { keep_watch(done, shows); });
-  }
+  budget_.set(limits);
+  if (call.shows_progress)
+    progress_ = std::jthread([this](const std::stop_token& done) { show_progress(done); });
   memory_limit_.emplace(limits.memory);
 }
 
-Job::~Job() {
-  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_DFL));
-  current_watch = nullptr;
-}
-
-bool Job::was_interrupted() { return interrupted; }
-
 Circumstances Job::finish(std::string file) {
   memory_limit_.reset();
-  watchman_ = {};
+  progress_ = {};
   return {.file = std::move(file),
           .limits = limits,
-          .seconds = elapsed(),
+          .seconds = budget_.elapsed(),
           .peak_memory = peak_resident_memory(),
           .style = style_};
 }
 
 // It must not allocate: that may throw while the limit on memory holds.
-void Job::keep_watch(const std::stop_token& done, bool shows_progress) {
+void Job::show_progress(const std::stop_token& done) const {
   const bool overwrites = isatty(STDERR_FILENO) != 0;
-  std::mutex mutex;
-  std::condition_variable ticks;
-  const std::stop_callback on_done(done, [&] {
-    const std::lock_guard guard(mutex);
-    ticks.notify_all();
-  });
-  double next_line = shows_progress ? 1 : HUGE_VAL;
-  double deadline = limits.seconds.value_or(HUGE_VAL);
   bool has_shown = false;
-  for (std::unique_lock lock(mutex); !done.stop_requested();) {
-    ticks.wait_for(
-        lock, std::chrono::duration<double>(std::min({next_line, deadline, elapsed() + 60}) - elapsed()));
-    if (elapsed() >= deadline) {
-      watch.stop(Stop::Time);
-      deadline = HUGE_VAL;
-    }
-    if (elapsed() < next_line) continue;
+  for (double pause = 1; pause_for(pause, done); pause = overwrites ? 0.25 : 10) {
     std::array<char, 128> line{};
     fmt::format_to_n(line.data(), line.size() - 1, "{}searching: {} states, {} MB, {:.0f} s{}",
                      overwrites ? "\r" : "", fmt::group_digits(watch.states()), memory_in_use() >> 20U,
-                     elapsed(), overwrites ? "\x1b[K" : "\n");
+                     budget_.elapsed(), overwrites ? "\x1b[K" : "\n");
     has_shown = std::fputs(line.data(), stderr) >= 0;
-    next_line += overwrites ? 0.25 : 10;
   }
   if (has_shown && overwrites) static_cast<void>(std::fputs("\r\x1b[K", stderr));
 }

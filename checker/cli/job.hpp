@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -40,35 +39,28 @@ class Settings {
   std::map<std::string, ir::SearchOption> options_;
 };
 
-/// While it lives, the limits on memory, time and states hold, Ctrl-C stops the watch, and a run of more
-/// than a second shows its progress on standard error.
+/// Throws `InputError` for a value of the wrong form.
+[[nodiscard]] Limits limits_of(const Settings& settings);
+
+/// The search of a command. It sets the limits of the call's budget. While it lives, the limit on memory
+/// holds exactly, and a run of more than a second shows its progress on standard error.
 class Job {
  public:
   Job(const Call& call, const Settings& settings);
-  Job(const Job&) = delete;
-  Job(Job&&) = delete;
-  Job& operator=(const Job&) = delete;
-  Job& operator=(Job&&) = delete;
-  ~Job();
 
-  /// Whether any job has been stopped by Ctrl-C.
-  [[nodiscard]] static bool was_interrupted();
-  /// Call it when the work is done: it lifts the limits, so that there is room to report.
+  /// Call it when the search is done: it lifts the limit on memory.
   [[nodiscard]] Circumstances finish(std::string file);
 
-  Watch watch;
+  Watch& watch;
   const std::size_t jobs;
   const Limits limits;
 
  private:
-  void keep_watch(const std::stop_token& done, bool shows_progress);
-  [[nodiscard]] double elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  void show_progress(const std::stop_token& done) const;
 
+  Budget& budget_;
   Style style_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::jthread watchman_;
+  std::jthread progress_;
   std::optional<MemoryLimit> memory_limit_;
 };
 

@@ -1,14 +1,15 @@
 #include <unistd.h>
 
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
-#include <system_error>
+#include <utility>
 
 #include "checker/cli/app.hpp"
+#include "checker/cli/output_file.hpp"
+#include "checker/cli/signals.hpp"
+#include "checker/report/printing.hpp"
+#include "frontend/base/diagnostic.hpp"
 
 namespace {
 
@@ -20,22 +21,35 @@ bool takes_colour(int descriptor) {
   return isatty(descriptor) != 0 && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
 }
 
+void print(const heddle::Report& report, bool wants_json) {
+  constexpr std::size_t batch = 1U << 16U;
+  const bool is_complaint = !wants_json && (report.verdict == heddle::Verdict::Error || report.is_refusal);
+  const int descriptor = is_complaint ? STDERR_FILENO : STDOUT_FILENO;
+  std::string pending;
+  const auto sink = [&](std::string_view piece) {
+    if ((pending += piece).size() >= batch) heddle::cli::write_result(descriptor, std::exchange(pending, {}));
+  };
+  if (wants_json) {
+    heddle::print_json(report, sink);
+  } else if (!report.is_told) {
+    heddle::print_text(report, sink);
+  }
+  heddle::cli::write_result(descriptor, pending);
+}
+
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-exception-escape): `execute` turns exceptions into reports
+// NOLINTNEXTLINE(bugprone-exception-escape): `answer_to` turns exceptions into reports
 int main(int argc, char** argv) {
   using heddle::Verdict;
-  // A closed pipe or a full quota then shows as a failed write, which gets a message.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  const auto [report, wants_json] = heddle::cli::execute(
+  heddle::cli::handle_signals();
+  const auto [report, wants_json] = heddle::cli::answer_to(
       {argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
-  if (wants_json) {
-    std::cout << report.json.dump(-1, ' ', true, heddle::Json::error_handler_t::replace) << '\n';
-  } else if (!report.is_told) {
-    (report.verdict == Verdict::Error || report.is_refusal ? std::cerr : std::cout) << report.text;
+  try {
+    print(report, wants_json);
+    return static_cast<int>(report.verdict);
+  } catch (const heddle::InputError& error) {
+    std::cerr << "heddle: error: " << error.what() << '\n';
+    return static_cast<int>(Verdict::Error);
   }
-  if (std::cout.flush()) return static_cast<int>(report.verdict);
-  std::cerr << "heddle: error: cannot write the result: " << std::generic_category().message(errno) << '\n';
-  return static_cast<int>(Verdict::Error);
 }

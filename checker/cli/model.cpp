@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "checker/lab/lab.hpp"
+#include "checker/result/input_file.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -84,11 +85,23 @@ CompileOptions compile_options(const Call& call) {
   return wanted;
 }
 
+std::shared_ptr<const Source> read_source(const std::string& path, const Watch& watch) {
+  return std::make_shared<const Source>(path, read_bytes(path, Source::max_bytes, watch));
+}
+
+std::shared_ptr<const Source> read_source_as_part(const std::string& path, const Call& call) {
+  Budget part;
+  part.set(limits_of(Settings(call)));
+  return read_source(path, part.watch);
+}
+
 Model load_model(Call& call, const std::string& path, const std::map<std::string, std::string>& options) {
   CompileOptions wanted = compile_options(call);
   for (const auto& [name, value] : options) wanted.options[name] = value;
   call.source.reset();
-  call.source = call.supply ? call.supply(wanted) : std::make_shared<const Source>(Source::read(path));
+  const MemoryLimit limit = call.budget->limit_memory();
+  call.source = call.supply && path == call.operands.front() ? call.supply(wanted)
+                                                             : read_source(path, call.budget->watch);
   Model model{call.source, compile_whole(*call.source, wanted)};
   passes::prepare(model.program);
   return model;
@@ -97,6 +110,7 @@ Model load_model(Call& call, const std::string& path, const std::map<std::string
 ModelJob::ModelJob(Call& call, const std::map<std::string, std::string>& options)
     : model(load_model(call, call.operands.front(), options)),
       settings(call, model.program.search_options),
+      budget_(*call.budget),
       given_(compile_options(call)),
       reductions_(reductions_of(settings)),
       job_(call, settings) {}
@@ -106,6 +120,7 @@ Circumstances ModelJob::finish() {
   Circumstances run = job_.finish(model.source->name());
   run.flags = given_.options;
   run.defines = given_.defines;
+  if (!model.program.semantics.report_races) run.unchecked.emplace_back("races");
   const std::vector<ir::Constant>& constants = model.program.constants;
   for (const ir::Constant& constant : constants) {
     if (!constant.overridden && constants.size() > most_constants_shown) continue;
@@ -114,6 +129,20 @@ Circumstances ModelJob::finish() {
         std::visit([&](const auto& plain) { return fmt::format("{} = {}", constant.name, plain); }, value));
   }
   return run;
+}
+
+Report ModelJob::report(const Result& result, const std::function<Report(const Circumstances&)>& build) {
+  const Circumstances run = finish();
+  try {
+    const MemoryLimit limit = budget_.limit_memory();
+    return build(run);
+  } catch (const std::bad_alloc&) {
+    return abridged_report_of(result, run);
+  }
+}
+
+Report ModelJob::report(const Result& result) {
+  return report(result, [&](const Circumstances& run) { return report_of(result, run); });
 }
 
 }  // namespace heddle::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -31,6 +32,11 @@ struct Model {
 /// What `-D` and the other flags of a model ask for.
 [[nodiscard]] CompileOptions compile_options(const Call& call);
 
+/// Throws `InputError` as `Source` does, and `Stopped` if the watch stops before a pipe has ended.
+[[nodiscard]] std::shared_ptr<const Source> read_source(const std::string& path, const Watch& watch);
+/// The same for a command that limits each part: the reading counts as one.
+[[nodiscard]] std::shared_ptr<const Source> read_source_as_part(const std::string& path, const Call& call);
+
 /// Reads and compiles a model. `options` beat both its `option` lines and the flags.
 [[nodiscard]] Model load_model(Call& call, const std::string& path,
                                const std::map<std::string, std::string>& options = {});
@@ -47,11 +53,16 @@ class ModelJob {
   [[nodiscard]] Inquiry inquiry() { return inquiry(model); }
   /// See `Job::finish`.
   [[nodiscard]] Circumstances finish();
+  /// Finishes, and builds the report within the limit on memory. If it does not fit, the one that it gives
+  /// has the verdict and the gist of `result`.
+  [[nodiscard]] Report report(const Result& result, const std::function<Report(const Circumstances&)>& build);
+  [[nodiscard]] Report report(const Result& result);
 
   const Model model;
   const Settings settings;
 
  private:
+  const Budget& budget_;
   CompileOptions given_;
   por::Reductions reductions_;
   Job job_;

@@ -20,7 +20,7 @@ bool has_plain_values(const ir::Variable& variable) {
 Report run_outcomes(Call& call) {
   ModelJob job(call);
   const Result result = verify(job.inquiry(), outcome_variables(call, job.model.program));
-  return report_of(result, job.finish());
+  return job.report(result);
 }
 
 }  // namespace

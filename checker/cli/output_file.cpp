@@ -1,15 +1,25 @@
 #include "checker/cli/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <charconv>
+#include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <system_error>
+#include <thread>
 
+#include "checker/cli/signals.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {
@@ -19,23 +29,85 @@ namespace {
   throw InputError(fmt::format("cannot write `{}`: {}", path, std::generic_category().message(error)));
 }
 
-/// Where the links lead, whether or not a file is there.
+std::filesystem::path folder_of(const std::filesystem::path& file) { return file.parent_path() / "."; }
+
+bool names_descriptor(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(folder_of(path), "/proc/self/fd", ignored);
+}
+
+/// Where the links lead, whether or not a file is there. It stops at the name of an open descriptor.
 std::filesystem::path behind_links(const std::string& path) {
   constexpr int most_links = 40;
   std::filesystem::path target = path;
   std::error_code ignored;
-  for (int links = 0; std::filesystem::is_symlink(target, ignored); ++links) {
+  for (int links = 0; std::filesystem::is_symlink(target, ignored) && !names_descriptor(target); ++links) {
     if (links == most_links) refuse_file(path, ELOOP);
     target = target.parent_path() / std::filesystem::read_symlink(target, ignored);
   }
   return target;
 }
 
-std::filesystem::path folder_of(const std::filesystem::path& file) { return file.parent_path() / "."; }
+/// The descriptor that a path such as `/dev/stdout` names, or the standard one that goes to this very file.
+/// To open or replace that file would lose what the shell has put there, or what is yet to be printed.
+std::optional<int> own_descriptor(const std::string& path) {
+  if (const std::filesystem::path target = behind_links(path); names_descriptor(target)) {
+    const std::string name = target.filename();
+    int descriptor = -1;
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    return descriptor;
+  }
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat named{};
+    struct stat opened{};
+    if (stat(path.c_str(), &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
+        named.st_ino == opened.st_ino)
+      return descriptor;
+  }
+  return std::nullopt;
+}
 
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_other(path, ignored);
+/// As `write_all`, but never blocks for long: it calls `on_wait`, which may throw, whenever a reader has
+/// taken nothing for a second.
+bool write_patiently(int descriptor, std::string_view content, const std::function<void()>& on_wait) {
+  constexpr int milliseconds = 1000;
+  while (!content.empty()) {
+    pollfd ready{.fd = descriptor, .events = POLLOUT};
+    const int count = poll(&ready, 1, milliseconds);
+    if (count == 0) on_wait();
+    if (count <= 0) continue;
+    // A pipe that is ready takes this much at once.
+    const ssize_t written =
+        write(descriptor, content.data(), std::min<std::size_t>(content.size(), PIPE_BUF));
+    if (written < 0 && errno != EINTR && errno != EAGAIN) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+/// A named pipe can be opened only once it has a reader.
+std::unique_ptr<std::FILE, int (*)(std::FILE*)> open_stream(const std::string& path, const Watch& watch) {
+  for (std::error_code ignored;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): it has no other form
+    const int descriptor = open(path.c_str(), O_WRONLY | O_NONBLOCK);
+    if (descriptor >= 0) return {fdopen(descriptor, "w"), [](std::FILE* file) { return std::fclose(file); }};
+    if (const int error = errno; error != ENXIO || !std::filesystem::is_fifo(path, ignored))
+      refuse_file(path, error);
+    watch.poll();
+  }
+}
+
+void write_stream(const std::string& path, std::string_view content, const Watch& watch) {
+  const auto write_to = [&](int descriptor) {
+    if (!write_patiently(descriptor, content, [&] { watch.poll(); })) refuse_file(path, errno);
+  };
+  if (const std::optional descriptor = own_descriptor(path)) {
+    write_to(*descriptor);
+  } else if (const auto file = open_stream(path, watch)) {
+    write_to(fileno(file.get()));
+  } else {
+    refuse_file(path, errno);
+  }
 }
 
 mode_t mode_for(const std::filesystem::path& target) {
@@ -56,6 +128,21 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
+void write_result(int descriptor, std::string_view content) {
+  const auto refuse = [](int error) {
+    throw InputError("cannot write the result: " + std::generic_category().message(error));
+  };
+  const auto on_wait = [&] {
+    if (was_interrupted()) refuse(EINTR);
+  };
+  if (!write_patiently(descriptor, content, on_wait)) refuse(errno);
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored) || own_descriptor(path);
+}
+
 std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
   return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
@@ -65,14 +152,19 @@ void require_writable(const std::string& path) {
   std::error_code ignored;
   if (path.empty()) refuse_file(path, ENOENT);
   if (std::filesystem::is_directory(path, ignored)) refuse_file(path, EISDIR);
+  if (const std::optional descriptor = own_descriptor(path)) {
+    const int flags = fcntl(*descriptor, F_GETFL);  // NOLINT(cppcoreguidelines-pro-type-vararg): as `open`
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) refuse_file(path, EBADF);
+    return;
+  }
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_file(path, errno);
   if (!is_stream(path) && access(folder_of(behind_links(path)).c_str(), W_OK) != 0) refuse_file(path, errno);
 }
 
-void write_whole(const std::string& path, std::string_view content) {
+void write_whole(const std::string& path, std::string_view content, const Watch& watch) {
   require_writable(path);
   if (is_stream(path)) {
-    if (!(std::ofstream(path, std::ios::binary) << content << std::flush)) refuse_file(path, errno);
+    write_stream(path, content, watch);
     return;
   }
   const std::filesystem::path target = behind_links(path);

@@ -48,14 +48,15 @@ class LineEditor {
 
 bool is_interactive() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0; }
 
-std::optional<std::string> read_command_line(bool edits) {
-  if (edits) {
-    static LineEditor editor;
-    return editor.read();
-  }
+std::optional<std::string> read_typed_line() {
+  static LineEditor editor;
+  return editor.read();
+}
+
+std::optional<std::string> read_script_line(std::istream& script) {
   constexpr std::size_t longest = 65'536;
   std::string line;
-  for (int letter = std::getchar(); letter != '\n'; letter = std::getchar()) {
+  for (int letter = script.get(); letter != '\n'; letter = script.get()) {
     if (letter == EOF) return line.empty() ? std::nullopt : std::optional(line);
     if (line.size() == longest) throw InputError(fmt::format("a command is longer than {} bytes", longest));
     line += static_cast<char>(letter);

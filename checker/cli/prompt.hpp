@@ -1,5 +1,6 @@
 #pragma once
 
+#include <istream>
 #include <optional>
 #include <string>
 
@@ -8,8 +9,10 @@ namespace heddle::cli {
 /// Whether a person types standard input and sees standard output.
 [[nodiscard]] bool is_interactive();
 
-/// The next line of standard input, without its end; nothing after the last. With `edits` it shows a prompt,
-/// and the line can be edited and recalled.
-[[nodiscard]] std::optional<std::string> read_command_line(bool edits);
+// These give the next line, without its end; nothing after the last.
+
+/// It shows a prompt, and the line can be edited and recalled.
+[[nodiscard]] std::optional<std::string> read_typed_line();
+[[nodiscard]] std::optional<std::string> read_script_line(std::istream& script);
 
 }  // namespace heddle::cli

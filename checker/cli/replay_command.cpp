@@ -13,8 +13,11 @@ Report run_replay(Call& call) {
   Replayed replayed;
   const std::optional stopped =
       until_stopped([&] { replayed = follow(program, *job.model.source, saved, job.inquiry().watch); });
-  return stopped ? report_of(Result{.stopped = stopped}, job.finish())
-                 : report_of(replayed, saved, job.finish());
+  if (stopped) return job.report({.stopped = stopped});
+  // A replay that meets no violation has proved nothing, also where its report has to be cut short.
+  const Result gist =
+      replayed.violation ? Result{.violation = replayed.violation} : Result{.stopped = Stopped(Stop::Memory)};
+  return job.report(gist, [&](const Circumstances& run) { return report_of(replayed, saved, run); });
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ Flags saved_result_flags() {
 }
 
 SavedResult adopt_saved_result(Call& call, const std::string& path) {
-  SavedResult saved = read_saved_result(path, Settings(call).count("--violation", 1).value_or(1));
+  SavedResult saved =
+      read_saved_result(path, Settings(call).count("--violation", 1).value_or(1), call.budget->watch);
   const Flags known = model_flags();
   for (const auto& [name, value] : saved.flags) {
     const auto flag = std::ranges::find(known, name, [](const Flag& each) { return option_name(each.name); });

@@ -1,17 +1,17 @@
 #include "checker/cli/model.hpp"
 #include "checker/cli/verify.hpp"
-#include "checker/serial/variants.hpp"
+#include "checker/serial/serializability.hpp"
 
 namespace heddle::cli {
 namespace {
 
 Report run_serial(Call& call) {
   ModelJob job(call);
-  const ir::Program program = variants::serial(job.model.program);
-  Result result = verify(job.inquiry().of(program));
-  if (!variants::has_instruction(program, ir::Op::Begin))
-    result.notes.emplace_back("the model has no transaction");
-  return report_of(result, job.finish());
+  const SerialResult result =
+      check_serializability(job.inquiry(), [](const Inquiry& each) { return verify(each); });
+  Report report = job.report(result);
+  if (result.has_real_cycle) report.json["real_cycle"] = *result.has_real_cycle;
+  return report;
 }
 
 }  // namespace

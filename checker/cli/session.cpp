@@ -68,6 +68,16 @@ std::string choices_in(const std::vector<StoryLine>& lines) {
   return fmt::to_string(fmt::join(choices, " "));
 }
 
+/// Throws `Stopped` at any limit.
+template <class Work>
+void within_memory(const Budget& budget, Work work) {
+  const std::optional stopped = until_stopped([&] {
+    const MemoryLimit limit = budget.limit_memory();
+    work();
+  });
+  if (stopped) throw Stopped(*stopped);
+}
+
 }  // namespace
 
 struct Session::Verb {
@@ -101,33 +111,34 @@ std::span<const Session::Verb> Session::verbs() {
 
 Session::Session(Call& call) : call_(call) {
   if (const std::optional saved = call.flag("--load")) {
-    call.source = std::make_shared<const Source>(Source::read(call.operands.front()));
-    loaded_ = load(*saved);
+    call.source = read_source(call.operands.front(), call.budget->watch);
+    within_memory(*call.budget, [&] { loaded_ = load(*saved); });
     return;
   }
   Model model = load_model(call, call.operands.front());
+  call.budget->set(limits_of(Settings(call, model.program.search_options)));
   setting_ = std::make_unique<Setting>(Setting{call, std::move(model)});
-  rewind(0);
+  within_memory(*call.budget, [&] { rewind(0); });
 }
 
 std::string Session::greeting() {
+  std::string text = loaded_;
+  if (text.empty()) within_memory(*call_.budget, [&] { text = situation(); });
   return fmt::format("{}: give the number of a step to take it, or `help`\n{}",
-                     printable(call_.operands.front()), loaded_.empty() ? situation() : loaded_);
+                     printable(call_.operands.front()), text);
 }
 
 std::string Session::obey(const std::string& line) {
-  const std::size_t before = walk_->steps().size();
-  const std::vector<Schedule> plan = plan_;
-  const Setting* const setting = setting_.get();
+  length_before_ = walk_->steps().size();
   std::string answer;
-  const std::optional stopped = until_stopped([&] { answer = dispatch(on_one_line(line)); });
-  if (!stopped) return answer;
-  // The walk may have been halfway through anything.
-  const bool is_same_model = setting == setting_.get();
-  plan_ = is_same_model ? plan : std::vector<Schedule>{};
-  rewind(is_same_model ? before : 0);
+  within_memory(*call_.budget, [&] { answer = dispatch(on_one_line(line)); });
+  return answer;
+}
+
+// The walk may have been halfway through anything.
+void Session::recover() {
+  rewind(std::min(length_before_, plan_.size()));
   menu_.clear();
-  throw InputError(stop_text(*stopped, {}));
 }
 
 std::string Session::dispatch(const std::string& line) {
@@ -211,12 +222,13 @@ std::string Session::advance(const Schedule& actions, bool settles) {
   if (std::ranges::mismatch(walk_->steps(), plan_).in1 != walk_->steps().end()) {
     plan_ = walk_->steps();
     lasso_.reset();
+    shortfall_.clear();
   }
   return story_text(told, call_.style) + situation();
 }
 
 void Session::rewind(std::size_t length) {
-  walk_ = std::make_unique<Walk>(setting_->model.program, *setting_->model.source,
+  walk_ = std::make_unique<Walk>(setting_->model.program, *setting_->model.source, call_.budget->watch,
                                  actions_of(std::span(plan_).first(length)));
 }
 
@@ -256,9 +268,8 @@ std::string Session::run(const std::string& /*words*/) {
     way = way_to_nearest_violation(simulator);
   });
   const Limits limits = job.finish({}).limits;
-  if (stopped)
-    return fmt::format("{} before a violation was found; no step was taken\n",
-                       printable(stop_text(*stopped, limits)));
+  shortfall_ = stopped ? stop_text(*stopped, limits) + " before a violation was found" : "";
+  if (stopped) return printable(shortfall_) + "; no step was taken\n";
   if (way) return advance(*way, false);
   return fmt::format(
       "no {}violation can be reached from here{}\n", walk_->violations().empty() ? "" : "other ",
@@ -287,25 +298,32 @@ std::string Session::story(const std::string& /*words*/) {
 std::string Session::load(const std::string& words) {
   auto setting = std::make_unique<Setting>(Setting{call_});
   const SavedResult saved = adopt_saved_result(setting->call, words);
+  // A pipe can be read only once.
+  if (std::error_code error; !std::filesystem::is_regular_file(call_.operands.front(), error))
+    setting->call.supply = [source = call_.source](const CompileOptions& /*options*/) { return source; };
   setting->model = load_model(setting->call, call_.operands.front());
   if (setting->model.source->text() != call_.source->text())
     throw InputError("the model has been edited; start `heddle step` again");
   setting->model.program = variant_for(std::move(setting->model.program), saved);
   setting->form = saved.form;
-  Watch watch;
+  call_.budget->set(limits_of(Settings(call_, setting->model.program.search_options)));
+  Watch& watch = call_.budget->watch;
   const Replayed replayed = follow(setting->model.program, *setting->model.source, saved, watch);
   const Story& story = replayed.violation ? replayed.violation->story : replayed.story;
   walk_.reset();  // It refers to the old program.
   setting_ = std::move(setting);
-  walk_ = std::make_unique<Walk>(setting_->model.program, *setting_->model.source, story.execution.schedule);
+  plan_.clear();
+  lasso_.reset();
+  walk_ = std::make_unique<Walk>(setting_->model.program, *setting_->model.source, watch,
+                                 story.execution.schedule);
   plan_ = walk_->steps();
   lasso_ = replayed.violation && replayed.violation->lasso ? replayed.violation : std::nullopt;
 
-  std::string text = story_text(story, call_.style);
-  if (!replayed.obstacle.empty())
-    text += fmt::format("the saved step {} no longer applies: {}\n", replayed.applied + 1,
-                        printable(replayed.obstacle));
-  return text + situation();
+  shortfall_ = replayed.obstacle.empty() ? ""
+                                         : fmt::format("the saved step {} no longer applies: {}",
+                                                       replayed.applied + 1, replayed.obstacle);
+  return story_text(story, call_.style) + (shortfall_.empty() ? "" : printable(shortfall_) + "\n") +
+         situation();
 }
 
 std::string Session::save(const std::string& words) {
@@ -313,7 +331,8 @@ std::string Session::save(const std::string& words) {
   std::error_code error;
   if (!words.ends_with(".json") && std::filesystem::exists(words, error))
     throw InputError(fmt::format("{} exists, and only a `.json` file is overwritten", words));
-  write_whole(words, report().json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n");
+  write_whole(words, report().json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n",
+              call_.budget->watch);
   return fmt::format("saved {}\n", counted(walk_->steps().size(), "step"));
 }
 
@@ -382,10 +401,15 @@ Circumstances Session::circumstances() const {
 
 Report Session::report() {
   std::vector<Violation> found = violations();
-  Report report = found.empty()
-                      ? report_of(walk_->narrator().whole_story(),
-                                  counted(walk_->steps().size(), "step") + " chosen by hand", circumstances())
-                      : report_of(Result{.violation = std::move(found.front())}, circumstances());
+  Report report;
+  if (!found.empty()) {
+    report = report_of(Result{.violation = std::move(found.front())}, circumstances());
+  } else if (!shortfall_.empty()) {
+    report = unfinished_report_of(walk_->narrator().whole_story(), shortfall_, circumstances());
+  } else {
+    report = report_of(walk_->narrator().whole_story(),
+                       counted(walk_->steps().size(), "step") + " chosen by hand", circumstances());
+  }
   if (!setting_->form.empty()) report.json["schedule"]["form"] = setting_->form;
   return report;
 }

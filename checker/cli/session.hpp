@@ -15,8 +15,11 @@ class Session {
   explicit Session(Call& call);
 
   [[nodiscard]] std::string greeting();
-  /// Gives the answer to one line. A bad one throws `InputError`, and changes nothing.
+  /// Gives the answer to one line. A bad one throws `InputError`, and changes nothing. One that meets
+  /// a limit throws `Stopped`: call `recover` before the next.
   [[nodiscard]] std::string obey(const std::string& line);
+  /// Goes back to where the session was before the last line.
+  void recover();
   [[nodiscard]] bool is_over() const { return is_over_; }
   /// On the execution so far.
   [[nodiscard]] Report report();
@@ -63,6 +66,9 @@ class Session {
   std::optional<Violation> lasso_;  ///< A loaded one, which holds at the end of the plan.
   std::vector<Action> menu_;
   std::string loaded_;  ///< What `--load` had to say.
+  /// Why the last `load` or `run` fell short, if it did and no step has been taken since.
+  std::string shortfall_;
+  std::size_t length_before_ = 0;  ///< Of the walk, before the last line.
   bool is_over_ = false;
 };
 

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <iostream>
-
+#include "checker/cli/output_file.hpp"
 #include "checker/cli/prompt.hpp"
 #include "checker/cli/saved_model.hpp"
 #include "checker/cli/session.hpp"
+#include "checker/result/input_file.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -13,40 +14,63 @@
 namespace heddle::cli {
 namespace {
 
-/// A person gets another try after a mistake. A script ends there, since its next lines rest on this one.
-void converse(Session& session, bool is_person, bool is_silent) {
-  const auto say = [&](const std::string& text) {
-    if (!is_silent) std::cout << text << std::flush;
-  };
+/// A person gets another try after a mistake, and the whole budget for each command.
+void converse(Session& session, Budget& budget) {
+  const auto say = [](const std::string& text) { write_result(STDOUT_FILENO, text); };
   say(session.greeting());
-  for (std::size_t number = 1; !session.is_over() && std::cout; ++number) {
-    std::optional line = read_command_line(is_person);
-    if (!line) {
-      say(is_person ? "\n" : "");
+  while (!session.is_over()) {
+    const std::optional line = read_typed_line();
+    const bool leaves_by_interrupt = was_interrupted();
+    budget.restart();
+    if (!line || leaves_by_interrupt) {
+      say("\n");
       return;
     }
-    const std::string command = on_one_line(decode_text(*line, "the list of commands"));
-    if (!is_person && (command.empty() || command.starts_with('#'))) continue;
-    if (!is_person) say(fmt::format("(heddle) {}\n", printable(command)));
     try {
+      say(session.obey(decode_text(*line, "the line")));
+    } catch (const InputError& error) {
+      say(fmt::format("error: {}\n", printable(error.what())));
+    } catch (const Stopped& stopped) {
+      budget.restart();
+      session.recover();
+      say(fmt::format("error: {}\n", printable(stop_text(stopped, budget.limits()))));
+    }
+    forget_interrupt();
+  }
+}
+
+/// A script ends at a mistake, since its next lines rest on this one. All of it has one budget.
+void run_script(Session& session, const Watch& watch, bool is_silent) {
+  const auto say = [&](const std::string& text) {
+    if (!is_silent) write_result(STDOUT_FILENO, text);
+  };
+  say(session.greeting());
+  InputFile script(watch);
+  for (std::size_t number = 1; !session.is_over(); ++number) {
+    const std::optional line = read_script_line(script);
+    if (!line) return;
+    const std::string command = on_one_line(decode_text(*line, "the list of commands"));
+    if (command.empty() || command.starts_with('#')) continue;
+    say(fmt::format("(heddle) {}\n", printable(command)));
+    try {
+      watch.poll();
       say(session.obey(command));
     } catch (const InputError& error) {
-      if (!is_person) throw InputError(fmt::format("line {} of the commands: {}", number, error.what()));
-      say(fmt::format("error: {}\n", printable(error.what())));
+      throw InputError(fmt::format("line {} of the commands: {}", number, error.what()));
     }
   }
 }
 
 Report run_step(Call& call) {
   const bool is_silent = call.flag("--json").has_value();
-  Report report;
-  const std::optional stopped = until_stopped([&] {
-    Session session(call);
-    converse(session, is_interactive() && !is_silent, is_silent);
-    report = session.report();
-  });
-  if (stopped)
-    return report_of(Result{.stopped = stopped}, {.file = call.operands.front(), .style = call.style});
+  Session session(call);
+  if (is_interactive() && !is_silent) {
+    converse(session, *call.budget);
+  } else {
+    run_script(session, call.budget->watch, is_silent);
+  }
+  const Reprieve reprieve(call.budget->watch);
+  Report report = session.report();
   report.is_told = true;
   return report;
 }

@@ -36,17 +36,21 @@ Report run_test(Call& call) {
   std::size_t passed = 0;
   std::size_t labs = 0;
   for (const fs::path& model : models_in(call.operands)) {
+    if (was_interrupted()) break;
     call.source.reset();
-    call.source = std::make_shared<const Source>(Source::read(model));
+    call.source = read_source_as_part(model, call);
     if (lab::is_lab(*call.source)) {
       ++labs;
       continue;
     }
     for (const Expectation& expectation : expectations_in(*call.source)) {
-      if (Job::was_interrupted()) break;
-      const std::optional got = expectation.mismatch(execute(command_line(expectation, model, call)).report);
+      if (was_interrupted()) break;
+      // The file may be a pipe, which can be read only once.
+      const auto supply = [&](const CompileOptions& /*options*/) { return call.source; };
+      const std::optional got =
+          expectation.mismatch(answer_to(command_line(expectation, model, call), {}, supply).report);
       if (!got) ++passed;
-      if (!got || Job::was_interrupted()) continue;
+      if (!got || was_interrupted()) continue;
       const std::string command = fmt::to_string(fmt::join(expectation.arguments, " "));
       report.text += printable(fmt::format("{}:{}: {}: wanted {}, got {}", model.string(), expectation.line,
                                            command, expectation.wanted, *got)) +
@@ -58,7 +62,7 @@ Report run_test(Call& call) {
                           {"got", *got}});
     }
   }
-  if (Job::was_interrupted()) {
+  if (was_interrupted()) {
     report.verdict = Verdict::Incomplete;
     report.text += call.style.banner(report.verdict) + "  the tests were interrupted\n";
   } else if (passed + failures.size() == 0) {
@@ -85,7 +89,8 @@ Command test_command() {
           .example = "heddle test models --reduce none",
           .operand = "PATH...",
           .flags = search_flags(),
-          .run = run_test};
+          .run = run_test,
+          .limits_each_part = true};
 }
 
 }  // namespace heddle::cli

@@ -41,12 +41,12 @@ Report run_traces(Call& call) {
   const std::optional other_file = call.flag("--equals");
   if (!other_file) {
     const TracesResult result = traces::list_traces(job.inquiry(), options);
-    return traces_report(result, job.finish());
+    return job.report(result, [&](const Circumstances& run) { return traces_report(result, run); });
   }
   const Model other = load_model(call, *other_file);
   traces::check_traceable(other.program, options);
   const EqualityResult result = traces::compare_traces(job.inquiry(), job.inquiry(other), options);
-  return equality_report(result, job.finish());
+  return job.report(result, [&](const Circumstances& run) { return equality_report(result, run); });
 }
 
 }  // namespace
@@ -61,10 +61,6 @@ Command traces_command() {
              fmt::format("Follow traces for this many actions (default: {})", usual.max_length)},
             {"--equals", "MODEL", "In place of a list, say whether this model has the same traces"}} +
       model_flags() + search_flags();
-  for (Flag& flag : flags) {
-    if (flag.name == "--reduce" || flag.name == "--jobs")
-      flag.help = "No effect here: one worker, and no reduction";
-  }
   return {.name = "traces",
           .summary = "List a model's traces in Brookes's notation, or compare them with another's",
           .example = "heddle traces models/brookes/two-increments.hed --open 0..1",

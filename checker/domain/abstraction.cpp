@@ -48,6 +48,9 @@ Abstraction::Abstraction(System& system, Domain domain)
   for (Index function = 0; function < system.program.functions.size(); ++function)
     is_number_.push_back(number_slots(system.program, function));
   std::set<double> thresholds{-Number::infinity, Number::infinity};
+  // So that a bound becomes infinite only by an overflow.
+  if (domain == Domain::Product)
+    thresholds.insert({std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()});
   for (const std::int32_t constant : constants_of(system.program)) {
     if (Symbols::is_symbol(static_cast<Word>(constant)))
       throw Stopped(Stop::Size,
@@ -110,7 +113,7 @@ void Abstraction::for_each_number(State& state, Visit visit) {
 
 Number Abstraction::rounded(const Number& number) const {
   if (domain_ == Domain::Parity) return {.parity = number.parity};
-  return number.is_exact() ? number : Number{number.low, number.high};
+  return number.is_exact() || domain_ == Domain::Product ? number : Number{number.low, number.high};
 }
 
 // A temporary is part of an expression that is half evaluated, and keeps what is known of it.
@@ -136,7 +139,7 @@ Number Abstraction::widen(const Number& old, const Number& next) const {
   Number both = rounded(join(old, next));
   if (both.low < old.low) both.low = *std::prev(std::ranges::upper_bound(thresholds_, both.low));
   if (both.high > old.high) both.high = *std::ranges::lower_bound(thresholds_, both.high);
-  return both;
+  return Number::between(both.low, both.high, both.parity).value_or(both);
 }
 
 }  // namespace heddle::domain

@@ -6,6 +6,7 @@
 
 #include "checker/domain/alarm.hpp"
 #include "checker/domain/survey.hpp"
+#include "checker/result/wording.hpp"
 #include "checker/story/explain.hpp"
 #include "frontend/base/diagnostic.hpp"
 
@@ -63,6 +64,32 @@ Sightings concrete_sightings(const Inquiry& inquiry) {
   return seen;
 }
 
+void note_gaps(const domain::Survey& found, Domain domain, Result& result) {
+  result.notes.push_back(fmt::format("the proof is in the {} domain", name(domain)));
+  if (found.may_overflow) {
+    result.holds.front() += ", overflow aside";
+    result.notes.back() += ", and holds for integers without bounds: overflow is unchecked";
+    result.unchecked.emplace_back("overflow");
+  }
+  if (found.may_be_stuck) {
+    result.holds.front() += ", stuck threads aside";
+    result.notes.emplace_back("the domain cannot show that no thread is stuck while others keep running");
+    result.unchecked.emplace_back("stuck threads");
+  }
+}
+
+/// Only a user who names a domain has asked for a proof with its gaps.
+Attempt as_partial_proof(Attempt proof) {
+  Result& result = proof.result;
+  result.stopped = Stopped(Stop::Imprecise, fmt::format("the proof in the {} domain leaves {} unchecked",
+                                                        name(proof.domain), listed(result.unchecked)));
+  result.holds.clear();
+  result.notes.push_back(fmt::format(
+      "`--domain {}` accepts that proof; `--domain concrete` searches every state", name(proof.domain)));
+  proof.is_partial_proof = true;
+  return proof;
+}
+
 }  // namespace
 
 bool ends_all_searches(const Result& result) {
@@ -91,7 +118,8 @@ void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Atte
     return;
   }
   if (!concrete.result.stopped) {
-    result.holds = std::move(concrete.result.holds);
+    concrete.result.effort = result.effort;
+    result = std::move(concrete.result);
     return;
   }
   const std::string subject = fmt::format("the {} domain cannot show", name(attempt.domain));
@@ -113,6 +141,7 @@ void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Atte
   if ((must_end || may_be_cut) && !real.final_state) {
     result.notes.push_back(fmt::format("vacuity is unchecked: {} that any execution {}", subject,
                                        must_end ? "ends" : "escapes being cut"));
+    result.unchecked.emplace_back("vacuity");
   }
 }
 
@@ -127,10 +156,8 @@ Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uin
     result.alarm = told.story;
   } else if (!result.stopped) {
     result.holds = safety_claims(inquiry);
-    result.holds.front() += ", overflow aside";
     result.notes = assumptions(inquiry.program.semantics, found.sightings);
-    result.notes.push_back(fmt::format(
-        "the proof is in the {} domain, whose integers have no bounds: overflow is unchecked", name(domain)));
+    note_gaps(found, domain, result);
     if (const std::optional stopped =
             until_stopped([&] { check_existence(inquiry, found.sightings, attempt); }))
       result = {.stopped = stopped, .effort = result.effort};
@@ -138,32 +165,63 @@ Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uin
   return attempt;
 }
 
+/// Where `auto` stands.
+struct Prover::Turns {
+  std::vector<Domain> domains;  ///< That have not dropped out: concrete, then from the most precise down.
+  std::uint64_t room = few_states;
+  std::vector<Attempt> attempts;
+  std::optional<Attempt> partial_proof;
+  bool has_alarm = false;
+};
+
+/// Says whether the model is decided, or the user wants no more searches.
+bool Prover::take_turn(const Inquiry& inquiry, Domain domain, Turns& turns) {
+  const bool is_concrete = domain == Domain::Concrete;
+  const bool is_alone = turns.domains.size() == 1;
+  // Once there is some answer, the concrete search gets a second turn and no more.
+  const bool is_cut_short =
+      is_concrete &&
+      (has_run_out_ || (is_alone && (turns.partial_proof || (turns.has_alarm && yields_to_alarms_))));
+  const bool is_last_hope = is_alone && !is_cut_short;
+  const std::uint64_t states =
+      is_last_hope ? UINT64_MAX : turns.room / (is_concrete ? 1 : cost_of_abstract_state);
+  Attempt attempt =
+      is_concrete ? check_concretely(inquiry, states) : check_abstractly(inquiry, domain, states);
+  if (!attempt.result.stopped && !attempt.result.violation && !is_concrete &&
+      !attempt.result.unchecked.empty()) {
+    std::erase_if(turns.domains, [&](Domain other) { return other != Domain::Concrete && other <= domain; });
+    turns.partial_proof = as_partial_proof(std::move(attempt));
+    return false;
+  }
+  turns.has_alarm = turns.has_alarm || attempt.alarm;
+  const Result& result = turns.attempts.emplace_back(std::move(attempt)).result;
+  if (!result.stopped || ends_all_searches(result)) return true;
+  if (is_last_hope || is_cut_short || !wants_more_room(inquiry, result)) {
+    std::erase(turns.domains, domain);
+    has_run_out_ = has_run_out_ || (is_concrete && result.stopped->reason != Stop::Size);
+  }
+  return false;
+}
+
 // The domains take turns, each time with more room. One that raises an alarm drops out.
 std::vector<Attempt> Prover::check_in_turn(const Inquiry& inquiry) {
-  std::vector<Domain> domains{Domain::Concrete};
+  Turns turns{.domains = {Domain::Concrete}};
   if (!is_split(inquiry.program) && inquiry.program.temporal_properties.empty())
-    domains.insert(domains.end(), {Domain::Parity, Domain::Interval});
-  std::vector<Attempt> attempts;
-  for (std::uint64_t room = few_states; !domains.empty(); room *= growth_of_turns) {
-    for (const Domain domain : std::vector(domains)) {
-      const bool is_concrete = domain == Domain::Concrete;
-      const bool is_last_hope = domains.size() == 1 && !(is_concrete && has_run_out_);
-      const std::uint64_t states =
-          is_last_hope ? UINT64_MAX : room / (is_concrete ? 1 : cost_of_abstract_state);
-      attempts.push_back(is_concrete ? check_concretely(inquiry, states)
-                                     : check_abstractly(inquiry, domain, states));
-      const Result& result = attempts.back().result;
-      if (!result.stopped || ends_all_searches(result)) return attempts;
-      const bool goes_on =
-          !is_last_hope && wants_more_room(inquiry, result) && !(is_concrete && has_run_out_);
-      if (!goes_on) std::erase(domains, domain);
-      has_run_out_ = has_run_out_ || (is_concrete && !goes_on && result.stopped->reason != Stop::Size);
+    turns.domains.insert(turns.domains.end(), {Domain::Product, Domain::Interval, Domain::Parity});
+  bool is_over = false;
+  for (; !is_over && !turns.domains.empty(); turns.room *= growth_of_turns) {
+    for (const Domain domain : std::vector(turns.domains)) {
+      if (!is_over && std::ranges::count(turns.domains, domain) != 0)
+        is_over = take_turn(inquiry, domain, turns);
     }
   }
-  Result& last = attempts.back().result;
-  if (last.stopped && last.stopped->reason == Stop::States && wants_more_room(inquiry, last))
+  Result& last = turns.attempts.back().result;
+  if (last.stopped && turns.partial_proof) {
+    turns.attempts.push_back(std::move(*turns.partial_proof));
+  } else if (wants_more_room(inquiry, last)) {
     give_up(last, "no domain can decide the model within the limits");
-  return attempts;
+  }
+  return std::move(turns.attempts);
 }
 
 std::vector<Attempt> Prover::check(const Inquiry& inquiry) {

@@ -1,10 +1,12 @@
 #include "checker/domain/survey.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <unordered_map>
 
 #include "checker/domain/abstraction.hpp"
+#include "checker/domain/progress.hpp"
 #include "checker/domain/stall.hpp"
 #include "checker/explore/races.hpp"
 
@@ -18,6 +20,45 @@ bool surely_progresses(const ToldStep& told) {
   return told.detail.blocked.empty() && !told.step.paths.empty() &&
          std::ranges::all_of(told.step.paths,
                              [](const Path& path) { return (path.flags & Path::progress) != 0; });
+}
+
+/// Every result of arithmetic that is not exact is a symbol, and one that may not fit in 32 bits has an
+/// infinite bound. A condition can narrow it again, but not on all of the paths that it forks into.
+bool may_overflow(const PathDetail& path) {
+  static const Word first_symbol = Symbols().add({});
+  for (Word index = 0; index < path.symbols.size(); ++index) {
+    const Number number = path.symbols[first_symbol + index];
+    if (std::isinf(number.low) || std::isinf(number.high)) return true;
+  }
+  return false;
+}
+
+/// A cycle of such waits is a deadlock even where another thread is cut.
+bool waits_for_holder(const ToldStep& told) {
+  return std::ranges::any_of(told.detail.blocked, [](const PathDetail& path) {
+    const ir::Op op = path.last_site == nullptr ? ir::Op::Wait : path.last_site->op;
+    return op == ir::Op::Lock || op == ir::Op::Retake || op == ir::Op::Join;
+  });
+}
+
+/// Whether a thread progresses on all of its paths, and in each case in which it blocks, one step of another
+/// thread surely lets it. The case narrows the numbers, which the abstract states alone would not show.
+bool is_soon_unblocked(Teller& teller, const Scene& scene, Address thread, const ToldStep& told,
+                       const std::vector<Address>& threads) {
+  const auto progresses = [](const Path& path) { return (path.flags & Path::progress) != 0; };
+  if (told.step.paths.empty() || !std::ranges::all_of(told.step.paths, progresses)) return false;
+  return std::ranges::all_of(told.detail.blocked, [&](const PathDetail& blocked) {
+    Scene narrowed{scene.state, blocked.symbols};
+    return std::ranges::any_of(threads, [&](Address other) {
+      const ToldStep help = teller.step(narrowed, other);
+      if (other == thread || !surely_progresses(help) || (help.step.flags & Path::fault) != 0) return false;
+      for (std::size_t path = 0; path < help.step.paths.size(); ++path) {
+        Scene next = narrowed.after(help, path);
+        if (!surely_progresses(teller.step(next, thread))) return false;
+      }
+      return true;
+    });
+  });
 }
 
 class Surveyor {
@@ -42,6 +83,9 @@ class Surveyor {
         return;
       }
     }
+    // Where every execution ends uncut, a stuck thread leads to a state in which nothing can happen.
+    result_.may_be_stuck = (result_.sightings.path_flags & (Path::sticky | Path::cut)) != 0 &&
+                           !progress_.proves_progress(inquiry_.watch);
   }
 
  private:
@@ -58,18 +102,20 @@ class Surveyor {
     Kind kind = Kind::Assertion;
   };
 
-  void add(AbstractState state, std::size_t parent, Hop hop) {
+  /// Gives the node that holds the state.
+  std::size_t add(AbstractState state, std::size_t parent, Hop hop) {
     auto& [control, known] = *points_.try_emplace(std::move(state.control)).first;
     const auto holds_it = [&](std::size_t node) {
       return std::ranges::equal(state.numbers, nodes_[node].numbers, &Number::is_within);
     };
-    if (std::ranges::any_of(known, holds_it)) return;
+    if (const auto holder = std::ranges::find_if(known, holds_it); holder != known.end()) return *holder;
     if (known.size() > states_kept_apart) {
       Node& joined = nodes_[known.back()];
       std::ranges::transform(
           joined.numbers, state.numbers, state.numbers.begin(),
           [&](const Number& old, const Number& next) { return abstraction_.widen(old, next); });
       joined.is_replaced = true;
+      progress_.replace(known.back(), nodes_.size());
       known.pop_back();
     }
     known.push_back(nodes_.size());
@@ -77,6 +123,24 @@ class Surveyor {
     result_.effort.states = nodes_.size();
     inquiry_.watch.count(nodes_.size());
     if (nodes_.size() > inquiry_.search.max_states) throw Stopped(Stop::States);
+    return nodes_.size() - 1;
+  }
+
+  void note_overflow(const ToldStep& told) {
+    result_.may_overflow = result_.may_overflow || std::ranges::any_of(told.detail.paths, may_overflow) ||
+                           std::ranges::any_of(told.detail.blocked, may_overflow);
+  }
+
+  void open_goals(std::size_t node, const Scene& scene, const std::vector<Address>& threads,
+                  const std::deque<ToldStep>& steps, bool is_cut) {
+    std::vector<ProgressGraph::Goal> goals;
+    goals.reserve(threads.size());
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+      const bool is_awaited = engine_.facts[scene.state[threads[i]]].is_awaited;
+      goals.push_back({threads[i], !is_awaited || (is_cut && !waits_for_holder(steps[i])) ||
+                                       is_soon_unblocked(teller_, scene, threads[i], steps[i], threads)});
+    }
+    progress_.open(node, std::move(goals));
   }
 
   Scene scene_at(std::size_t node) {
@@ -89,6 +153,7 @@ class Surveyor {
       if (property.kind == ir::PropertyKind::Final && !is_final) continue;
       const Finding finding{.source = Finding::Source::Property, .property = index};
       const ToldStep told = teller_.evaluate(scene, property.function);
+      note_overflow(told);
       for (std::size_t path = 0; path < told.step.paths.size(); ++path) {
         if (const std::optional<Fault>& fault = told.detail.paths[path].fault)
           return Alarm{finding, fault->kind()};
@@ -101,13 +166,16 @@ class Surveyor {
 
   std::optional<Alarm> follow(std::size_t node, const Scene& scene, Address thread, const ToldStep& told) {
     result_.sightings.path_flags |= told.step.flags;
+    note_overflow(told);
+    progress_.add_step(thread, told);
     for (Hop hop{thread, 0}; hop.path < told.step.paths.size(); ++hop.path) {
       const PathDetail& path = told.detail.paths[hop.path];
       if (path.fault) return Alarm{{Finding::Source::Fault, hop}, path.fault->kind()};
       const State& next = engine_.successor(scene.state, told.step.paths[hop.path]);
       if (engine_.collector.leaked() != 0) return Alarm{{Finding::Source::Leak, hop}, Kind::Leak};
       ++result_.effort.transitions;
-      add(abstraction_.of(next, path.symbols), node, hop);
+      const std::size_t target = add(abstraction_.of(next, path.symbols), node, hop);
+      progress_.add_path(told.step.paths[hop.path], path, target, engine_.collector);
     }
     return std::nullopt;
   }
@@ -141,6 +209,7 @@ class Surveyor {
     }
     if (const std::optional race = inquiry_.program.semantics.report_races ? find_race(moves) : std::nullopt)
       return Alarm{*race, Kind::Race};
+    open_goals(node, scene, threads, steps, is_cut);
     for (std::size_t i = 0; i < threads.size(); ++i) {
       if (const std::optional alarm = follow(node, scene, threads[i], steps[i])) return alarm;
     }
@@ -186,6 +255,7 @@ class Surveyor {
   /// By control: its nodes. One past those that are kept apart is the join of the rest.
   std::unordered_map<State, std::vector<std::size_t>, WordsHash> points_;
   std::deque<Node> nodes_;
+  ProgressGraph progress_;
 };
 
 }  // namespace

@@ -5,6 +5,10 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+
+#include "checker/store/control_group.hpp"
+
 namespace heddle {
 
 struct Team::Arena {
@@ -19,7 +23,10 @@ Team::Team(std::size_t jobs) : jobs_(jobs) {}
 
 Team::~Team() = default;
 
-std::size_t Team::cores() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
+std::size_t Team::cores() {
+  const auto visible = static_cast<std::size_t>(tbb::info::default_concurrency());
+  return std::min(visible, control_group_cores().value_or(visible));
+}
 
 void Team::run(std::size_t count, bool worth_sharing, const Task& task) {
   if (jobs_ == 1 || !worth_sharing) {

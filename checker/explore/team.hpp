@@ -19,6 +19,7 @@ class Team {
   Team& operator=(Team&&) = delete;
   ~Team();
 
+  /// Those that the process may run on, and that its CPU quota can keep busy.
   [[nodiscard]] static std::size_t cores();
   [[nodiscard]] std::size_t size() const { return jobs_; }
 

@@ -94,8 +94,7 @@ std::optional<std::string> look_up(const SceneView& scene, const std::string& na
 std::string evaluate_in(const Narrator& narrator, ir::Program program, ir::Type type, Words arguments) {
   passes::prepare(program);
   const auto function = std::ranges::find(program.functions, peek_function, &ir::Function::name);
-  Watch watch;
-  Simulator simulator(program, watch);
+  Simulator simulator(program, narrator.simulator.system().watch);
   const auto is_alike = [](const ir::Variable& a, const ir::Variable& b) {
     return a.name == b.name && a.type == b.type && a.shape == b.shape && a.offset == b.offset;
   };

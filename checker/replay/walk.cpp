@@ -7,8 +7,8 @@
 
 namespace heddle {
 
-Walk::Walk(const ir::Program& program, const Source& source, std::span<const Action> start)
-    : simulator_(program, watch_), narrator_(simulator_, source) {
+Walk::Walk(const ir::Program& program, const Source& source, Watch& watch, std::span<const Action> start)
+    : watch_(watch), simulator_(program, watch_), narrator_(simulator_, source) {
   Story told;
   for (const Action action : start) take(action, told);
 }
@@ -21,6 +21,7 @@ std::size_t Walk::ways(std::uint32_t thread) {
 }
 
 void Walk::take(Action action, Story& told) {
+  watch_.poll();
   fatal_ = fatal_failure(simulator_, schedule(), action);
   const std::vector<StoryLine> lines = narrator_.play_apart(action);
   if (steps_.empty() || steps_.back().back().thread != action.thread || !is_slight(lines) || fatal_) {

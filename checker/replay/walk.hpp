@@ -14,7 +14,7 @@ namespace heddle {
 class Walk {
  public:
   /// The actions must be ones that `take` accepts.
-  Walk(const ir::Program& program, const Source& source, std::span<const Action> start = {});
+  Walk(const ir::Program& program, const Source& source, Watch& watch, std::span<const Action> start = {});
 
   /// In how many ways a thread can take its next step.
   [[nodiscard]] std::size_t ways(std::uint32_t thread);
@@ -32,7 +32,7 @@ class Walk {
   [[nodiscard]] std::vector<Violation> violations();
 
  private:
-  Watch watch_;
+  Watch& watch_;
   Simulator simulator_;
   Narrator narrator_;
   std::vector<Schedule> steps_;

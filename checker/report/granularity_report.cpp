@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 std::string level_summary(const Result& result, const Circumstances& run) {
   if (result.violation) return result.violation->subject;
   if (result.stopped) return "incomplete: " + stop_text(*result.stopped, run.limits);
-  return counted(result.outcomes ? result.outcomes->rows.size() : 0, "outcome");
+  return counted(result.outcomes ? result.outcomes->size() : 0, "outcome");
 }
 
 std::vector<std::vector<std::string>> levels_rows(const GranularityResult& result, const Circumstances& run) {
@@ -27,7 +28,7 @@ std::vector<std::vector<std::string>> levels_rows(const GranularityResult& resul
 std::string conclusion_text(const GranularityResult& result) {
   if (!result.compared().has_outcomes())
     return "the outcomes cannot be compared: a search ended before it had them all";
-  const bool agree = result.only_access.rows.empty() && result.only_word.rows.empty();
+  const bool agree = result.only_access.empty() && result.only_word.empty();
   if (result.unchecked || !result.reports_races)
     return agree ? "with races ignored, the outcomes are the same at this word size"
                  : "with races ignored, the outcomes depend on the granularity";
@@ -39,19 +40,16 @@ std::string conclusion_text(const GranularityResult& result) {
 std::string example_title(const OutcomeStory& example, const Outcomes& outcomes) {
   if (!example.row) return "a value that does not fit in 32 bits";
   std::vector<std::string> parts;
-  parts.reserve(outcomes.names.size());
-  for (std::size_t i = 0; i < outcomes.names.size(); ++i) {
-    parts.push_back(
-        std::visit([&](const auto& plain) { return fmt::format("{} = {}", outcomes.names[i], plain); },
-                   outcomes.rows[*example.row][i]));
-  }
+  parts.reserve(outcomes.columns().size());
+  for (const Outcomes::Column& column : outcomes.columns())
+    parts.push_back(fmt::format("{} = {}", column.name, outcomes.text(*example.row, parts.size())));
   return printable(listed(parts));
 }
 
-std::string comparison_text(const GranularityResult& result, const Circumstances& run) {
+std::string comparison_text(const GranularityResult& result, const Circumstances& run, Report& report) {
   std::string text = fmt::format("\n{}\n  {}\n", table(levels_rows(result, run)), conclusion_text(result));
   const auto add = [&](const char* where, const Outcomes& outcomes) {
-    if (!outcomes.rows.empty()) text += fmt::format("\n  {},{}", where, outcomes_text(outcomes).substr(1));
+    if (!outcomes.empty()) text += fmt::format("\n  {}, {}", where, text_mark(report, outcomes));
   };
   if (const std::optional<Outcomes>& high = result.compared().access.outcomes) add("at access", *high);
   add("only at access", result.only_access);
@@ -71,15 +69,18 @@ std::string torn_failure_text(const GranularityResult& result, const Circumstanc
                      printable(violation.message), story_text(violation.story, run.style));
 }
 
-Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run) {
-  return {{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
+Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run, Report& report) {
+  Json json{{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
+  if (pair.access.outcomes) json["access"]["outcomes"] = json_mark(report, *pair.access.outcomes);
+  if (pair.word.outcomes) json["word"]["outcomes"] = json_mark(report, *pair.word.outcomes);
+  return json;
 }
 
 void add_comparison(const GranularityResult& result, const Circumstances& run, Page& page) {
   page.panels.push_back(
       {.title = "Access and words", .table = levels_rows(result, run), .list = {conclusion_text(result)}});
   const auto add = [&](const char* title, const Outcomes& outcomes) {
-    if (!outcomes.rows.empty()) page.panels.push_back(panel_of(title, outcomes));
+    if (!outcomes.empty()) page.panels.push_back(panel_of(title, outcomes));
   };
   add("Outcomes at access", result.compared().access.outcomes.value_or(Outcomes{}));
   add("Only at access", result.only_access);
@@ -91,7 +92,8 @@ void add_comparison(const GranularityResult& result, const Circumstances& run, P
     page.exhibits.push_back({"in words, with races ignored", *result.unchecked->word.violation});
 }
 
-/// The result that decides, with the effort of all.
+}  // namespace
+
 Result overall_result(const GranularityResult& result) {
   const GranularityResult::Pair& given = result.as_given;
   Result overall = given.access.verdict() != Verdict::Verified || given.word.verdict() == Verdict::Verified
@@ -108,23 +110,22 @@ Result overall_result(const GranularityResult& result) {
   return overall;
 }
 
-}  // namespace
-
 Report granularity_report(const GranularityResult& result, const Circumstances& run) {
   const Result overall = overall_result(result);
   Report report = report_of(overall, run);
-  report.text = findings_text(overall, run) + comparison_text(result, run) + torn_failure_text(result, run) +
-                effort_text(overall, run);
+  report.text = findings_text(overall, run) + comparison_text(result, run, report) +
+                torn_failure_text(result, run) + effort_text(overall, run);
   add_comparison(result, run, report.page);
   Json& json = report.json;
   json["flags"]["granularity"] = result.as_given.access.violation ? "access" : "word";
   json.update({{"same", result.is_same()}, {"word_bits", result.word_bits}});
-  json.update(levels_json(result.as_given, run));
-  if (result.unchecked) json["races_ignored"] = levels_json(*result.unchecked, run);
+  json.update(levels_json(result.as_given, run, report));
+  if (result.unchecked) json["races_ignored"] = levels_json(*result.unchecked, run, report);
   if (result.compared().has_outcomes())
-    json.update({{"only_access", json_of(result.only_access)}, {"only_word", json_of(result.only_word)}});
+    json.update({{"only_access", json_mark(report, result.only_access)},
+                 {"only_word", json_mark(report, result.only_word)}});
   if (const std::optional<OutcomeStory>& example = result.example) {
-    const Json outcome = example->row ? json["only_word"][*example->row] : Json();
+    const Json outcome = example->row ? json_of(result.only_word, *example->row) : Json();
     json["example"] = {{"outcome", outcome}, {"trace", json_of(example->story)}};
   }
   return report;

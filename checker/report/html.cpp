@@ -8,6 +8,7 @@
 #include <map>
 
 #include "checker/report/page_files.hpp"
+#include "checker/report/printing.hpp"
 #include "checker/report/result_report.hpp"
 #include "frontend/base/text.hpp"
 
@@ -91,6 +92,7 @@ Json exhibit_data(const Exhibit& exhibit) {
           {"cycle", list_of(violation.cycle, edge_data)},
           {"operations", timeline_data(violation.operations)},
           {"loop", loop ? Json(*loop) : Json()},
+          {"remarks", exhibit.remarks},
           {"skipped", exhibit.film.skipped},
           {"frames", list_of(exhibit.film.frames, frame_data)}};
 }
@@ -136,19 +138,23 @@ std::string filled(std::string_view form, const std::map<std::string_view, std::
 }  // namespace
 
 std::string html_of(const Report& report, const Source* source) {
-  const std::string text = without_colours(report.text);
+  std::string text;
+  print_text(report, [&](std::string_view piece) { text += without_colours(piece); }, most_rows_on_page);
   std::string headline =
       without_colours(report.page.headline.empty() ? text.substr(0, text.find('\n')) : report.page.headline);
   const std::size_t gap = headline.find("  ");
-  Json data{{"verdict", name(report.verdict)},
+  Json data{{"verdict", report.verdict_name()},
             {"banner", gap == std::string::npos ? Style().banner(report.verdict) : headline.substr(0, gap)},
             {"headline", gap == std::string::npos ? headline : headline.substr(gap + 2)},
             {"file", source == nullptr ? "" : printable(source->name())},
             {"source", Json::array()},
             {"panels", list_of(report.page.panels, panel_data)},
             {"exhibits", list_of(report.page.exhibits, exhibit_data)}};
-  for (std::uint32_t line = 1; source != nullptr && line <= source->line_count(); ++line)
-    data["source"].push_back(printable_lines(source->line(line)));
+  for (std::uint32_t line = 1; source != nullptr && line <= source->line_count(); ++line) {
+    const auto remark = report.page.remarks.find(line);
+    data["source"].push_back(printable_lines(source->line(line)) +
+                             (remark == report.page.remarks.end() ? "" : printable(remark->second)));
+  }
   const auto as_text = [](std::string_view plain) {
     return replaced(printable_lines(plain), {{'&', "&amp;"}, {'<', "&lt;"}});
   };

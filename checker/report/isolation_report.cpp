@@ -35,7 +35,23 @@ std::string weakest(std::span<const IsolationLevel> levels, IsGood is_good) {
   return is_good(levels.front()) ? levels.front().form : "none";
 }
 
-Result overall(std::span<const IsolationLevel> levels) {
+/// The table, and each form's counterexamples.
+Page page_of_levels(std::span<const IsolationLevel> levels,
+                    const std::vector<std::vector<std::string>>& rows) {
+  Page page{.panels = {{.title = "Forms of transaction", .table = rows}}};
+  for (const IsolationLevel& level : levels) {
+    if (const std::optional<Violation>& violation = level.check.violation)
+      page.exhibits.push_back({level.form + ": " + violation->subject, *violation, {}, level.form});
+    if (const std::optional<Violation>& violation = level.serial.violation;
+        violation && level.is_serializable == false)
+      page.exhibits.push_back({level.form + ": " + anomaly_of(level), *violation, {}, level.form});
+  }
+  return page;
+}
+
+}  // namespace
+
+Result overall_result(std::span<const IsolationLevel> levels) {
   Result all;
   for (const IsolationLevel& level : levels) {
     for (const Result* const result : {&level.check, &level.serial}) {
@@ -48,24 +64,8 @@ Result overall(std::span<const IsolationLevel> levels) {
   return all;
 }
 
-/// The table, and each form's counterexamples.
-Page page_of_levels(std::span<const IsolationLevel> levels,
-                    const std::vector<std::vector<std::string>>& rows) {
-  Page page{.panels = {{.title = "Forms of transaction", .table = rows}}};
-  for (const IsolationLevel& level : levels) {
-    if (const std::optional<Violation>& violation = level.check.violation)
-      page.exhibits.push_back({level.form + ": " + violation->subject, *violation});
-    if (const std::optional<Violation>& violation = level.serial.violation;
-        violation && level.is_serializable == false)
-      page.exhibits.push_back({level.form + ": " + anomaly_of(level), *violation});
-  }
-  return page;
-}
-
-}  // namespace
-
 Report report_of(std::span<const IsolationLevel> levels, const Circumstances& run) {
-  Result all = overall(levels);
+  Result all = overall_result(levels);
   Report report = report_of(all, run);
   std::vector<std::vector<std::string>> rows{{"form", "properties", "serializable", "anomaly"}};
   for (const IsolationLevel& level : levels) {
@@ -89,7 +89,7 @@ Report report_of(std::span<const IsolationLevel> levels, const Circumstances& ru
       run.style.banner(report.verdict), printable(run.file),
       all.violation ? "not every form of transaction is safe"
       : all.stopped ? "nothing is proved where the table says unknown"
-                    : "every form of transaction is safe",
+                    : "every form of transaction is safe" + unchecked_text(all, run),
       table(rows), weakest(levels, holds), weakest(levels, is_serial));
   if (all.stopped)
     report.text += fmt::format("  in some searches {}\n", printable(stop_text(*all.stopped, run.limits)));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,11 +12,18 @@
 
 namespace heddle {
 
+inline constexpr std::size_t most_rows_on_page = 1000;
+
+/// By line of the source: how what ran differs from what is written there.
+using Remarks = std::map<std::uint32_t, std::string>;
+
 /// An execution that the reader of a page can step through.
 struct Exhibit {
   std::string title;
   Violation violation;  ///< Without a subject it is only a story.
   Film film;            ///< Made only when a page is wanted.
+  std::string form;     ///< That every transaction was given; empty if they ran as written.
+  Remarks remarks;      ///< Made with the film.
 };
 
 /// A part of a page that stands still.
@@ -32,6 +41,7 @@ struct Page {
   std::string headline;  ///< By default, the first line of the text.
   std::vector<Panel> panels;
   std::vector<Exhibit> exhibits;
+  Remarks remarks;
 };
 
 }  // namespace heddle

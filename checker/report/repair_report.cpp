@@ -57,17 +57,20 @@ std::string round_text(const Round& round, std::size_t number, Style style) {
   return fmt::format("{}  {}\n\n", text, choice_text(round));
 }
 
+/// Of a repair that was proved in an abstract domain.
+std::string proof_text(const Repair& repair) {
+  return fmt::format("proved in the {} domain{}", name(repair.domain),
+                     repair.unchecked.empty() ? "" : fmt::format(", {} aside", listed(repair.unchecked)));
+}
+
 std::string repairs_text(const std::vector<Repair>& repairs) {
   std::string text;
   for (std::size_t i = 0; i < repairs.size() && !repairs[i].sections.empty(); ++i) {
     const Repair& repair = repairs[i];
-    text += fmt::format("\nrepair{}: make {} atomic ({}{})\n\n{}",
-                        repairs.size() > 1 ? fmt::format(" {}", i + 1) : "", lines_text(repair.sections),
-                        counted(repair.statements, "statement"),
-                        repair.domain == Domain::Concrete
-                            ? ""
-                            : fmt::format("; proved in the {} domain, overflow aside", name(repair.domain)),
-                        printable_lines(repair.diff));
+    text += fmt::format(
+        "\nrepair{}: make {} atomic ({}{})\n\n{}", repairs.size() > 1 ? fmt::format(" {}", i + 1) : "",
+        lines_text(repair.sections), counted(repair.statements, "statement"),
+        repair.domain == Domain::Concrete ? "" : "; " + proof_text(repair), printable_lines(repair.diff));
   }
   return text;
 }
@@ -80,7 +83,8 @@ std::string repair_headline(const Synthesis& synthesis, const Circumstances& run
       sections == 0 ? "correct as it is" : "correct with " + counted(sections, "atomic section");
   if (synthesis.repairs.size() > 1) finding = counted(synthesis.repairs.size(), "minimal repair");
   return fmt::format("{}  {}: {}\n", run.style.banner(Verdict::Verified),
-                     printable(fmt::to_string(fmt::join(title, ", "))), finding);
+                     printable(fmt::to_string(fmt::join(title, ", "))),
+                     finding + unchecked_text(synthesis.result, run));
 }
 
 void add_repairs(const Synthesis& synthesis, Page& page) {
@@ -89,8 +93,7 @@ void add_repairs(const Synthesis& synthesis, Page& page) {
     if (repair.sections.empty()) continue;
     Panel& panel = panels.emplace_back(Panel{
         .title = fmt::format("Repair {}: make {} atomic", panels.size() + 1, lines_text(repair.sections))});
-    if (repair.domain != Domain::Concrete)
-      panel.list = {fmt::format("proved in the {} domain, overflow aside", name(repair.domain))};
+    if (repair.domain != Domain::Concrete) panel.list = {proof_text(repair)};
     std::istringstream lines(printable_lines(repair.diff));
     for (std::string line; std::getline(lines, line);) panel.diff.push_back(line);
   }
@@ -110,8 +113,10 @@ Report report_of(const Synthesis& synthesis, const Circumstances& run, bool expl
   Json repairs = Json::array();
   for (const Repair& repair : synthesis.repairs) {
     solutions.push_back(ranges_json(repair.sections));
-    repairs.push_back(
-        {{"statements", repair.statements}, {"domain", name(repair.domain)}, {"diff", repair.diff}});
+    repairs.push_back({{"statements", repair.statements},
+                       {"domain", name(repair.domain)},
+                       {"unchecked", repair.unchecked},
+                       {"diff", repair.diff}});
   }
   report.json.update({{"solutions", solutions}, {"repairs", repairs}, {"checks", synthesis.rounds.size()}});
 
@@ -129,7 +134,8 @@ Report report_of(const Synthesis& synthesis, const Circumstances& run, bool expl
     report.text += headline + repairs_text(synthesis.repairs) + findings.substr(findings.find('\n') + 1);
   } else {
     report.text += findings;
-    if (!synthesis.repairs.empty()) report.text += "\nFound before that:\n" + repairs_text(synthesis.repairs);
+    if (const std::string found = repairs_text(synthesis.repairs); !found.empty())
+      report.text += "\nFound so far:\n" + found;
   }
   report.text += fmt::format(
       "\n  {}\n",

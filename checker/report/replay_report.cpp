@@ -50,12 +50,23 @@ std::string passing_summary(const Replayed& replayed, const SavedResult& saved) 
 Report report_of(const Story& story, const std::string& summary, const Circumstances& run) {
   const std::string note = "only this schedule was run; `heddle check` tries them all";
   Report report = report_of(Result{.notes = {note}}, run);
+  report.disclaim();
+  report.json.erase("holds");
+  report.json.erase("unchecked");
   report.json.update(
       {{"message", summary}, {"trace", json_of(story)}, {"schedule", json_of(story.execution)}});
   report.text =
       fmt::format("NO FAILURE  {}: {}\n\n{}{}  note    {}\n", printable(run.file), printable(summary),
                   story_text(story, run.style), story.lines.empty() ? "" : "\n", note);
   report.page.exhibits.push_back({"the schedule", {.story = story}});
+  return report;
+}
+
+Report unfinished_report_of(const Story& story, const std::string& why, const Circumstances& run) {
+  Report report = report_of(story, why, run);
+  report.verdict = Verdict::Incomplete;
+  report.json["verdict"] = name(report.verdict);
+  report.text.replace(0, report.text.find("  "), run.style.banner(report.verdict));
   return report;
 }
 
@@ -77,13 +88,16 @@ Report report_of(const Replayed& replayed, const SavedResult& saved, const Circu
                                 counted(replayed.dropped, "step was", "steps were")));
 
   const Result result{.violation = replayed.violation};
-  Report report = replayed.violation ? report_of(result, run)
-                                     : report_of(replayed.story, passing_summary(replayed, saved), run);
-  if (replayed.violation) report.text = findings_text(result, run) + "\n";
-  for (const std::string& note : notes) {
-    report.text += fmt::format("  note    {}\n", printable(note));
-    report.json["notes"].push_back(note);
+  Report report;
+  if (replayed.violation) {
+    report = report_of(result, run);
+    report.text = findings_text(result, run) + "\n";
+  } else if (replayed.obstacle.empty()) {
+    report = report_of(replayed.story, passing_summary(replayed, saved), run);
+  } else {
+    report = unfinished_report_of(replayed.story, passing_summary(replayed, saved), run);
   }
+  for (const std::string& note : notes) report.add_note(note);
   if (!notes.empty()) report.page.panels.push_back({.title = "Replay", .list = notes});
   report.json["replay"] = outcome;
   if (!replayed.obstacle.empty()) report.json["step"] = replayed.applied + 1;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "checker/report/page.hpp"
 #include "checker/result/verdict.hpp"
@@ -9,6 +10,9 @@
 namespace heddle {
 
 using Json = nlohmann::ordered_json;
+
+/// The verdict of a command that runs one schedule or prints something, and so proves nothing.
+inline constexpr const char* unchecked_verdict = "unchecked";
 
 /// What a command has to say, for people and for scripts.
 struct Report {
@@ -18,6 +22,16 @@ struct Report {
   Page page;
   bool is_refusal = false;  ///< The text belongs on standard error, as that of an error does.
   bool is_told = false;     ///< The command has printed all that it has to say.
+  /// Tables that may be too long to hold as text or as JSON. Both have only a mark for each: see
+  /// printing.hpp.
+  std::vector<Outcomes> tables;
+
+  /// Says that a command which met no violation has proved nothing either. Its exit code stays 0.
+  void disclaim() { json["verdict"] = unchecked_verdict; }
+  [[nodiscard]] std::string verdict_name() const {
+    return json.is_object() ? json.value("verdict", std::string(name(verdict))) : std::string(name(verdict));
+  }
+  void add_note(const std::string& note);
 };
 
 }  // namespace heddle

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "checker/report/printing.hpp"
 #include "checker/report/result_report.hpp"
 #include "checker/report/saved.hpp"
 #include "checker/result/wording.hpp"
@@ -41,7 +44,7 @@ Page page_of(const Result& result) {
   if (!result.holds.empty()) page.panels.push_back({.title = "What holds", .list = result.holds});
   if (!result.notes.empty()) page.panels.push_back({.title = "Notes", .list = result.notes});
   if (result.outcomes)
-    page.panels.push_back(panel_of(counted(result.outcomes->rows.size(), "outcome"), *result.outcomes));
+    page.panels.push_back(panel_of(counted(result.outcomes->size(), "outcome"), *result.outcomes));
   return page;
 }
 
@@ -54,16 +57,6 @@ Json json_of(const Story& story) {
         {{"thread", line.thread}, {"line", line.line}, {"source", line.source}, {"effects", line.effects}});
   }
   return lines;
-}
-
-Json json_of(const Outcomes& outcomes) {
-  Json rows = Json::array();
-  for (const std::vector<Scalar>& values : outcomes.rows) {
-    Json& row = rows.emplace_back(Json::object());
-    for (std::size_t i = 0; i < values.size(); ++i)
-      row[outcomes.names[i]] = std::visit([](const auto& plain) { return Json(plain); }, values[i]);
-  }
-  return rows;
 }
 
 Json json_of(const Result& result, const Circumstances& run) {
@@ -82,9 +75,10 @@ Json json_of(const Result& result, const Circumstances& run) {
     if (result.alarm) json["alarm"] = json_of(*result.alarm);
   } else {
     json["holds"] = result.holds;
+    Json& unchecked = json["unchecked"] = run.unchecked;
+    for (const std::string& each : result.unchecked) unchecked.push_back(each);
   }
   json["notes"] = result.notes;
-  if (result.outcomes) json["outcomes"] = json_of(*result.outcomes);
   json.update({{"states", result.effort.states}, {"transitions", result.effort.transitions}});
   return json;
 }
@@ -97,8 +91,32 @@ Report report_of(const Result& result, const Circumstances& run) {
                {"format", saved_format},
                {"flags", run.flags},
                {"defines", run.defines}});
-  return {result.verdict(), findings_text(result, run) + effort_text(result, run), std::move(json),
-          page_of(result)};
+  Report report{result.verdict(), findings_text(result, run), std::move(json), page_of(result)};
+  if (result.outcomes) {
+    report.json["outcomes"] = json_mark(report, *result.outcomes);
+    report.text += "\n  " + text_mark(report, *result.outcomes);
+  }
+  report.text += effort_text(result, run);
+  return report;
+}
+
+Report abridged_report_of(const Result& result, const Circumstances& run) {
+  constexpr std::ptrdiff_t most_lines = 100;
+  Result brief{.stopped = result.stopped,
+               .effort = result.effort,
+               .holds = result.holds,
+               .notes = result.notes,
+               .outcomes = result.outcomes,
+               .unchecked = result.unchecked,
+               .claim = result.claim};
+  if (const std::optional<Violation>& whole = result.violation) {
+    const std::vector<StoryLine>& lines = whole->story.lines;
+    brief.violation = {whole->kind, whole->place, whole->subject, whole->message};
+    brief.violation->story.lines.assign(lines.end() - std::min(std::ssize(lines), most_lines), lines.end());
+    brief.violation->explanation = whole->explanation;
+  }
+  brief.notes.emplace_back("the report is cut short, since all of it does not fit in the memory limit");
+  return report_of(brief, run);
 }
 
 }  // namespace heddle

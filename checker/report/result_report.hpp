@@ -27,20 +27,24 @@ struct Circumstances {
   Style style;
   std::map<std::string, std::string> flags;  ///< Those that change what the model means.
   std::vector<std::string> defines;
+  std::vector<std::string> unchecked;  ///< What the settings have switched off. See `Result::unchecked`.
 };
 
 [[nodiscard]] Report report_of(const Result& result, const Circumstances& run);
+/// For when that does not fit in memory: with only the end of the story, and no schedule.
+[[nodiscard]] Report abridged_report_of(const Result& result, const Circumstances& run);
 
 // Its parts, for commands that give several results or more than a result.
 [[nodiscard]] Json json_of(const Result& result, const Circumstances& run);
 [[nodiscard]] Json json_of(const Story& story);
-[[nodiscard]] Json json_of(const Outcomes& outcomes);
-/// All of the text but its last line.
+/// "; not checked: races and overflow", or nothing.
+[[nodiscard]] std::string unchecked_text(const Result& result, const Circumstances& run);
+/// All of the text but the outcomes and its last line.
 [[nodiscard]] std::string findings_text(const Result& result, const Circumstances& run);
 /// That last line.
 [[nodiscard]] std::string effort_text(const Result& result, const Circumstances& run);
 [[nodiscard]] std::string story_text(const Story& story, Style style);
-[[nodiscard]] std::string outcomes_text(const Outcomes& outcomes);
+/// With no more than `most_rows_on_page` rows.
 [[nodiscard]] Panel panel_of(const std::string& title, const Outcomes& outcomes);
 /// "the memory limit of 2 GB was reached"
 [[nodiscard]] std::string stop_text(const Stopped& stopped, const Limits& limits);

@@ -69,19 +69,22 @@ std::string story_text(const Story& story, Style style) {
 }
 
 Panel panel_of(const std::string& title, const Outcomes& outcomes) {
-  std::vector<std::vector<std::string>> rows{outcomes.names};
-  for (const std::vector<Scalar>& values : outcomes.rows) {
-    std::vector<std::string>& row = rows.emplace_back();
-    for (const Scalar& value : values)
-      row.push_back(std::visit([](const auto& plain) { return fmt::to_string(plain); }, value));
+  Panel panel{.title = title, .table = {{}}};
+  for (const Outcomes::Column& column : outcomes.columns()) panel.table.front().push_back(column.name);
+  for (std::size_t row = 0; row < std::min(outcomes.size(), most_rows_on_page); ++row) {
+    std::vector<std::string>& cells = panel.table.emplace_back();
+    while (cells.size() < outcomes.columns().size()) cells.push_back(outcomes.text(row, cells.size()));
   }
-  return {.title = title, .table = std::move(rows)};
+  if (outcomes.size() > most_rows_on_page)
+    panel.list = {counted(outcomes.size() - most_rows_on_page, "row") +
+                  " left out; the command prints them all"};
+  return panel;
 }
 
-std::string outcomes_text(const Outcomes& outcomes) {
-  const bool is_empty = outcomes.rows.empty() || outcomes.names.empty();
-  return fmt::format("  {}{}", counted(outcomes.rows.size(), "outcome"),
-                     is_empty ? "\n" : ":\n" + table(panel_of("", outcomes).table));
+std::string unchecked_text(const Result& result, const Circumstances& run) {
+  std::vector<std::string> all = run.unchecked;
+  all.insert(all.end(), result.unchecked.begin(), result.unchecked.end());
+  return all.empty() ? "" : "; not checked: " + printable(listed(all));
 }
 
 std::string stop_text(const Stopped& stopped, const Limits& limits) {
@@ -110,11 +113,12 @@ std::string findings_text(const Result& result, const Circumstances& run) {
   } else {
     std::vector<std::string> title{run.file};
     title.insert(title.end(), run.settings.begin(), run.settings.end());
-    text += printable(fmt::format("{}: every interleaving explored", fmt::join(title, ", "))) + "\n";
+    text += printable(fmt::format("{}: {}", fmt::join(title, ", "),
+                                  result.claim.empty() ? "every interleaving explored" : result.claim)) +
+            unchecked_text(result, run) + "\n";
   }
   if (!result.holds.empty() || !result.notes.empty())
     text += "\n" + indented(result.holds, "holds   ") + indented(result.notes, "note    ");
-  if (result.outcomes) text += "\n" + outcomes_text(*result.outcomes);
   return text;
 }
 

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
-#include <system_error>
 
+#include "checker/result/input_file.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -165,16 +163,8 @@ SavedResult parse_saved_result(std::string_view text, std::size_t violation) {
   return saved;
 }
 
-SavedResult read_saved_result(const std::string& path, std::size_t violation) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 8192> buffer{};
-  while (file && text.size() <= most_saved_bytes) {
-    file.read(buffer.data(), buffer.size());
-    text.append(buffer.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (file.fail() && !file.eof())
-    throw InputError(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+SavedResult read_saved_result(const std::string& path, std::size_t violation, const Watch& watch) {
+  const std::string text = read_bytes(path, most_saved_bytes, watch);
   try {
     if (text.size() > most_saved_bytes) throw InputError("it is longer than " + in_bytes(most_saved_bytes));
     return parse_saved_result(decode_text(text, "it"), violation);

@@ -20,6 +20,7 @@ inline constexpr int saved_format = 1;
 [[nodiscard]] SavedResult parse_saved_result(std::string_view text, std::size_t violation = 1);
 
 /// The same for a file. Errors name it.
-[[nodiscard]] SavedResult read_saved_result(const std::string& path, std::size_t violation = 1);
+[[nodiscard]] SavedResult read_saved_result(const std::string& path, std::size_t violation,
+                                            const Watch& watch);
 
 }  // namespace heddle

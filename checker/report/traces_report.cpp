@@ -42,8 +42,9 @@ Report traces_report(const TracesResult& result, const Circumstances& run) {
   report.text = findings_text(result, run);
   // A list that is cut off still says something, which a search that is stopped does not.
   if (result.stopped) {
-    report.text = fmt::format("{}  {}: {}{}", run.style.banner(result.verdict()), printable(run.file),
-                              result.stopped->detail, report.text.substr(report.text.find('\n')));
+    report.text =
+        fmt::format("{}  {}: {}{}", run.style.banner(result.verdict()), printable(run.file),
+                    stop_text(*result.stopped, run.limits), report.text.substr(report.text.find('\n')));
   }
   report.text += trace_list_text(list) + effort_text(result, run);
   const std::string text = trace_list_text(list);

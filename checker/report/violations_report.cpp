@@ -9,7 +9,8 @@ namespace heddle {
 namespace {
 
 bool races_across_lines(const Violation& violation) {
-  return violation.kind == Kind::Race && violation.parties.front().line != violation.parties.back().line;
+  return violation.kind == Kind::Race && !violation.parties.empty() &&
+         violation.parties.front().line != violation.parties.back().line;
 }
 
 /// The place of a race is its first line, which two races can share.

@@ -13,9 +13,11 @@
 namespace heddle {
 
 /// How a search holds integers. `Auto` is only asked for: each search uses one of the others.
-enum class Domain : std::uint8_t { Auto, Concrete, Parity, Interval };
+/// `Product` keeps a parity and a range of each.
+enum class Domain : std::uint8_t { Auto, Concrete, Parity, Interval, Product };
 
-inline constexpr std::array<std::string_view, 4> domain_names{"auto", "concrete", "parity", "interval"};
+inline constexpr std::array<std::string_view, 5> domain_names{"auto", "concrete", "parity", "interval",
+                                                              "product"};
 
 [[nodiscard]] inline std::string_view name(Domain domain) {
   return domain_names.at(static_cast<std::size_t>(domain));
@@ -34,10 +36,11 @@ struct LineRange {
 /// A minimal set of sections with which a model is correct.
 struct Repair {
   std::vector<LineRange> sections;
-  std::size_t statements = 0;        ///< That it makes atomic, nested ones included.
+  std::size_t statements = 0;        ///< That it makes atomic: nested ones too, and those that its calls run.
   Domain domain = Domain::Concrete;  ///< That proved it.
-  std::string text;                  ///< The repaired model, byte for byte.
-  std::string diff;                  ///< Unified, with `\n` for every line end. Empty without sections.
+  std::vector<std::string> unchecked;  ///< By that proof.
+  std::string text;                    ///< The repaired model, byte for byte.
+  std::string diff;                    ///< Unified, with `\n` for every line end. Empty without sections.
 };
 
 /// One search of one candidate, and what was made of it.

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "checker/result/execution.hpp"
+#include "checker/result/outcomes.hpp"
 #include "checker/result/schedule.hpp"
 #include "checker/result/timeline.hpp"
 #include "checker/result/verdict.hpp"
@@ -68,14 +68,6 @@ struct Violation {
   std::vector<Party> parties;
 };
 
-/// An `int`, a `bool`, or the name of an enum value. A torn `int` may need more than 32 bits.
-using Scalar = std::variant<std::int64_t, bool, std::string>;
-
-struct Outcomes {
-  std::vector<std::string> names;
-  std::vector<std::vector<Scalar>> rows;  ///< Sorted.
-};
-
 struct Effort {
   std::uint64_t states = 0;
   std::uint64_t transitions = 0;
@@ -90,6 +82,9 @@ struct Result {
   std::vector<std::string> notes;
   std::optional<Outcomes> outcomes;
   std::optional<Story> alarm;  ///< With `stopped`: the abstract run that a domain could not rule out.
+  /// What the model asks for and the proof does not cover, in a word or two each. The headline names them.
+  std::vector<std::string> unchecked;
+  std::string claim;  ///< What the headline of a proof says, if not that every interleaving was explored.
 
   [[nodiscard]] Verdict verdict() const {
     if (violation) return Verdict::Violated;

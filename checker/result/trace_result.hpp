@@ -65,7 +65,7 @@ struct GranularityResult {
   /// The pair whose outcomes are compared.
   [[nodiscard]] const Pair& compared() const { return unchecked ? *unchecked : as_given; }
   [[nodiscard]] bool is_same() const {
-    return as_given.has_outcomes() && only_access.rows.empty() && only_word.rows.empty();
+    return as_given.has_outcomes() && only_access.empty() && only_word.empty();
   }
 };
 

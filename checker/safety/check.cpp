@@ -46,20 +46,22 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
 }
 
 Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, const Sightings& seen) {
-  Outcomes outcomes;
-  std::vector<ir::Type> types;
+  std::vector<Outcomes::Column> columns;
   for (const Index index : variables) {
     const ir::Variable& variable = program.variables[index];
-    for (Index element = 0; element < variable.size; ++element) {
-      outcomes.names.push_back(element_name(variable, element));
-      types.push_back(variable.type);
+    std::vector<Scalar> labels;
+    if (variable.type.kind == ir::TypeKind::Bool) labels = {false, true};
+    if (variable.type.kind == ir::TypeKind::Enum) {
+      const std::vector<std::string>& names = program.enums[variable.type.index].values;
+      labels.assign(names.begin(), names.end());
     }
+    for (Index element = 0; element < variable.size; ++element)
+      columns.push_back({element_name(variable, element), labels});
   }
-  for (const std::vector<std::int64_t>& numbers : seen.outcomes) {
-    std::vector<Scalar>& row = outcomes.rows.emplace_back();
-    for (std::size_t i = 0; i < numbers.size(); ++i) row.push_back(value_of(program, types[i], numbers[i]));
-  }
-  return outcomes;
+  std::vector<std::int64_t> cells;
+  cells.reserve(seen.outcomes.size() * columns.size());
+  for (const auto& row : seen.outcomes) cells.insert(cells.end(), row.begin(), row.end());
+  return {std::move(columns), seen.outcomes.size(), std::move(cells)};
 }
 
 void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes, SafetyResult& result) {

@@ -54,9 +54,14 @@ AbstractResult check_abstraction(const Inquiry& real, const Verifier& verify) {
     compare_with_real(real, verify, *result.violation, result.spurious);
   if (result.verdict() != Verdict::Verified) return result;
   result.holds = safety_claims(real.of(program));
-  result.notes = {"the abstract program was explored, and all of the above carries over to the real one",
-                  "deadlock, `sometimes` and `ltl` do not carry over: use `heddle check` for those"};
-  if (!program.semantics.report_races) result.notes.emplace_back("races were ignored");
+  result.notes.insert(result.notes.begin(),
+                      {"the abstract program was explored, and all of the above carries over to the real one",
+                       "deadlock, `sometimes` and `ltl` do not carry over: use `heddle check` for those"});
+  result.claim = "every interleaving of the abstract program explored";
+  result.unchecked.emplace_back("deadlock");
+  if (std::ranges::count(program.properties, ir::PropertyKind::Sometimes, &ir::Property::kind) != 0)
+    result.unchecked.emplace_back("`sometimes`");
+  if (!program.temporal_properties.empty()) result.unchecked.emplace_back("`ltl`");
   return result;
 }
 

@@ -39,6 +39,7 @@ ir::Program abstract(ir::Program program) {
 }
 
 ir::Program at_form(ir::Program program, ir::Form form) {
+  program.abstractions.clear();
   change_each(program, ir::Op::Begin, [&](ir::Instruction& at) { at.id = static_cast<ir::Index>(form); });
   return program;
 }

@@ -9,7 +9,8 @@ namespace heddle::variants {
 [[nodiscard]] ir::Program serial(ir::Program program);
 /// The abstract program.
 [[nodiscard]] ir::Program abstract(ir::Program program);
-/// Every transaction has this form. `!WAR` blocks and `release` stay as they are written.
+/// Every transaction has this form. `!WAR` blocks and `release` stay as they are written. The `abstract`
+/// lines, which are about the forms as written, are dropped.
 [[nodiscard]] ir::Program at_form(ir::Program program, ir::Form form);
 /// No property, assertion, race or leak ends a search.
 [[nodiscard]] ir::Program without_properties(ir::Program program);

@@ -10,11 +10,10 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <new>
-#include <string>
+
+#include "checker/store/control_group.hpp"
 
 namespace heddle {
 namespace {
@@ -89,28 +88,6 @@ void* map_pages(std::size_t bytes) {
   return aligned;
 }
 
-std::size_t number_in(const std::filesystem::path& file) {
-  std::size_t number = 0;
-  return std::ifstream(file) >> number ? number : unlimited;
-}
-
-/// The tightest limit from the process's own control group up to the root, in either version.
-std::size_t control_group_limit() {
-  std::size_t least = unlimited;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const std::filesystem::path mount = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    std::filesystem::path group = std::filesystem::path(line.substr(line.rfind(':') + 1)).relative_path();
-    for (bool at_root = false; !at_root; group = group.parent_path()) {
-      least = std::min(least, number_in(mount / group / (unified ? "memory.max" : "memory.limit_in_bytes")));
-      at_root = group.empty();
-    }
-  }
-  return least;
-}
-
 std::size_t address_space() {
   std::size_t allowed = unlimited;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
@@ -125,9 +102,17 @@ MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) { ha
 
 MemoryLimit::~MemoryLimit() { limit = outer_; }
 
+MemoryCharge::~MemoryCharge() { used -= bytes_; }
+
+void MemoryCharge::add(std::size_t bytes) {
+  check_room(bytes);
+  used += bytes;
+  bytes_ += bytes;
+}
+
 std::size_t default_memory_limit() {
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min({physical, control_group_limit(), address_space()}) / 4 * 3;
+  return std::min({physical, control_group_memory().value_or(unlimited), address_space()}) / 4 * 3;
 }
 
 // Each reserves a stack and an arena of `malloc`, out of the quarter that the default limit leaves.

@@ -23,6 +23,23 @@ class MemoryLimit {
   std::size_t outer_;
 };
 
+/// Counts memory that the process holds outside its heap, such as a file on tmpfs, while it lives.
+class MemoryCharge {
+ public:
+  MemoryCharge() = default;
+  MemoryCharge(const MemoryCharge&) = delete;
+  MemoryCharge(MemoryCharge&&) = delete;
+  MemoryCharge& operator=(const MemoryCharge&) = delete;
+  MemoryCharge& operator=(MemoryCharge&&) = delete;
+  ~MemoryCharge();
+
+  /// Throws `std::bad_alloc` as an allocation would.
+  void add(std::size_t bytes);
+
+ private:
+  std::size_t bytes_ = 0;
+};
+
 /// Most of what the machine, the process's control group and its `ulimit` allow.
 [[nodiscard]] std::size_t default_memory_limit();
 [[nodiscard]] std::size_t memory_in_use();

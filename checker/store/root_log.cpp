@@ -1,5 +1,7 @@
 #include "checker/store/root_log.hpp"
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,16 +23,21 @@ void check(bool done) {
 
 /// `std::tmpfile` would ignore TMPDIR.
 std::FILE* open_temporary() {
-  std::error_code missing;
-  std::string name = std::filesystem::temp_directory_path(missing) / "heddle-XXXXXX";
-  errno = missing.value();
-  check(!missing);
+  const char* const folder = std::getenv("TMPDIR");
+  std::string name =
+      std::filesystem::path(folder == nullptr || *folder == '\0' ? "/tmp" : folder) / "heddle-XXXXXX";
   const int descriptor = mkstemp(name.data());
   check(descriptor >= 0);
   unlink(name.c_str());
   std::FILE* const file = fdopen(descriptor, "w+b");
   check(file != nullptr);
   return file;
+}
+
+bool lies_in_memory(std::FILE* file) {
+  struct statfs system{};
+  return fstatfs(fileno(file), &system) == 0 &&
+         (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
 }
 
 }  // namespace
@@ -44,7 +51,11 @@ void RootLog::append(std::span<const Root> roots) {
 }
 
 void RootLog::spill() {
-  if (!file_) file_.reset(open_temporary());
+  if (!file_) {
+    file_.reset(open_temporary());
+    if (lies_in_memory(file_.get())) charge_ = std::make_unique<MemoryCharge>();
+  }
+  if (charge_) charge_->add(newest_.size() * sizeof(Root));
   check(fseeko(file_.get(), 0, SEEK_END) == 0);
   check(std::fwrite(newest_.data(), sizeof(Root), newest_.size(), file_.get()) == newest_.size());
   check(std::fflush(file_.get()) == 0);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "checker/store/memory.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {
@@ -27,6 +28,7 @@ class RootLog {
   void spill();
 
   std::unique_ptr<std::FILE, Close> file_;
+  std::unique_ptr<MemoryCharge> charge_;  ///< If the file system keeps the file in memory.
   std::size_t spilled_ = 0;
   std::vector<Root> newest_;
 };

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
 #include "frontend/compile/check/check.hpp"
 #include "frontend/compile/lower/lower.hpp"
 #include "frontend/passes/passes.hpp"
@@ -80,12 +81,24 @@ void enclose(Stmt& body, Section section) {
   row.erase(first + 1, end);
 }
 
+Section body_named(const syntax::Model& model, const std::string& name) {
+  std::vector<std::string> known;
+  for (const syntax::Function& function : model.functions) {
+    if (known.emplace_back(function.name.text) == name) return stretch_of(function.body->place);
+  }
+  for (const syntax::Thread& thread : model.threads) {
+    if (known.emplace_back(thread.name.text) == name) return stretch_of(thread.body->place);
+  }
+  throw InputError("`--within` names `" + name + "`, which is no function or thread of the model" +
+                   did_you_mean(name, known));
+}
+
 }  // namespace
 
-Outline::Outline(const Source& text, CompileOptions options)
-    : source(text), options_(std::move(options)), model_(syntax::parse(text)) {
+Outline::Outline(const Source& text, CompileOptions options, const std::vector<std::string>& within)
+    : source(text), options_(std::move(options)), model_(syntax::parse(text)), statements_(model_) {
   for (Stmt* const body : bodies_of(model_)) add_rows(*body);
-  std::ranges::sort(beginnings_);
+  for (const std::string& name : within) scope_.push_back(body_named(model_, name));
 }
 
 void Outline::add_rows(Stmt& body) {
@@ -96,7 +109,7 @@ void Outline::add_rows(Stmt& body) {
   }
   if (!row.empty()) rows_.emplace_back(row.begin(), row.end());
   for (Stmt* const stmt : row) {
-    beginnings_.push_back(stmt->place.begin);
+    statements_.add(*stmt);
     for (Stmt* const inner : bodies_of(*stmt)) add_rows(*inner);
   }
 }
@@ -114,6 +127,8 @@ std::optional<Section> Outline::section_over(Section stretch) const {
 }
 
 bool Outline::is_allowed(Section section) {
+  const auto holds_it = [&](Section body) { return body.holds(section); };
+  if (!scope_.empty() && std::ranges::none_of(scope_, holds_it)) return false;
   const auto [entry, is_new] = allowed_.try_emplace(section, true);
   if (!is_new) return entry->second;
   Sections alone;
@@ -153,11 +168,9 @@ LineRange Outline::lines_of(Section section) const {
 }
 
 std::size_t Outline::statements_in(const Sections& sections) const {
-  std::ptrdiff_t count = 0;
-  for (const Section section : sections.all())
-    count += std::ranges::lower_bound(beginnings_, section.end) -
-             std::ranges::lower_bound(beginnings_, section.begin);
-  return static_cast<std::size_t>(count);
+  std::size_t count = 0;
+  for (const Section section : sections.all()) count += statements_.in(section);
+  return count;
 }
 
 syntax::Model Outline::model_with(const Sections& sections) const {

@@ -4,10 +4,12 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "checker/result/repair.hpp"
 #include "checker/synthesis/section.hpp"
+#include "checker/synthesis/statement_count.hpp"
 #include "frontend/compile/compile.hpp"
 #include "frontend/syntax/tree.hpp"
 
@@ -19,8 +21,9 @@ class Outline {
   /// The statements of a block, or the one that an `if` or a loop has in place of a block.
   using Row = std::vector<const syntax::Stmt*>;
 
-  /// The model must compile.
-  Outline(const Source& text, CompileOptions options);
+  /// The model must compile. If `within` names functions or threads, sections are allowed only in their text;
+  /// an unknown name throws `InputError`.
+  Outline(const Source& text, CompileOptions options, const std::vector<std::string>& within = {});
 
   /// The least section that holds a stretch of text.
   [[nodiscard]] std::optional<Section> section_over(Section stretch) const;
@@ -29,9 +32,11 @@ class Outline {
   /// Each statement, and each two neighbours. A set of sections can only grow by one of these.
   [[nodiscard]] std::vector<Section> smallest_sections() const;
 
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
   /// The statements of the section's row, from its first one on.
   [[nodiscard]] std::span<const syntax::Stmt* const> row_from(Section section) const;
   [[nodiscard]] LineRange lines_of(Section section) const;
+  /// Nested ones count too, and for each call those of every function that it may run.
   [[nodiscard]] std::size_t statements_in(const Sections& sections) const;
 
   /// The model with each section as an `atomic` block, whose place is that of the section. It is ready to
@@ -48,8 +53,9 @@ class Outline {
 
   CompileOptions options_;
   syntax::Model model_;
-  std::vector<Row> rows_;                  ///< Inner ones after those around them.
-  std::vector<std::uint32_t> beginnings_;  ///< Of all their statements, sorted.
+  std::vector<Row> rows_;       ///< Inner ones after those around them.
+  std::vector<Section> scope_;  ///< The bodies that `within` names.
+  StatementCount statements_;
   std::map<Section, bool> allowed_;
 };
 

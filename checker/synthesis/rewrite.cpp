@@ -195,6 +195,23 @@ class Rewriter {
     return name;
   }
 
+  /// An array's size, as it can be written at the end of the section. If a local that is declared by then
+  /// hides a name in it, its value is saved before the section.
+  std::string bound_for(const syntax::Expr& size, const std::string& array, Section section) {
+    std::string text(outline_.source.slice(size.place));
+    const auto is_named = [&](const Variable& local) {
+      return local.name.place.begin < section.end && mentions(stretch_of(size.place), local);
+    };
+    for (const syntax::Stmt* const stmt : outline_.row_from(section)) {
+      const auto* const declare = std::get_if<syntax::Declare>(&stmt->node);
+      if (declare == nullptr || std::ranges::none_of(declare->variables, is_named)) continue;
+      std::string saved = fresh_name(array + "_size");
+      before_.push_back(fmt::format("int {} = {};", saved, text));
+      return saved;
+    }
+    return text;
+  }
+
   /// The declaration stays, and its last value is carried to one of the same name after the block.
   void copy_out(const Variable& variable, Section section) {
     const std::string& name = variable.name.text;
@@ -203,7 +220,7 @@ class Rewriter {
     std::string indices;
     for (const syntax::ExprPtr& size : variable.dimensions) {
       const std::string counter = fresh_name("i");
-      loops += fmt::format("for ({} : {}) ", counter, outline_.source.slice(size->place));
+      loops += fmt::format("for ({} : {}) ", counter, bound_for(*size, name, section));
       indices += fmt::format("[{}]", counter);
     }
     before_.push_back(declaration(variable, carrier) + ";");

@@ -30,13 +30,13 @@ bool is_own_fault(const Round& round) {
 class Synthesiser {
  public:
   Synthesiser(const Inquiry& inquiry, const SynthesisOptions& options, const Verifier& verify,
-              Synthesis& found)
+              bool yields_to_alarms, Synthesis& found)
       : inquiry_(inquiry),
         options_(options),
         verify_(verify),
         found_(found),
-        outline_(inquiry.source, options.compile),
-        prover_(options.domain, verify),
+        outline_(inquiry.source, options.compile, options.within),
+        prover_(options.domain, verify, yields_to_alarms),
         candidates_(outline_, inquiry.watch) {}
 
   void run() {
@@ -48,7 +48,11 @@ class Synthesiser {
       explain_failure();
       return;
     }
-    if (options_.rechecks_text) recheck(found_.repairs.front());
+    if (partial_proof_) {
+      found_.result.stopped = partial_proof_->stopped;
+      found_.result.holds.clear();
+      found_.result.notes = partial_proof_->notes;
+    }
     if (alarm_) {
       found_.result.notes.emplace_back(
           "a smaller or another set of sections may do too: some were dropped after an alarm that may be "
@@ -76,7 +80,8 @@ class Synthesiser {
     const Attempt* alarmed = nullptr;
     for (const Attempt& attempt : attempts) {
       count(attempt.result);
-      if (attempt.alarm) alarmed = &attempt;
+      // An alarm of parity alone says the least about where the fault lies.
+      if (attempt.alarm && (alarmed == nullptr || attempt.domain != Domain::Parity)) alarmed = &attempt;
       found_.rounds.push_back({.sections = lines_of(sections.all()),
                                .domain = attempt.domain,
                                .choice = &attempt == &attempts.back() ? Choice::Stop : Choice::Refine,
@@ -87,11 +92,12 @@ class Synthesiser {
     }
     const Result& result = attempts.back().result;
     if (result.violation) {
+      require_whole_story(*result.violation);
       const Inquiry failed = attempts.back().variant ? inquiry.of(*attempts.back().variant) : inquiry;
       avoid(sections, clause_of(*result.violation, failed, sections));
       return;
     }
-    if (!result.stopped) {
+    if (!result.stopped || attempts.back().is_partial_proof) {
       accept(sections, attempts.back());
       return;
     }
@@ -100,9 +106,21 @@ class Synthesiser {
       throw Stopped(*result.stopped);
     }
     alarm_ = alarmed->result;
+    if (!sections.all().empty()) {
+      const std::string setting = fmt::format("with {} atomic, ", lines_text(lines_of(sections.all())));
+      alarm_->stopped =
+          Stopped(Stop::Imprecise, setting + alarm_->stopped.value_or(Stopped(Stop::Imprecise)).detail);
+      for (std::string& note : alarm_->notes) note.insert(0, "in the repaired model, " + setting);
+    }
     found_.rounds.back().run = domain::tell_alarm(*alarmed->alarm, inquiry.source);
     found_.rounds.back().is_alarm = true;
     avoid(sections, clause_of(*alarmed->alarm, sections));
+  }
+
+  /// No clause can be learnt from a run that a limit has kept from being told.
+  void require_whole_story(const Violation& violation) const {
+    inquiry_.watch.poll();
+    if (violation.kind != Kind::Vacuous && !violation.story.execution.program) throw Stopped(Stop::Memory);
   }
 
   void accept(const Sections& sections, const Attempt& proof) {
@@ -110,10 +128,16 @@ class Synthesiser {
     if (found_.repairs.empty()) {
       found_.result.holds = proof.result.holds;
       found_.result.notes = proof.result.notes;
+      found_.result.unchecked = proof.result.unchecked;
     }
+    if (proof.is_partial_proof && !partial_proof_) partial_proof_ = proof.result;
+    // The sections are proved. Their text is shown only once it has passed too.
+    Repair& repair = found_.repairs.emplace_back(Repair{
+        lines_of(sections.all()), outline_.statements_in(sections), proof.domain, proof.result.unchecked});
     Rewriting rewriting = rewrite(outline_, sections, inquiry_.program.semantics.report_leaks);
-    found_.repairs.push_back({lines_of(sections.all()), outline_.statements_in(sections), proof.domain,
-                              std::move(rewriting.text), std::move(rewriting.diff)});
+    if (!sections.all().empty()) recheck(rewriting.text, proof.domain);
+    repair.text = std::move(rewriting.text);
+    repair.diff = std::move(rewriting.diff);
     candidates_.add({.premise = sections});
   }
 
@@ -183,22 +207,23 @@ class Synthesiser {
             ? "no section can prevent this"
             : fmt::format("sections can prevent this run, but with each set of them another fails ({})",
                           listed(std::vector(kinds.begin(), kinds.end()), "or")));
-    result.notes.emplace_back("it is a fault of ordering or logic, not of missing atomicity");
+    result.notes.push_back(options_.within.empty()
+                               ? "it is a fault of ordering or logic, not of missing atomicity"
+                               : fmt::format("only sections within {} were tried", listed(options_.within)));
     if (!worst->sections.empty())
       result.notes.push_back(
           fmt::format("this run is with {} atomic, against other faults", lines_text(worst->sections)));
   }
 
-  void recheck(const Repair& repair) {
-    if (repair.sections.empty()) return;
-    const Source text(inquiry_.source.name(), repair.text);
+  void recheck(const std::string& repaired, Domain domain) {
+    const Source text(inquiry_.source.name(), repaired);
     ir::Program program;
     try {
       program = outline_.program_of(text);
     } catch (const InputError& error) {
       throw Stopped(Stop::Size, fmt::format("the repaired text does not compile ({})", error.what()));
     }
-    const Result result = Prover(repair.domain, verify_)
+    const Result result = Prover(domain, verify_)
                               .check({text, program, inquiry_.watch, inquiry_.reductions, inquiry_.search})
                               .back()
                               .result;
@@ -214,7 +239,8 @@ class Synthesiser {
   Outline outline_;
   Prover prover_;
   HittingSets candidates_;
-  std::optional<Result> alarm_;  ///< Of the last candidate that was dropped without a real violation.
+  std::optional<Result> alarm_;          ///< Of the last candidate that was dropped without a real violation.
+  std::optional<Result> partial_proof_;  ///< The first that `auto` has had to settle for.
 };
 
 }  // namespace
@@ -224,8 +250,15 @@ namespace heddle {
 
 Synthesis synthesise(const Inquiry& inquiry, const SynthesisOptions& options, const Verifier& verify) {
   Synthesis found;
-  if (const std::optional stopped =
-          until_stopped([&] { synthesis::Synthesiser(inquiry, options, verify, found).run(); })) {
+  const std::optional stopped = until_stopped([&] {
+    synthesis::Synthesiser(inquiry, options, verify, true, found).run();
+    if (options.domain != Domain::Auto || !found.repairs.empty() || !found.result.alarm) return;
+    // Avoiding the alarms has led to no repair, so the concrete search must settle them, however long it
+    // takes.
+    found.result = {.effort = found.result.effort};
+    synthesis::Synthesiser(inquiry, options, verify, false, found).run();
+  });
+  if (stopped) {
     found.result.stopped = stopped;
     found.result.holds.clear();
   }

@@ -10,7 +10,7 @@ struct SynthesisOptions {
   CompileOptions compile;  ///< Those that gave the inquiry's program.
   Domain domain = Domain::Auto;
   bool lists_all = false;
-  bool rechecks_text = false;  ///< Compile and check the text of the first repair, before it is written.
+  std::vector<std::string> within;  ///< The functions and threads in which sections may lie; empty for all.
 };
 
 /// Finds the minimal sets of atomic sections with which a model passes `verify`. docs/fix.md has the method.

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 #include <utility>
+
+#include "checker/traces/regions.hpp"
 
 namespace heddle::traces {
 namespace {
@@ -18,15 +19,18 @@ bool is_local_path(const PathDetail& path) { return std::ranges::all_of(path.eve
 
 }  // namespace
 
-ActionGraph::ActionGraph(const ir::Program& program, Alphabet& alphabet, bool shows_tries, Watch& watch,
+ActionGraph::ActionGraph(const ir::Program& program, Alphabet& alphabet, Options options, Watch& watch,
                          Effort& effort)
     : system_(program, {}, watch),
       expander_(system_),
-      notation_(system_, alphabet, shows_tries),
-      shows_tries_(shows_tries),
+      notation_(system_, alphabet, options.shows_tries),
+      merges_(system_, options.shows_tries),
+      codec_(program, system_.code),
+      options_(options),
       effort_(effort) {
   vertices_[intern(std::array<Word, 1>{})].phase = Phase::Done;
   key_ = expander_.engine.initial_state();
+  key_.push_back(0);
   ObjectNumbers(system_).pack(key_, expander_.engine.collector, 0);
   intern(key_);
 }
@@ -45,12 +49,20 @@ ActionGraph::Node ActionGraph::intern(Words key) {
   return node;
 }
 
-/// Gives the node's state, and makes it the current one.
-Words ActionGraph::load(Node node) {
+/// Makes the node the current one.
+void ActionGraph::load(Node node) {
   const Words key = keys_[node + 1];
   state_.assign(key.begin(), key.begin() + key[0]);
-  numbers_ = key.subspan(key[0]);
-  return key.first(key[0]);
+  const Words pairs = key.subspan(key[0] + 1, key[key[0]]);
+  commitments_.clear();
+  for (std::size_t at = 0; at < pairs.size(); at += 2) commitments_[pairs[at]] = pairs[at + 1];
+  numbers_ = key.subspan(key[0] + 1 + pairs.size());
+}
+
+Commitments ActionGraph::commitments_after(Address thread) const {
+  Commitments rest = commitments_;
+  rest.erase(thread);
+  return rest;
 }
 
 // Local steps are followed depth first. One that leads back to an open node closes a loop, and a thread in
@@ -77,22 +89,41 @@ void ActionGraph::expand(Node node) {
   load(node);
   Vertex& vertex = vertices_[node];
   vertex.phase = Phase::Open;
-  const std::optional race = expander_.inspect(state_);
+  static_cast<void>(expander_.inspect(state_));  // Which races abort is for the merges to say.
   if (expander_.is_final() && !system_.is_initialising(state_)) {
     vertex.edges.push_back({Alphabet::silent, end});
     return;
   }
+  if (std::ranges::any_of(expander_.moves(), [&](const Move& move) { return is_at_dead_end(move.thread); }))
+    return;
   for (const Move& move : expander_.moves()) {
     vertex.is_passing = take_local_step(node, move.thread);
     if (vertex.is_passing) return;
   }
-  if (race) {
-    vertex.edges.push_back({Alphabet::abort, end});
-    if (!race_) race_ = {node, *race};
+  if (options_.may_race && !system_.is_initialising(state_)) {
+    follow_merges(node);
     return;
   }
   for (const Move& move : expander_.moves()) take_step(node, move.thread);
-  if (!failure_) note_failure(node);
+}
+
+bool ActionGraph::is_at_dead_end(Address thread) {
+  Thread unpacked;
+  codec_.unpack(system_.chunk(state_[thread]), unpacked);
+  return is_dead_end(*unpacked.stack.frames.back().site->instruction);
+}
+
+void ActionGraph::follow_merges(Node node) {
+  using What = MergeTree::Next::What;
+  const MergeTree::Next next = merges_.next(state_, expander_.moves(), commitments_);
+  if (next.what == What::Abort) vertices_[node].edges.push_back({Alphabet::abort, end});
+  if (next.what == What::Act) take_step(node, next.thread);
+  for (const MergeTree::Choice choice : next.choices) {
+    Commitments more = commitments_;
+    more[choice.thread] = choice.merges;
+    draft_ = state_;
+    link(node, {}, ObjectNumbers(system_, numbers_), more);
+  }
 }
 
 /// Says whether the thread's step is local and closes no loop, so that no other need be taken.
@@ -118,16 +149,18 @@ void ActionGraph::take_step(Node node, Address thread) {
   for (std::size_t i = 0; i < step.paths.size(); ++i) {
     if ((step.paths[i].flags & Path::fault) == 0) follow(node, thread, step.paths[i], detail.paths[i]);
   }
-  if (shows_tries_ && !system_.is_initialising(state_)) add_tries(node, thread, detail);
+  has_cut_ = has_cut_ || (step.flags & Path::cut) != 0;
+  if (options_.shows_tries && !system_.is_initialising(state_)) add_tries(node, thread, detail);
 }
 
 void ActionGraph::add_tries(Node node, Address thread, const StepDetail& detail) {
   const auto add_loop = [&](const PathDetail& path, auto spell) {
     ObjectNumbers objects(system_, numbers_);
     const Trace actions = (notation_.*spell)(path, objects);
-    if (actions.empty()) return;
+    // A try for a local resource has no name, but the merges inside its block have still chosen it.
+    if (actions.empty() && !commitments_.contains(thread)) return;
     draft_ = state_;
-    link(node, thread, actions, objects);
+    link(node, actions, objects, commitments_after(thread));
   };
   for (const PathDetail& path : detail.blocked) add_loop(path, &Notation::failed_entry);
   // The environment of an open program may hold any lock.
@@ -135,35 +168,25 @@ void ActionGraph::add_tries(Node node, Address thread, const StepDetail& detail)
   if (system_.program.semantics.open && !any.empty()) add_loop(any.front(), &Notation::failed_try);
 }
 
-void ActionGraph::note_failure(Node node) {
-  const bool progresses = std::ranges::any_of(
-      expander_.moves(), [](const Move& move) { return (move.step->flags & Path::progress) != 0; });
-  if (const std::optional fault = expander_.find_fault()) {
-    failure_ = {node, *fault};
-  } else if (!progresses && !expander_.is_cut() && is_deadlock(expander_.engine, state_)) {
-    failure_ = {node, {Finding::Source::Deadlock}};
-  }
-}
-
 ActionGraph::Node ActionGraph::follow(Node node, Address thread, const Path& path, const PathDetail& told) {
   take(draft_ = state_, path);
   ObjectNumbers objects(system_, numbers_);
   const bool is_shown = !system_.is_initialising(state_) && (path.flags & Path::cut) == 0;
-  return link(node, thread, is_shown ? notation_.actions(told, draft_, objects) : Trace{}, objects);
+  return link(node, is_shown ? notation_.actions(told, draft_, objects) : Trace{}, objects,
+              commitments_after(thread));
 }
 
 /// Adds a way by some actions to the node of `draft_`, and gives that node.
-ActionGraph::Node ActionGraph::link(Node node, Address thread, const Trace& actions,
-                                    const ObjectNumbers& objects) {
+ActionGraph::Node ActionGraph::link(Node node, const Trace& actions, const ObjectNumbers& objects,
+                                    const Commitments& commitments) {
   system_.watch.poll();
   ++effort_.transitions;
   key_ = expander_.engine.collector.collect(draft_);
-  objects.pack(key_, expander_.engine.collector, draft_.size());
+  const Collector& collector = expander_.engine.collector;
+  key_.push_back(static_cast<Word>(2 * commitments.size()));
+  for (const auto& [thread, merges] : commitments) key_.insert(key_.end(), {collector.moved(thread), merges});
+  objects.pack(key_, collector, draft_.size());
   const Node target = intern(key_);
-  if (Vertex& vertex = vertices_[target]; target != start && vertex.parent == end) {
-    vertex.parent = node;
-    vertex.mover = thread;
-  }
   Node next = target;
   for (std::size_t i = actions.size(); i > 1; --i) {
     const Edge edge{actions[i - 1], next};
@@ -172,28 +195,6 @@ ActionGraph::Node ActionGraph::link(Node node, Address thread, const Trace& acti
   }
   vertices_[node].edges.push_back({actions.empty() ? Alphabet::silent : actions.front(), next});
   return target;
-}
-
-std::optional<Route> ActionGraph::route_to_violation() {
-  const std::optional<Sighting>& sighting = race_ ? race_ : failure_;
-  if (!sighting) return std::nullopt;
-  Engine& engine = expander_.engine;
-  Route route{.finding = sighting->finding};
-  for (Node node = sighting->node; node != start; node = vertices_[node].parent) {
-    const Vertex& vertex = vertices_[node];
-    const Words wanted = load(node);
-    // A failed try only names objects.
-    if (std::ranges::equal(wanted, load(vertex.parent))) continue;
-    engine.stepper.forget_recent();
-    const std::span<const Path> paths = engine.stepper.step(state_, vertex.mover).paths;
-    const auto taken = std::ranges::find_if(paths, [&](const Path& path) {
-      return (path.flags & Path::fault) == 0 && std::ranges::equal(engine.successor(state_, path), wanted);
-    });
-    if (taken == paths.end()) throw std::logic_error("an edge of the action graph is no step");
-    route.hops.push_back({vertex.mover, static_cast<std::uint32_t>(taken - paths.begin())});
-  }
-  std::ranges::reverse(route.hops);
-  return route;
 }
 
 }  // namespace heddle::traces

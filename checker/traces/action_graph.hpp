@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <deque>
 #include <memory_resource>
-#include <optional>
 #include <vector>
 
 #include "checker/explore/expander.hpp"
 #include "checker/result/result.hpp"
 #include "checker/store/interner.hpp"
+#include "checker/traces/merge_tree.hpp"
 #include "checker/traces/notation.hpp"
 
 namespace heddle::traces {
@@ -29,17 +29,18 @@ class ActionGraph {
     Node to = end;
   };
 
-  /// It adds its states and transitions to `effort`.
-  ActionGraph(const ir::Program& program, Alphabet& alphabet, bool shows_tries, Watch& watch, Effort& effort);
+  struct Options {
+    bool shows_tries = false;
+    /// If not, all ways to nest the merges give the same traces, and any thread may simply move next.
+    bool may_race = true;
+  };
+
+  /// The program must have no properties. It adds its states and transitions to `effort`.
+  ActionGraph(const ir::Program& program, Alphabet& alphabet, Options options, Watch& watch, Effort& effort);
 
   [[nodiscard]] const std::vector<Edge>& edges(Node node);
 
-  /// Whether an execution so far ends in a fault or a deadlock, and so has no trace.
-  [[nodiscard]] bool has_failure() const { return failure_.has_value(); }
-  [[nodiscard]] bool has_cut() const { return (expander_.sightings.path_flags & Path::cut) != 0; }
-  /// The way to the first race found, or else to the first failure.
-  [[nodiscard]] std::optional<Route> route_to_violation();
-  [[nodiscard]] System& system() { return system_; }
+  [[nodiscard]] bool has_cut() const { return has_cut_; }
 
  private:
   enum class Phase : std::uint8_t { New, Open, Done };
@@ -47,12 +48,6 @@ class ActionGraph {
     std::vector<Edge> edges;
     Phase phase = Phase::New;
     bool is_passing = false;  ///< Its edges are the paths of one local step.
-    Node parent = end;        ///< With `mover`, how it was first reached.
-    Address mover = 0;
-  };
-  struct Sighting {
-    Node node = end;
-    Finding finding;
   };
 
   void settle(Node root);
@@ -60,24 +55,29 @@ class ActionGraph {
   bool take_local_step(Node node, Address thread);
   void take_step(Node node, Address thread);
   void add_tries(Node node, Address thread, const StepDetail& detail);
-  void note_failure(Node node);
+  void follow_merges(Node node);
+  [[nodiscard]] bool is_at_dead_end(Address thread);
   Node follow(Node node, Address thread, const Path& path, const PathDetail& told);
-  Node link(Node node, Address thread, const Trace& actions, const ObjectNumbers& objects);
+  Node link(Node node, const Trace& actions, const ObjectNumbers& objects, const Commitments& commitments);
   Node intern(Words key);
-  Words load(Node node);
+  void load(Node node);
+  [[nodiscard]] Commitments commitments_after(Address thread) const;
 
   System system_;
   Expander expander_;
   Notation notation_;
-  bool shows_tries_;
+  MergeTree merges_;
+  ThreadCodec codec_;
+  Options options_;
   Effort& effort_;
-  /// A state and its `ObjectNumbers`; or 0, a label and a node, for a point between two actions of one step.
+  /// A state, the length of its commitments, those in pairs, and its `ObjectNumbers`; or 0, a label and a
+  /// node, for a point between two actions of one step.
   VectorSet keys_;
   std::deque<Vertex> vertices_;
-  std::optional<Sighting> race_;
-  std::optional<Sighting> failure_;
+  bool has_cut_ = false;
 
   State state_;
+  Commitments commitments_;
   Words numbers_;
   State draft_;
   State key_;

@@ -1,15 +1,13 @@
 #include "checker/traces/granularity.hpp"
 
 #include <algorithm>
-#include <set>
+#include <span>
 #include <utility>
 
 #include "frontend/passes/passes.hpp"
 
 namespace heddle::traces {
 namespace {
-
-using Row = std::vector<Scalar>;
 
 ir::Program in_words(ir::Program program) {
   program.semantics.granularity = ir::Granularity::Word;
@@ -32,22 +30,10 @@ Inquiry about(const Inquiry& inquiry, const ir::Program& program) {
 
 bool has_race(const Result& result) { return result.violation && result.violation->kind == Kind::Race; }
 
-Outcomes without(Outcomes outcomes, const Outcomes& others) {
-  const std::set<Row> gone(others.rows.begin(), others.rows.end());
-  std::erase_if(outcomes.rows, [&](const Row& row) { return gone.contains(row); });
-  return outcomes;
-}
-
-std::int64_t number_of(const ir::Program& program, ir::Type type, const Scalar& value) {
-  if (type.kind == ir::TypeKind::Int) return std::get<std::int64_t>(value);
-  if (type.kind == ir::TypeKind::Bool) return std::get<bool>(value) ? 1 : 0;
-  const std::vector<std::string>& names = program.enums[type.index].values;
-  return std::ranges::find(names, std::get<std::string>(value)) - names.begin();
-}
-
 /// Adds a `final` property that is false for just this outcome. It reads every variable, so it also fails
 /// where a value does not fit in 32 bits.
-ir::Program forbidding(ir::Program program, const std::vector<Index>& variables, const Row& outcome) {
+ir::Program forbidding(ir::Program program, const std::vector<Index>& variables,
+                       std::span<const std::int64_t> outcome) {
   using ir::Op;
   using ir::Operand;
   constexpr ir::Type boolean{ir::TypeKind::Bool};
@@ -60,7 +46,7 @@ ir::Program forbidding(ir::Program program, const std::vector<Index>& variables,
   for (const Index index : variables) {
     const ir::Variable& variable = program.variables[index];
     for (std::int32_t element = 0; std::cmp_less(element, variable.size); ++element) {
-      const std::int64_t wanted = number_of(program, variable.type, *value++);
+      const std::int64_t wanted = *value++;
       const Operand narrow = Operand::constant(static_cast<std::int32_t>(wanted));
       code.push_back({Op::Load, seen, index, {Operand::constant(0), Operand::constant(element)}});
       code.push_back({.op = Op::NotEqual, .out = seen, .in = {Operand::slot(seen), narrow}});
@@ -77,8 +63,7 @@ ir::Program forbidding(ir::Program program, const std::vector<Index>& variables,
 
 std::optional<OutcomeStory> story_of_first(const Inquiry& inquiry, const std::vector<Index>& variables,
                                            const Outcomes& outcomes) {
-  const ir::Program program =
-      in_words(forbidding(unchecked(inquiry.program), variables, outcomes.rows.front()));
+  const ir::Program program = in_words(forbidding(unchecked(inquiry.program), variables, outcomes.row(0)));
   std::optional violation = check_safety(about(inquiry, program)).violation;
   if (!violation) return std::nullopt;
   return OutcomeStory{violation->kind == Kind::Final ? std::optional<std::size_t>(0) : std::nullopt,
@@ -98,14 +83,19 @@ GranularityResult compare_granularities(const Inquiry& inquiry, const std::vecto
   GranularityResult result{.word_bits = semantics.word_bits,
                            .reports_races = semantics.report_races,
                            .as_given = run_both(inquiry.program)};
-  if (has_race(result.as_given.access) || has_race(result.as_given.word))
-    result.unchecked = run_both(unchecked(inquiry.program));
-  const std::optional<Outcomes>& high = result.compared().access.outcomes;
-  const std::optional<Outcomes>& low = result.compared().word.outcomes;
-  if (!high || !low) return result;
-  result.only_access = without(*high, *low);
-  result.only_word = without(*low, *high);
-  if (!result.only_word.rows.empty()) result.example = story_of_first(inquiry, variables, result.only_word);
+  const std::optional stopped = until_stopped([&] {
+    if (has_race(result.as_given.access) || has_race(result.as_given.word))
+      result.unchecked = run_both(unchecked(inquiry.program));
+    const std::optional<Outcomes>& high = result.compared().access.outcomes;
+    const std::optional<Outcomes>& low = result.compared().word.outcomes;
+    if (!high || !low) return;
+    result.only_access = high->without(*low);
+    result.only_word = low->without(*high);
+    if (!result.only_word.empty()) result.example = story_of_first(inquiry, variables, result.only_word);
+  });
+  // Outcomes that were not compared count as not found.
+  Result& word = result.unchecked ? result.unchecked->word : result.as_given.word;
+  if (stopped && word.outcomes) word = {.stopped = stopped, .effort = word.effort};
   return result;
 }
 

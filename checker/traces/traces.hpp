@@ -18,8 +18,8 @@ struct Options {
 /// Throws `InputError` if the program has no traces under these options.
 void check_traceable(const ir::Program& program, const Options& options);
 
-/// A race is the violation if there is one; else a fault or a deadlock. Properties and leaks play no part,
-/// and nor do the inquiry's reductions.
+/// A race is the violation if a trace aborts; else a fault, a deadlock or, unless the program is open, a
+/// false invariant or `final` property. Other properties and leaks play no part.
 [[nodiscard]] TracesResult list_traces(const Inquiry& inquiry, const Options& options);
 
 /// Whether two programs have the same traces. The inquiries share their watch.

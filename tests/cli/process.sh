@@ -51,4 +51,39 @@ done
 
 expect 2 'cannot write' to_full_disk "$heddle" check "$work/small.hed"
 expect 2 'cannot write' to_closed_pipe "$heddle" check "$work/small.hed"
+
+# One budget covers the waiting for a pipe, at either end.
+mkfifo "$work/pipe"
+for command in check step test; do
+  expect 3 'time limit' timeout 10 "$heddle" "$command" "$work/pipe" --max-time 0.1
+done
+expect 3 interrupted timeout --preserve-status --signal INT --kill-after 5 0.3 "$heddle" check "$work/pipe"
+expect 3 'time limit' timeout 10 "$heddle" replay "$work/small.hed" "$work/pipe" --max-time 0.1
+expect 0 'not written' timeout 10 "$heddle" check "$work/small.hed" --html "$work/pipe" --max-time 0.5
+with_silent_input() { "$@" <>"$work/pipe"; }
+expect 3 'time limit' with_silent_input timeout 10 "$heddle" step "$work/small.hed" --max-time 0.2
+expect 3 'time limit' timeout 10 "$heddle" step "$work/endless.hed" --max-time 0.2 <<<run
+
+terminated_twice() {
+  "$@" &
+  sleep 0.3
+  kill $! && sleep 0.001 && kill $! 2>/dev/null
+  wait $!
+}
+expect 3 interrupted terminated_twice "$heddle" check "$work/endless.hed"
+
+expect 3 '300,000 states was passed' env TMPDIR= "$heddle" check "$work/endless.hed" --max-states 300000
+expect 0 '1 passed' "$heddle" test <(printf '// expect: check => verified\nthread T { }')
+expect 2 UTF-16 "$heddle" step "$work/small.hed" < <(printf '\xff\xfer\0u\0n\0')
+expect 2 UTF-16 "$heddle" replay "$work/small.hed" <(printf '\xff\xfe{\0}\0')
+
+# A report holds no second copy of its outcomes, in any form.
+model outcomes <<<'int x, y; thread T { x = choose(0..299); y = choose(0..499); }'
+expect 0 '"x":299,"y":499' capped -v 150000 "$heddle" outcomes "$work/outcomes.hed" --json --jobs 1
+
+lab=$(dirname "$0")/../../models/labs/bridge
+echo earlier >"$work/all.csv"
+"$heddle" grade "$lab/lab.hed" "$lab/solution.hed" --csv /dev/stdout >>"$work/all.csv"
+expect 0 earlier cat "$work/all.csv"
+expect 0 ,pass, cat "$work/all.csv"
 ((failures == 0))

@@ -91,7 +91,7 @@ TEST_CASE("a replay follows edits") {
   SUBCASE("that add a lock") {
     const Report report = after("  int seen = count;\n  count = seen + 1;",
                                 "  lock(m);\n  int seen = count;\n  count = seen + 1;\n  unlock(m);");
-    CHECK(report.verdict == Verdict::Verified);
+    CHECK(report.verdict == Verdict::Incomplete);
     CHECK(report.json["replay"] == "does-not-apply");
     CHECK(report.json["step"] == 3);
     CHECK(has(report.text, "waits for m, which Adder[0] holds"));

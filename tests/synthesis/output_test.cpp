@@ -103,13 +103,15 @@ TEST_CASE("a file is written whole or not at all") {
   const Scratch scratch;
   const std::string path = scratch.write("fixed.hed", "old");
   SUBCASE("there is no repair") {
-    const Report report = run_on("thread T { assert(false); }", {"fix", "-o", path});
+    const Report report = run_on("thread T { assert(false); }", {"fix", "-o", path, "--force"});
     CHECK(answer(report) == "assertion");
     CHECK(report.text.find("ordering or logic") != std::string::npos);
   }
-  SUBCASE("the model is bad") { CHECK(answer(run_on("thread {", {"fix", "-o", path})) == "error"); }
+  SUBCASE("the model is bad") {
+    CHECK(answer(run_on("thread {", {"fix", "-o", path, "--force"})) == "error");
+  }
   SUBCASE("a limit is reached") {
-    CHECK(answer(run_on(racy, {"fix", "--max-states", "1", "-o", path})) == "incomplete");
+    CHECK(answer(run_on(racy, {"fix", "--max-states", "1", "-o", path, "--force"})) == "incomplete");
   }
   SUBCASE("the path cannot be written") {
     for (const std::string& bad :
@@ -124,7 +126,7 @@ TEST_CASE("a file is written whole or not at all") {
     const rlimit small{8, usual.rlim_max};
     const auto handler = std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &small);
-    const Report report = run({"fix", model, "-o", path});
+    const Report report = run({"fix", model, "-o", path, "--force"});
     setrlimit(RLIMIT_FSIZE, &usual);
     static_cast<void>(std::signal(SIGXFSZ, handler));
     CHECK(report.text.find("cannot write") != std::string::npos);

@@ -39,6 +39,12 @@ Phrase region(char lock, const Phrase& body) {
           sequence(sequence(only({What::Acquire, lock}), body.traces), only({What::Release, lock}))};
 }
 
+/// `with lock when (tested == 1)`, without the visits that find the condition false.
+Phrase conditional_region(char lock, char tested, const Phrase& body) {
+  const Phrase entered = region(lock, {"", sequence(only({What::Read, tested, 1}), body.traces)});
+  return {fmt::format("with {} when ({} == 1) {{ {} }}", lock, tested, body.text), entered.traces};
+}
+
 Phrase resource(char lock, const Phrase& body) {
   return {fmt::format("resource {} in {{ {} }}", lock, body.text), hide(lock, body.traces)};
 }
@@ -81,7 +87,43 @@ class Author {
     }
   }
 
+  /// Any nesting of `||`, regions and local resources, with so many threads. A thread takes at most one lock
+  /// at a time, so no execution deadlocks.
+  Phrase nested(std::size_t threads, std::string locks) {
+    if (locks.size() < 3 && dice_.percent(25)) {
+      const char local = static_cast<char>('a' + locks.size());
+      return resource(local, nested(threads, locks + local));
+    }
+    if (threads == 1) return short_thread(locks);
+    const std::size_t on_left = 1 + dice_.below(threads - 1);
+    const Phrase left = nested(on_left, locks);
+    const Phrase both = beside(left, nested(threads - on_left, locks));
+    return dice_.percent(20) ? then(both, simple(1)) : both;
+  }
+
+  Phrase short_thread(const std::string& locks) {
+    const Phrase body = simple(1);
+    const char lock = dice_.percent(70) ? locks.back() : locks.front();
+    switch (dice_.below(8)) {
+      case 0:
+      case 1: return region(lock, body);
+      case 2: return conditional_region(lock, variable(), {});
+      case 3: return conditional(body, {});
+      case 4: return at_most_once(body);
+      default: return body;
+    }
+  }
+
  private:
+  /// A `while` whose second test ends it without a read.
+  Phrase at_most_once(const Phrase& body) {
+    const char tested = variable();
+    Traces traces = sequence(only({What::Read, tested, 1}), body.traces);
+    traces.merge(only({What::Read, tested, 0}));
+    return {fmt::format("{{ int n = 0; while (n < 1 && {} == 1) {{ {} n++; }} }}", tested, body.text),
+            traces};
+  }
+
   char variable() { return dice_.pick<char>({'x', 'y', 'z'}); }
 
   Phrase simple(std::size_t size) {
@@ -115,8 +157,8 @@ class Author {
 
 using Texts = std::set<std::string>;
 
-Texts denotation(const Phrase& phrase) {
-  const Json json = run_on(phrase.model(), {"traces", "--open", "0..1", "--limit", "1000000"}).json;
+Texts denotation(const std::string& model) {
+  const Json json = run_on(model, {"traces", "--open", "0..1", "--limit", "1000000"}).json;
   REQUIRE_MESSAGE(json.value("complete", false), json.dump());
   const Texts traces = json["traces"];
   CHECK(json["count"] == std::to_string(traces.size()));
@@ -134,27 +176,39 @@ TEST_CASE("the denotation of two threads is their fairmerge") {
     const Phrase phrase = Author(seed).two_sided();
     INFO("seed ", seed, "\n", phrase.model());
     const Texts wanted = texts(phrase.traces);
-    REQUIRE(denotation(phrase) == wanted);
+    REQUIRE(denotation(phrase.model()) == wanted);
     kinds.insert(aborts(wanted));
   }
   CHECK(kinds.size() == 2);
 }
 
-// A nested merge sees only one next action of its inner pair, so it can run on past a state with a race.
-TEST_CASE("three threads have the nested fairmerge, up to the first race") {
+TEST_CASE("any nesting of threads, regions and resources has the nested fairmerge") {
   std::set<bool> kinds;
-  for (std::uint64_t seed = 0; seed < seeds(150); ++seed) {
-    Author author(seed);
-    const Phrase pair = author.parallel(seed % 2 == 0 ? 1 : 3, "r");
-    const Phrase phrase = beside(pair, author.sequential(seed % 2 == 0 ? 3 : 1, "r"));
+  for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
+    const Phrase phrase = Author(seed).nested(seed % 5 == 0 ? 4 : 3, "r");
     INFO("seed ", seed, "\n", phrase.model());
     const Texts wanted = texts(phrase.traces);
-    const Texts got = denotation(phrase);
-    REQUIRE(aborts(got) == aborts(wanted));
-    REQUIRE((aborts(wanted) ? std::ranges::includes(wanted, got) : got == wanted));
+    REQUIRE(denotation(phrase.model()) == wanted);
     kinds.insert(aborts(wanted));
   }
   CHECK(kinds.size() == 2);
+}
+
+TEST_CASE("declared threads, and the branches of one `||`, nest to the left") {
+  for (std::uint64_t seed = 0; seed < seeds(60); ++seed) {
+    Author author(seed);
+    const Phrase a = author.short_thread("r");
+    const Phrase b = author.short_thread("r");
+    const Phrase c = author.short_thread("r");
+    INFO("seed ", seed, "\n", a.text, "\n", b.text, "\n", c.text);
+    const Texts wanted = texts(beside(beside(a, b), c).traces);
+    REQUIRE(
+        denotation(fmt::format("int x, y, z; mutex r; thread A {{ {} }} thread B {{ {} }} thread C {{ {} }}",
+                               a.text, b.text, c.text)) == wanted);
+    REQUIRE(denotation(
+                Phrase{fmt::format("{{ {} }} || {{ {} }} || {{ {} }};", a.text, b.text, c.text)}.model()) ==
+            wanted);
+  }
 }
 
 TEST_CASE("--equals finds a shortest trace that only one program has") {

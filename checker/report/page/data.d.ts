@@ -70,6 +70,8 @@ interface Exhibit {
   /** The first frame of the loop. */
   loop: number | null;
   /** The actions before the first frame. */
+  /** Lines of the source, and what to add to each: how this execution ran it. */
+  remarks: [number, string][];
   skipped: number;
   frames: Frame[];
 }

@@ -72,7 +72,9 @@ function showExhibits(page, main) {
   /** @param {number} index */
   const open = (index) => {
     tabs.forEach((tab, at) => (tab.ariaPressed = String(at === index)));
-    shown = exhibitView(page.exhibits[index], page);
+    const remarks = new Map(page.exhibits[index].remarks);
+    const source = page.source.map((line, at) => line + (remarks.get(at + 1) ?? ""));
+    shown = exhibitView(page.exhibits[index], { ...page, source });
     stage.replaceChildren(shown.root);
     shown.start();
   };
