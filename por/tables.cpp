@@ -35,7 +35,7 @@ bool may_stall(const Instructions& code) {
 Tables::Tables(const ir::Program& program, Reductions reductions, const Observers& observers)
     : program_(program),
       reductions_(reductions),
-      roles_(program, reductions.symmetry),
+      roles_(program, reductions.symmetry && !observers.lines),
       locations_(program),
       usage_(locations_.count()) {
   mark_observed(observers);

@@ -10,7 +10,7 @@
 #include "checker/cli/html_flag.hpp"
 #include "checker/cli/output_file.hpp"
 #include "checker/cli/saved_model.hpp"
-#include "checker/explore/nearest.hpp"
+#include "checker/explore/distinct.hpp"
 #include "checker/replay/follow.hpp"
 #include "checker/replay/peek.hpp"
 #include "checker/report/replay_report.hpp"

@@ -5,7 +5,7 @@
 namespace heddle::cli {
 
 Result verify(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes) {
-  return check_liveness(inquiry, check_safety(inquiry, outcomes));
+  return check_all(inquiry, outcomes);
 }
 
 }  // namespace heddle::cli

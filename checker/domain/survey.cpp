@@ -205,7 +205,7 @@ class Surveyor {
     for (const Address thread : threads) {
       Step& step = steps.emplace_back(teller_.step(scene, thread)).step;
       step.takes = 0;  // Its paths may take different locks.
-      moves.push_back({thread, &step});
+      moves.push_back({thread, scene.state[thread], &step});
     }
     if (const std::optional race = inquiry_.program.semantics.report_races ? find_race(moves) : std::nullopt)
       return Alarm{*race, Kind::Race};

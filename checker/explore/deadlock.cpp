@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "checker/explore/races.hpp"
+#include <algorithm>
 
 namespace heddle {
 namespace {
@@ -27,7 +28,7 @@ class Probe {
       state_.assign(node.begin(), node.begin() + node[0]);
       moves_.clear();
       for (const Address thread : Words(node).subspan(node[0]))
-        moves_.push_back({thread, &engine_.stepper.step(state_, thread)});
+        moves_.push_back({thread, state_[thread], &engine_.stepper.step(state_, thread)});
       if (engine_.system.program.semantics.report_races && find_race(moves_)) return true;
       for (const Move& move : moves_) {
         if (follow(*move.step)) return true;
@@ -90,16 +91,12 @@ bool progresses_soon(Engine& engine, State& state, Address thread) {
 // race takes two, and only a leak, an abort or a history can take more.
 bool is_deadlock(Engine& engine, State& state) {
   const System& system = engine.system;
-  std::vector<Address> threads;
-  bool progresses = false;
-  system.for_each_thread(state, [&](Address thread) {
-    if (progresses || state[thread] == ended_thread ||
-        (system.is_initialising(state) && thread != system.first_starter))
-      return;
-    progresses = progresses_soon(engine, state, thread);
-    if (!progresses) threads.push_back(thread);
-  });
-  if (progresses) return false;
+  std::vector<Move> moves;
+  static_cast<void>(engine.list_movers(state, moves));
+  if (std::ranges::any_of(moves, [&](const Move& move) { return progresses_soon(engine, state, move.thread); }))
+    return false;
+  std::vector<Address> threads(moves.size());
+  std::ranges::transform(moves, threads.begin(), &Move::thread);
 
   Probe probe(engine);
   for (const Address& thread : threads) probe.add(state, {&thread, 1});
@@ -114,6 +111,32 @@ bool is_deadlock(Engine& engine, State& state) {
     }
   }
   return !probe.finds_progress();
+}
+
+std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves) {
+  if (std::ranges::none_of(moves, [](const Move& move) { return move.step->waits_for != 0; })) return {};
+  const auto is_awaited_by = [&](const Step& step, const Move& other) {
+    return step.waits_for_thread ? other.thread == step.waits_for : engine.system.chunk(other.id).holds(step.waits_for);
+  };
+  const auto is_locked_out = [&](const Move* at) {
+    for (std::size_t links = 0; links <= moves.size(); ++links) {
+      const Step& step = *at->step;
+      // A lock that is free, or not there yet, has been taken by the blocked action itself.
+      if (step.waits_for == 0 || step.waits_for >= state.size() || state[step.waits_for] == 0) return false;
+      const auto next = std::ranges::find_if(moves, [&](const Move& other) { return is_awaited_by(step, other); });
+      if (next == moves.end()) return !step.waits_for_thread;
+      at = &*next;
+    }
+    return true;
+  };
+  std::vector<Address> threads;
+  bool is_awaited = false;
+  for (const Move& move : moves) {
+    if (!is_locked_out(&move)) continue;
+    threads.push_back(move.thread);
+    is_awaited = is_awaited || engine.facts[move.id].is_awaited;
+  }
+  return is_awaited ? threads : std::vector<Address>{};
 }
 
 }  // namespace heddle

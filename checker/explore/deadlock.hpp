@@ -1,11 +1,17 @@
 #pragma once
 
 #include "checker/machine/engine.hpp"
+#include <span>
+#include <vector>
 
 namespace heddle {
 
 /// Whether no real steps from a state, which is neither final nor cut, lead to progress or to a violation.
 /// It makes the engine forget its recent steps.
 [[nodiscard]] bool is_deadlock(Engine& engine, State& state);
+
+/// The threads among the moves that wait behind a cycle of locks and joins, or for a lock whose holder has
+/// ended. There are none unless one of them is no daemon.
+[[nodiscard]] std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves);
 
 }  // namespace heddle

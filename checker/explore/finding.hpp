@@ -1,18 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "checker/machine/step.hpp"
+#include "checker/machine/engine.hpp"
 
 namespace heddle {
-
-/// A thread and its next step.
-struct Move {
-  Address thread = 0;
-  const Step* step = nullptr;
-};
 
 /// One path of a thread's next step.
 struct Hop {
@@ -27,13 +20,17 @@ struct Finding {
     Leak,      ///< `hop` loses an object.
     Race,      ///< Between `hop.thread` and `other`.
     Property,  ///< `property` is false, or ends in a fault.
-    Deadlock,
+    Deadlock,  ///< No thread can make anything happen.
+    Stuck,     ///< A thread is stuck, while others may go on.
   };
 
   Source source = Source::Fault;
   Hop hop;
   Address other = 0;
   Index property = 0;
+
+  /// Whether it takes one more action, `hop`, past which no execution goes.
+  [[nodiscard]] bool is_action() const { return source == Source::Fault || source == Source::Leak; }
 };
 
 /// The way from the initial state to a violation, through the states of one system.

@@ -22,14 +22,14 @@ por::Footprint all_but_globals(const System& system) {
 }  // namespace
 
 // A thread's future covers the threads that it may spawn or abort, and its own steps tell nothing of those.
-Guess::Guess(System& system, GuessOptions options)
+Guess::Guess(System& system, const Thresholds& thresholds)
     : system_(system),
-      options_(options),
+      thresholds_(thresholds),
       may_begin_(system.setup.reductions.por && !system.tables.roles().has_spawns() &&
                  !system.tables.has_transactions()) {}
 
 bool Guess::begins(std::size_t states) {
-  if (states < options_.after_states || !std::exchange(may_begin_, false)) return false;
+  if (states < thresholds_.states_before_guessing || !std::exchange(may_begin_, false)) return false;
   try {
     take_samples();
   } catch (const Stopped& stopped) {
@@ -45,7 +45,7 @@ void Guess::take_samples() {
   std::mt19937_64 random;
   std::vector<const Move*> enabled;
   State state = expander.engine.initial_state();
-  for (std::size_t work = 0, length = 0; work < options_.steps; work += 1 + state.size() / 256) {
+  for (std::size_t work = 0, length = 0; work < thresholds_.steps_of_guess; work += 1 + state.size() / 256) {
     enabled.clear();
     if (++length < longest_run && !expander.inspect(state) && !expander.find_fault()) {
       for (const Move& move : expander.moves()) {
@@ -83,9 +83,9 @@ std::size_t Guess::count_moves(std::span<const por::Footprint> guess) {
   std::size_t count = 0;
   for (State& state : samples_) {
     if (expander.inspect(state)) continue;
-    expander.choose_threads(state);
-    count += static_cast<std::size_t>(
-        std::ranges::count_if(expander.moves(), [](const Move& move) { return !move.step->paths.empty(); }));
+    expander.choose_ample_set();
+    for (std::size_t index = 0; index < expander.moves().size(); ++index)
+      count += expander.is_chosen(index) && !expander.moves()[index].step->paths.empty() ? 1 : 0;
   }
   return count;
 }

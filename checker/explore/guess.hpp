@@ -5,20 +5,16 @@
 #include <vector>
 
 #include "checker/explore/expander.hpp"
+#include "checker/explore/options.hpp"
 
 namespace heddle {
-
-struct GuessOptions {
-  std::size_t after_states = 8192;  ///< A smaller search is not worth a guess.
-  std::size_t steps = 4096;         ///< Of the random runs that it rests on.
-};
 
 /// A guess at the globals that each role touches, for indices that the text leaves too open for `por`,
 /// such as those of a hash table. The search then tests the guess: a step outside it widens it, and the
 /// search starts again. docs/reductions.md says why a search that never meets such a step is complete.
 class Guess {
  public:
-  Guess(System& system, GuessOptions options);
+  Guess(System& system, const Thresholds& thresholds);
 
   /// By role. Empty unless the search is to rely on it.
   [[nodiscard]] std::span<const por::Footprint> footprints() const { return footprints_; }
@@ -35,7 +31,7 @@ class Guess {
   [[nodiscard]] std::size_t count_moves(std::span<const por::Footprint> guess);
 
   System& system_;
-  GuessOptions options_;
+  Thresholds thresholds_;
   bool may_begin_;
   int restarts_ = 0;
   std::vector<por::Footprint> footprints_;

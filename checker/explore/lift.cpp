@@ -23,6 +23,15 @@ Lift::Lift(System& reduced, Simulator& simulator)
   rename(state_.size());
 }
 
+Lift::Lift(Simulator& simulator)
+    : engine_(simulator.system()),
+      simulator_(simulator),
+      state_(engine_.collector.collect(simulator.state())),
+      plain_(simulator.state().size()) {
+  std::iota(plain_.begin(), plain_.end(), 0);
+  rename(plain_.size());
+}
+
 void Lift::rename(std::size_t old_length) {
   std::vector<Address> renamed(state_.size());
   for (Address address = 1; address < old_length; ++address) {
@@ -51,6 +60,7 @@ std::size_t Lift::same_path(const ToldStep& told, Hop hop) {
 }
 
 void Lift::follow(Hop hop) {
+  engine_.system.watch.poll();
   memory_.release();
   const ToldStep told = tell(hop.thread);
   const std::size_t index = same_path(told, hop);
@@ -147,10 +157,11 @@ void Lift::meet(Address first, Address second) {
 }
 
 Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
+  const Reprieve reprieve(reduced.watch);
   Lift lift(reduced, simulator);
   for (const Hop hop : route.hops) lift.follow(hop);
   const Finding& finding = route.finding;
-  if (finding.source == Finding::Source::Fault || finding.source == Finding::Source::Leak)
+  if (finding.is_action())
     lift.follow(finding.hop);
   if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
   return lift.schedule();

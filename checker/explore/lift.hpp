@@ -12,7 +12,10 @@ namespace heddle {
 /// If the two ever disagree, that is a fault in heddle, and it throws `std::logic_error`.
 class Lift {
  public:
+  /// From the initial state.
   Lift(System& reduced, Simulator& simulator);
+  /// From the simulator's state, through the normal forms of its own system.
+  explicit Lift(Simulator& simulator);
 
   void follow(Hop hop);
   /// Takes two threads whose next steps race up to the first accesses that do.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "checker/explore/replay.hpp"
+#include "checker/explore/stuck.hpp"
 
 namespace heddle {
 
@@ -22,24 +22,16 @@ struct Mark {
 /// One of the violations that a state shows.
 struct Offence {
   Mark mark;
+  Place place;  ///< Of what fails, or of one of the threads.
   Finding finding;
   std::optional<std::pair<Access, Access>> race;
 
-  /// Whether it takes one more action, `finding.hop`, past which no execution goes.
-  [[nodiscard]] bool is_action() const {
-    return finding.source == Finding::Source::Fault || finding.source == Finding::Source::Leak;
-  }
+  [[nodiscard]] bool is_action() const { return finding.is_action(); }
 };
-
-/// The threads that may be asked for a step. There are none in a final state.
-[[nodiscard]] std::vector<Address> running_threads(Engine& engine, const State& state);
 
 /// Every violation of a state, where `Expander` stops at the first. It makes the engine forget its recent
 /// steps.
-[[nodiscard]] std::vector<Offence> offences_of(Engine& engine, State state);
-
-/// Gives the successors of a state in spite of its violations, but for those of a fault or a leak.
-void expand_past_offences(Engine& engine, State& state, const std::function<void(Hop, Words)>& emit);
+[[nodiscard]] std::vector<Offence> offences_of(Engine& engine, State state, StuckBudget budget = {});
 
 /// An offence of the simulator's state, which `schedule` has led to.
 [[nodiscard]] Failure failure_of(const Simulator& simulator, Schedule schedule, const Offence& offence);
@@ -53,6 +45,6 @@ void expand_past_offences(Engine& engine, State& state, const std::function<void
 
 /// As `replay`, but it runs past races and false properties, and only this violation counts.
 [[nodiscard]] std::optional<Failure> replay_to(Simulator& simulator, const Schedule& schedule,
-                                               const Mark& mark);
+                                               const Mark& mark, StuckBudget& budget);
 
 }  // namespace heddle

@@ -16,8 +16,10 @@ std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours,
 }
 
 std::optional<Finding> find_race(std::span<const Move> moves) {
+  AccessMasks earlier;
   for (std::size_t second = 1; second < moves.size(); ++second) {
     const Step& b = *moves[second].step;
+    if (!(earlier |= moves[second - 1].step->access_masks).may_race_with(b.access_masks)) continue;
     for (const Move& first : moves.first(second)) {
       const Step& a = *first.step;
       if (!a.access_masks.may_race_with(b.access_masks) || (a.takes != 0 && a.takes == b.takes)) continue;

@@ -12,7 +12,8 @@ Kind kind_of(Simulator& simulator, const Finding& finding) {
   switch (finding.source) {
     case Finding::Source::Leak: return Kind::Leak;
     case Finding::Source::Race: return Kind::Race;
-    case Finding::Source::Deadlock: return Kind::Deadlock;
+    case Finding::Source::Deadlock:
+    case Finding::Source::Stuck: return Kind::Deadlock;
     case Finding::Source::Fault:
       return fault_of(simulator.tell_step(simulator.number_of(finding.hop.thread)), finding.hop.path)
           .value_or(Fault{})
@@ -29,7 +30,7 @@ Kind kind_of(Simulator& simulator, const Finding& finding) {
 
 }  // namespace
 
-std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny) {
+std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny, StuckBudget& budget) {
   simulator.restart();
   Schedule taken;
   std::optional<Finding> finding;
@@ -45,7 +46,7 @@ std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Sc
     }
     simulator.take(*path);
   }
-  if (!finding) finding = simulator.inspect_fully();
+  if (!finding) finding = simulator.inspect_fully(budget);
   if (!finding) return std::nullopt;
   return Failure{std::move(taken), *finding, kind_of(simulator, *finding)};
 }

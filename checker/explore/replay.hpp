@@ -24,6 +24,6 @@ enum class Scrutiny : std::uint8_t {
 /// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
 /// simulator there. Actions that cannot be taken are left out.
 [[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule,
-                                            Scrutiny scrutiny = Scrutiny::EveryState);
+                                            Scrutiny scrutiny, StuckBudget& budget);
 
 }  // namespace heddle

@@ -56,7 +56,8 @@ std::optional<Finding> Scout::step() {
     if (engine.collector.leaked() != 0) return Finding{Finding::Source::Leak, hop};
     current_ = engine.collector.moved(hop.thread);
   }
-  if (expander_.shows_deadlock(state_)) return Finding{Finding::Source::Deadlock};
+  PlainState view(engine, state_);
+  if (std::optional finding = expander_.find_deadlock(view)) return finding;
   if (hop.thread == 0) {
     start_dive();
   } else {

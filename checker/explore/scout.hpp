@@ -19,6 +19,9 @@ class Scout {
   /// Goes on until it has worked for `steps` in all, beyond a head start.
   [[nodiscard]] std::optional<Route> run(std::uint64_t steps);
 
+ /// Where the route that it has given ends.
+  [[nodiscard]] const State& state() const { return state_; }
+
  private:
   enum class Style : std::uint8_t {
     Block,    ///< Towards states in which more threads are blocked.

@@ -1,326 +1,169 @@
 #include "checker/explore/search.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <map>
-#include <memory>
-#include <set>
-#include <stdexcept>
+#include <mutex>
+#include <utility>
 
-#include "checker/explore/offences.hpp"
+#include "checker/explore/guess.hpp"
 #include "checker/explore/scout.hpp"
-#include "checker/explore/team.hpp"
-#include "checker/store/state_store.hpp"
+#include "checker/explore/stuck_components.hpp"
+#include <stdexcept>
+#include "checker/explore/offences.hpp"
+#include "checker/explore/stuck_walk.hpp"
 
 namespace heddle {
 namespace {
 
-/// The states of one task. A level of fewer than two stays on one worker.
-constexpr std::size_t task_size = 256;
-/// The states of one wave, for each worker. Their successors wait in buffers until the wave is closed.
-constexpr std::size_t wave_share = 8192;
-/// Small searches are left to the breadth-first order, whose stories are the shortest.
-constexpr std::size_t states_before_scouting = 4096;
 constexpr std::size_t states_for_each_scout_step = 40;
 
-/// A state, and a way on from it. Of several, the one with the least fingerprint is taken.
-struct Pick {
-  std::uint64_t fingerprint = 0;
-  Root root = 0;
-  Finding finding;
-};
-
-void keep_least(std::optional<Pick>& least, const std::optional<Pick>& other) {
-  if (other && (!least || other->fingerprint < least->fingerprint)) least = other;
-}
-
-/// For each violation that is new in a level: the state with the least fingerprint that shows it. A root
-/// would not outlast a repacking.
-using Showings = std::map<Mark, std::pair<std::uint64_t, State>>;
-
-void keep_least(Showings& showings, const Mark& mark, std::uint64_t fingerprint, const State& state) {
-  const auto known = showings.find(mark);
-  if (known == showings.end() || fingerprint < known->second.first) showings[mark] = {fingerprint, state};
-}
-
-struct alignas(64) Worker {
-  Worker(System& system, StateStore& store, const Guess& guess)
-      : expander(system, guess.footprints()), packer(store.packer()), successors(store.batch()) {}
-
-  Expander expander;
-  std::unique_ptr<Packer> packer;
-  Batch successors;
-  std::uint64_t transitions = 0;
-  std::optional<Pick> pick;
-  Showings showings;
-};
-
-class Search {
+/// One run of the driver towards a first violation. It may find that it has to start again: with another
+/// guess, or with a graph in which to look for stuck threads.
+class FirstViolation final : public Visitor {
  public:
-  Search(System& system, const SearchOptions& options, Guess& guess)
+  FirstViolation(System& system, const SearchOptions& options, Guess& guess, const GraphQuestion* question,
+                 bool keeps_graph)
       : system_(system),
         options_(options),
         guess_(guess),
-        team_(options.jobs),
-        store_(system.layout_hints(), Engine(system).initial_state(),
-               std::bit_ceil(std::max<std::size_t>(16, 4 * options.jobs))),
-        workers_(options.jobs) {}
+        question_(question),
+        graph_(keeps_graph ? std::make_unique<Graph>() : nullptr),
+        driver_(system, options,
+                {.guess = guess.footprints(),
+                 .graph = graph_.get(),
+                 .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
+                 .follows_each_thread = keeps_graph}),
+        next_check_(options.thresholds.states_before_early_check) {}
 
-  /// Nothing if the guess has changed, and the search must start again.
+  [[nodiscard]] bool needs_graph() const { return needs_graph_; }
+
+  /// Nothing if the search must start again.
   std::optional<Exploration> run() {
-    Exploration result;
-    result.stopped = until_stopped([&] { explore(); });
+    std::optional stopped = until_stopped([&] { driver_.run(*this); });
     if (must_restart_) return std::nullopt;
-    result.effort.states = store_.log().size();
-    store_.drop_set();
-    result.coverage.resize(system_.code.sites().size());
-    result.shared_shapes.resize(system_.shapes.size());
-    for (const std::unique_ptr<Worker>& done : workers_) {
-      if (!done) continue;
-      result.effort.transitions += done->transitions;
-      result.sightings.add(done->expander.sightings);
-      const Machine& machine = done->expander.engine.stepper.machine();
-      std::ranges::transform(result.coverage, machine.coverage(), result.coverage.begin(), std::bit_or());
-      std::ranges::transform(result.shared_shapes, machine.workspace().shared_shapes(),
-                             result.shared_shapes.begin(), std::bit_or());
-    }
-    const std::optional<Pick> violation = take_pick();
-    // A worker that was stopped may have been halfway through anything.
-    if (result.stopped) workers_ = std::vector<std::unique_ptr<Worker>>(workers_.size());
-    if (violation) {
-      result.stopped = until_stopped([&] { result.route = walk_back(*violation); });
+    Exploration result{driver_.finish()};
+    if (!stopped && !least_ && !scouted_ && !settled_early_ && graph_) stopped = until_stopped([&] { look_for_stuck_thread(); });
+    if (least_) {
+      graph_.reset();
+      Exploration::Found& found = result.found.emplace(identify(least_->state, least_->finding));
+      const Reprieve reprieve(system_.watch);
+      static_cast<void>(until_stopped([&] { found.hops = driver_.route_to(least_->position); }));
     } else if (scouted_) {
-      result.route = std::move(scouted_);
-      result.stopped.reset();
+      result.found.emplace(identify(scout_->state(), scouted_->finding)).hops = std::move(scouted_->hops);
+    } else if (stopped) {
+      graph_.reset();
+      result.stopped = stopped;
+      if (stopped->reason != Stop::Disk) {
+        result.earlier_states = driver_.sample(driver_.stored() / 2);
+        result.latest_states = driver_.sample(driver_.stored());
+      }
     }
-    if (result.stopped && result.stopped->reason != Stop::Disk) {
-      result.earlier_states = sample(store_.log().size() / 2);
-      result.latest_states = sample(store_.log().size());
-    }
+    result.settled_early = settled_early_;
+    if (question_ != nullptr) result.graph = std::move(graph_);
     return result;
   }
 
+  void on_violation(Engine& engine, State& state, Position position, const Finding& finding) override {
+    const std::uint64_t fingerprint = engine.facts.fingerprint(state);
+    const std::scoped_lock lock(mutex_);
+    if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, finding};
+  }
+
+  void beside_slice() override {
+    if (!options_.scouts || driver_.stored() < options_.thresholds.states_before_scouting || scouted_) return;
+    if (!scout_) scout_ = std::make_unique<Scout>(system_);
+    scouted_ = scout_->run(driver_.expanded() / states_for_each_scout_step);
+  }
+
+  [[nodiscard]] bool wants_successors() const override { return !least_ && !scouted_; }
+
+  [[nodiscard]] bool after_slice(bool ends_level) override {
+    if (least_ || scouted_) return least_ && !ends_level;
+    needs_graph_ = !graph_ && driver_.may_have_stuck_thread();
+    const bool has_more = driver_.expanded() < driver_.stored();
+    must_restart_ = needs_graph_ || (ends_level && review_guess(has_more));
+    if (must_restart_) return false;
+    // Only at the end of a level is the guess known to have held.
+    if (graph_ && ends_level && has_more && graph_->size() >= next_check_) check_early();
+    return !least_ && !settled_early_;
+  }
+
  private:
-  Worker& worker(std::size_t index) {
-    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(system_, store_, guess_);
-    return *workers_[index];
-  }
+  struct Candidate {
+    std::uint64_t fingerprint = 0;
+    Position position = 0;
+    State state;
+    Finding finding;
+  };
 
-  std::optional<Pick> take_pick() {
-    std::optional<Pick> least;
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (each) keep_least(least, std::exchange(each->pick, std::nullopt));
+  Exploration::Found identify(const State& state, const Finding& finding) {
+    const Reprieve reprieve(system_.watch);
+    Engine engine(system_);
+    for (const Offence& offence : offences_of(engine, state, {0})) {
+      if (offence.finding.source == finding.source && offence.finding.hop.thread == finding.hop.thread)
+        return {finding, offence.mark.kind, offence.place};
     }
-    return least;
+    const std::vector<Address> stuck = StuckWalk(engine, Thresholds().steps_of_stuck_test).suspects(state);
+    if (finding.source != Finding::Source::Stuck || stuck.empty()) throw std::logic_error("a violation is gone");
+    return {finding, Kind::Deadlock, place_of(system_, state[stuck.front()])};
   }
 
-  [[nodiscard]] bool has_pick() const {
-    return std::ranges::any_of(workers_, [](const auto& each) { return each && each->pick; });
-  }
-
-  void explore() {
-    for (std::size_t next = 0; next < store_.log().size() && !has_pick() && !must_restart_;) {
-      levels_.push_back(next);
-      const std::size_t end = store_.log().size();
-      for (; next < end; next += wave_.size()) {
-        read_wave(next, end);
-        expand_wave();
-        // The states beyond a violation are of no use, and the roots of picks must stay as they are.
-        if (has_pick()) continue;
-        if (scouted_) return;
-        store_wave();
-      }
-      if (options_.on_offence) report_offences();
-      must_restart_ = !has_pick() && review_guess(next < store_.log().size());
-    }
-  }
-
-  void report_offences() {
-    Showings all;
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (!each) continue;
-      for (const auto& [mark, showing] : std::exchange(each->showings, {}))
-        keep_least(all, mark, showing.first, showing.second);
-    }
-    for (const auto& [mark, showing] : all) {
-      reported_.insert(mark);
-      options_.on_offence(mark, walk_back({.root = worker(0).packer->pack(Words(showing.second))}).hops);
-    }
-  }
-
-  /// Only at the end of a level has every number of jobs seen the same steps.
+  /// Says whether the guess has changed.
   bool review_guess(bool has_more) {
-    if (guess_.footprints().empty()) return has_more && guess_.begins(store_.log().size());
+    if (guess_.footprints().empty()) return has_more && guess_.begins(driver_.stored());
     bool was_wrong = false;
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (each) was_wrong |= guess_.widen(each->expander.engine.stepper.machine().footprints());
-    }
+    driver_.for_each_footprint([&](std::span<const por::Footprint> seen) { was_wrong |= guess_.widen(seen); });
     if (was_wrong) guess_.reconsider();
     return was_wrong;
   }
 
-  void read_wave(std::size_t first, std::size_t end) {
-    wave_.resize(std::min(end - first, wave_share * std::max<std::size_t>(2, team_.size())));
-    store_.log().read(first, wave_);
+  // The checks come ever more rarely, so that all of them together cost a part of the last.
+  void check_early() {
+    next_check_ = graph_->size() * (graph_->size() < 8 * options_.thresholds.states_before_early_check + 64 ? 2 : 8);
+    look_for_stuck_thread();
+    settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
   }
 
-  /// Calls `visit(worker, root)` for each state of the wave, and `extra` once, all in parallel.
-  template <class Visit>
-  void visit_wave(Visit visit, const std::function<void()>& extra) {
-    const std::size_t tasks = (wave_.size() + task_size - 1) / task_size;
-    team_.run(tasks + 1, tasks > 1, [&](std::size_t index, std::size_t task) {
-      if (task == 0) {
-        extra();
-        return;
-      }
-      Worker& self = worker(index);
-      const std::size_t first = (task - 1) * task_size;
-      for (const Root root : std::span(wave_).subspan(first, std::min(task_size, wave_.size() - first))) {
-        system_.watch.poll();
-        visit(self, root);
-      }
-    });
-  }
-
-  void expand_wave() {
-    const bool stores = !has_pick();
-    const auto expand = [&](Worker& self, Root root) {
-      State& state = self.packer->unpack(root);
-      const std::optional finding = self.expander.expand(state, [&](Hop /*hop*/, auto successor) {
-        ++self.transitions;
-        if (stores) self.successors.add(self.packer->pack(successor));
-      });
-      if (!finding) return;
-      const std::uint64_t fingerprint = self.expander.engine.facts.fingerprint(state);
-      if (options_.on_offence) {
-        go_past(self, state, fingerprint);
-      } else {
-        keep_least(self.pick, Pick{fingerprint, root, *finding});
-      }
-    };
-    visit_wave(expand, [&] { scout(); });
-  }
-
-  void go_past(Worker& self, State& state, std::uint64_t fingerprint) {
-    for (const Offence& offence : offences_of(self.expander.engine, state)) {
-      if (!reported_.contains(offence.mark)) keep_least(self.showings, offence.mark, fingerprint, state);
-    }
-    expand_past_offences(self.expander.engine, state, [&](Hop /*hop*/, Words successor) {
-      ++self.transitions;
-      self.successors.add(self.packer->pack(successor));
-    });
-  }
-
-  void scout() {
-    expanded_ += wave_.size();
-    if (!options_.scouts || store_.log().size() < states_before_scouting || scouted_) return;
-    if (!scout_) scout_ = std::make_unique<Scout>(system_);
-    scouted_ = scout_->run(expanded_ / states_for_each_scout_step);
-  }
-
-  void store_wave() {
-    const bool is_wide = wave_.size() > task_size;
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (each) each->successors.flush();
-    }
-    team_.run(store_.shard_count(), is_wide, [&](std::size_t /*worker*/, std::size_t shard) {
-      for (const std::unique_ptr<Worker>& each : workers_) {
-        if (each) store_.insert(shard, each->successors);
-      }
-    });
-    team_.run(workers_.size(), is_wide, [&](std::size_t /*worker*/, std::size_t index) {
-      if (workers_[index]) workers_[index]->successors.gather();
-    });
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (each) store_.append(each->successors);
-    }
-    system_.chunks.reclaim();
-    system_.histories.reclaim();
-    system_.watch.count(store_.log().size());
-    if (store_.log().size() > options_.max_states) throw Stopped(Stop::States);
-
-    std::size_t escapes = 0;
-    for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->packer->escapes() : 0;
-    if (!should_repack(escapes, store_.log().size())) return;
-    store_.repack([&](std::size_t count, const std::function<void(std::size_t)>& task) {
-      team_.run(count, store_.log().size() > wave_share, [&](std::size_t /*worker*/, std::size_t index) {
-        system_.watch.poll();
-        task(index);
-      });
-    });
-    for (const std::unique_ptr<Worker>& each : workers_) {
-      if (!each) continue;
-      each->packer = store_.packer();
-      each->successors = store_.batch();
-    }
-  }
-
-  /// No state points to its parent. Instead each level is expanded again, to find one that leads on.
-  Route walk_back(const Pick& violation) {
-    Route route{.finding = violation.finding};
-    Root target = violation.root;
-    const auto try_parent = [&](Worker& self, Root root) {
-      State& state = self.packer->unpack(root);
-      std::optional<Hop> way;
-      const auto compare = [&](Hop hop, auto successor) {
-        if (!way && self.packer->pack(successor) == target) way = hop;
-      };
-      const bool offends = self.expander.expand(state, compare).has_value();
-      if (offends && options_.on_offence) expand_past_offences(self.expander.engine, state, compare);
-      if (way && (!offends || options_.on_offence)) {
-        keep_least(self.pick, Pick{self.expander.engine.facts.fingerprint(state), root, {.hop = *way}});
-      }
-    };
-    for (std::size_t level = levels_.size() - 1; level > 0; --level) {
-      for (std::size_t next = levels_[level - 1]; next < levels_[level]; next += wave_.size()) {
-        read_wave(next, levels_[level]);
-        visit_wave(try_parent, [] {});
-      }
-      const std::optional<Pick> parent = take_pick();
-      if (!parent) throw std::logic_error("a stored state has no parent");
-      route.hops.push_back(parent->finding.hop);
-      target = parent->root;
-    }
-    std::ranges::reverse(route.hops);
-    return route;
-  }
-
-  /// Some of the states just before position `end`.
-  std::vector<State> sample(std::size_t end) {
-    constexpr std::size_t most_states = 512;
-    constexpr std::size_t most_words = std::size_t{1} << 19U;
-    std::vector<Root> roots(std::min(end, most_states));
-    store_.log().read(end - roots.size(), roots);
-    const std::unique_ptr<Packer> packer = store_.packer();
-    std::vector<State> states;
-    for (std::size_t words = 0; !roots.empty() && words < most_words; roots.pop_back()) {
-      words += states.emplace_back(packer->unpack(roots.back())).size();
-    }
-    return states;
+  void look_for_stuck_thread() {
+    const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
+    if (!stuck.empty()) least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};
   }
 
   System& system_;
   const SearchOptions& options_;
   Guess& guess_;
-  bool must_restart_ = false;
-  Team team_;
-  StateStore store_;
-  std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<std::size_t> levels_;  ///< Where each begins in the log.
-  std::vector<Root> wave_;
-  std::size_t expanded_ = 0;
+  const GraphQuestion* question_;
+  std::unique_ptr<Graph> graph_;
+  Driver driver_;
+  std::size_t next_check_;
+
+  std::mutex mutex_;
+  std::optional<Candidate> least_;
   std::unique_ptr<Scout> scout_;
   std::optional<Route> scouted_;
-  std::set<Mark> reported_;
+  bool must_restart_ = false;
+  bool needs_graph_ = false;
+  bool settled_early_ = false;
 };
 
 }  // namespace
 
-Exploration search(System& system, const SearchOptions& options) {
-  Guess guess(system, options.guess);
-  std::optional<Exploration> result;
-  while (!result) result = Search(system, options, guess).run();
-  return std::move(*result);
+Exploration search(System& system, const SearchOptions& options, const GraphQuestion* question) {
+  Guess guess(system, options.thresholds);
+  for (bool keeps_graph = question != nullptr;;) {
+    FirstViolation attempt(system, options, guess, question, keeps_graph);
+    if (std::optional result = attempt.run()) return std::move(*result);
+    keeps_graph = keeps_graph || attempt.needs_graph();
+  }
+}
+
+std::unique_ptr<Graph> whole_graph(System& system, std::size_t max_states, std::vector<State>* states) {
+  auto graph = std::make_unique<Graph>();
+  const SearchOptions options{.max_states = max_states};
+  Driver driver(system, options, {.graph = graph.get()});
+  Visitor to_the_end;
+  driver.run(to_the_end);
+  for (Position position = 0; states != nullptr && position < driver.stored(); ++position)
+    states->push_back(driver.state_at(position));
+  return graph;
 }
 
 }  // namespace heddle

@@ -1,45 +1,49 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "checker/explore/expander.hpp"
-#include "checker/explore/finding.hpp"
-#include "checker/explore/guess.hpp"
-#include "checker/result/result.hpp"
+#include "checker/explore/driver.hpp"
+#include "checker/result/watch.hpp"
 
 namespace heddle {
 
-struct Mark;
-
-struct SearchOptions {
-  std::size_t jobs = 1;
-  bool scouts = true;
-  GuessOptions guess;
-  std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
-  /// If set, no violation ends the search. It is called once for each distinct one, with the way to a
-  /// nearest state that shows it. The system may have no reduction but `symmetry`.
-  std::function<void(const Mark&, const std::vector<Hop>&)> on_offence;
+/// A question that is put to the graph of a search.
+struct GraphQuestion {
+  std::vector<Atom> atoms;
+  /// It is asked now and then while the graph grows. If it says yes, the search ends there.
+  std::function<bool(const Graph&)> is_settled;
 };
 
-/// With neither `route` nor `stopped`, every state has been expanded and none has a violation.
-struct Exploration {
-  std::optional<Route> route;
-  std::optional<Stopped> stopped;
-  Effort effort;
-  Sightings sightings;
-  std::vector<std::uint8_t> coverage;       ///< By site.
-  std::vector<std::uint8_t> shared_shapes;  ///< By shape: whether one of its objects was marked as shared.
+/// With neither `found` nor `stopped`, no expanded state has a violation. They are all the states that there
+/// are, unless the search was `settled_early`.
+struct Exploration : Survey {
+  struct Found {
+    Finding finding;
+    Kind kind = Kind::Assertion;
+    Place place;
+    std::optional<std::vector<Hop>> hops;  ///< The way there, unless a limit came first.
+  };
+
+  std::optional<Found> found;
+  std::optional<Stopped> stopped;  
+  bool settled_early = false;
+  std::unique_ptr<Graph> graph;  ///< If there was a question.
   /// If it was stopped: some states from halfway through the search, and some of the newest.
   std::vector<State> earlier_states;
   std::vector<State> latest_states;
 };
 
-/// Explores a system breadth first. A level with a violation is finished, and the least by content wins,
-/// so the result does not depend on the number of jobs.
-[[nodiscard]] Exploration search(System& system, const SearchOptions& options);
+/// Searches a system for its first violation. The level that has one is finished, and the least state by
+/// content wins.
+[[nodiscard]] Exploration search(System& system, const SearchOptions& options,
+                                 const GraphQuestion* question = nullptr);
+
+/// All states of a small system, for counting and drawing. It does not go past a violation, and throws
+/// `Stopped` past `max_states`. With `states`, it lists them too.
+[[nodiscard]] std::unique_ptr<Graph> whole_graph(System& system, std::size_t max_states,
+                                                 std::vector<State>* states = nullptr);
 
 }  // namespace heddle

@@ -4,11 +4,11 @@
 
 namespace heddle {
 
-std::uint32_t line_at(const System& system, ThreadId id) {
-  if (id == ended_thread) return 0;
+Place place_of(const System& system, ThreadId id) {
+  if (id == ended_thread) return {};
   Thread thread;
   ThreadCodec(system.program, system.code).unpack(system.chunk(id), thread);
-  return thread.stack.frames.empty() ? 0 : thread.stack.frames.back().site->instruction->place.line;
+  return thread.stack.frames.empty() ? Place{} : thread.stack.frames.back().site->instruction->place;
 }
 
 Simulator::Simulator(const ir::Program& program, Watch& watch)
@@ -75,10 +75,10 @@ std::optional<Finding> Simulator::inspect() {
   return expander_.inspect(state_);
 }
 
-std::optional<Finding> Simulator::inspect_fully() {
+std::optional<Finding> Simulator::inspect_fully(StuckBudget& budget) {
   if (std::optional finding = inspect()) return finding;
-  if (expander_.is_final() || expander_.is_cut() || !is_deadlock(engine(), state_)) return std::nullopt;
-  return Finding{Finding::Source::Deadlock};
+  const std::optional deadlock = deadlock_of(engine(), state_, budget);
+  return deadlock ? std::optional(Finding{deadlock->source}) : std::nullopt;
 }
 
 }  // namespace heddle

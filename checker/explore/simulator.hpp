@@ -7,6 +7,7 @@
 
 #include "checker/explore/expander.hpp"
 #include "checker/result/schedule.hpp"
+#include "checker/explore/stuck.hpp"
 
 namespace heddle {
 
@@ -14,10 +15,16 @@ namespace heddle {
 struct ToldStep {
   Step step;
   StepDetail detail;
+
+  /// Of a step with no real path: the one that blocks, or else the spurious wakeup.
+  [[nodiscard]] const PathDetail& blocked_path() const {
+    return detail.blocked.empty() ? detail.paths.at(0) : detail.blocked.front();
+  }
 };
 
-/// The line at which a thread stands; 0 if it has ended.
-[[nodiscard]] std::uint32_t line_at(const System& system, ThreadId id);
+/// Where a thread stands. The line is 0 if it has ended.
+[[nodiscard]] Place place_of(const System& system, ThreadId id);
+[[nodiscard]] inline std::uint32_t line_at(const System& system, ThreadId id) { return place_of(system, id).line; }
 
 /// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
 /// its address and a thread its number.
@@ -53,7 +60,10 @@ class Simulator {
   /// A leak, a false property or a race in the current state.
   [[nodiscard]] std::optional<Finding> inspect();
   /// The same, or else a deadlock.
-  [[nodiscard]] std::optional<Finding> inspect_fully();
+  [[nodiscard]] std::optional<Finding> inspect_fully(StuckBudget& budget);
+  [[nodiscard]] std::optional<Finding> inspect_fully() {
+ StuckBudget budget;
+ return inspect_fully(budget); }
 
  private:
   void list_threads();

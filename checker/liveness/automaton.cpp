@@ -34,10 +34,30 @@ void add_way(Ways& ways, Way way) {
   ways.push_back(std::move(way));
 }
 
+}  // namespace
+
 /// The tableau rules. Each letter is known in full, so there are no guards to keep.
-class Tableau {
+class Automaton::Tableau {
  public:
-  Tableau(const Terms& terms, const Watch& watch) : terms_(terms), watch_(watch) {}
+  Tableau(const ir::Formula& formula, const Truths& alphabet, const Watch& watch)
+      : terms_(alphabet.begin()->second.size()), watch_(watch) {
+    number_of({terms_.of(formula, alphabet, true)});
+  }
+
+  [[nodiscard]] std::size_t states() const { return states_.size(); }
+
+  std::vector<Transition> transitions(std::uint32_t state, std::size_t letter) {
+    std::vector<Transition> all;
+    for (const Way& way : ways(states_[state], letter)) all.push_back({number_of(way.next), way.put_off});
+    return all;
+  }
+
+ private:
+  std::uint32_t number_of(const Duties& duties) {
+    const auto [entry, is_new] = numbers_.try_emplace(duties, static_cast<std::uint32_t>(states_.size()));
+    if (is_new) states_.push_back(duties);
+    return entry->second;
+  }
 
   Ways ways(const Duties& duties, std::size_t letter) {
     Ways all{Way{}};
@@ -45,8 +65,7 @@ class Tableau {
     return all;
   }
 
- private:
-  Ways ways(Terms::Id id, std::size_t letter) {
+ Ways ways(Terms::Id id, std::size_t letter) {
     using enum Terms::Op;
     const Terms::Term& term = terms_[id];
     if (term.op == Letters) return Ways(term.letters[letter] ? 1 : 0);
@@ -94,67 +113,70 @@ class Tableau {
     return Promises{1} << bit;
   }
 
-  const Terms& terms_;
+  Terms terms_;
   const Watch& watch_;
   std::map<Terms::Id, std::size_t> promises_;
+  std::vector<Duties> states_;
+  std::map<Duties, std::uint32_t> numbers_;
 };
 
-}  // namespace
+Automaton::Automaton() : rows_{{Transition{}}}, is_recurrent_{true} {}
+Automaton::Automaton(Automaton&& other) noexcept = default;
+Automaton& Automaton::operator=(Automaton&& other) noexcept = default;
+Automaton::~Automaton() = default;
 
 Automaton::Automaton(const ir::Formula& formula, const Truths& alphabet, const Watch& watch)
-    : letters_(alphabet.begin()->second.size()) {
-  Terms terms(letters_);
-  std::vector<Duties> states{{terms.of(formula, alphabet, true)}};
-  std::map<Duties, std::uint32_t> numbers{{states.front(), 0}};
-  Tableau tableau(terms, watch);
-  for (std::size_t state = 0; state < states.size(); ++state) {
+    : letters_(alphabet.begin()->second.size()), tableau_(std::make_unique<Tableau>(formula, alphabet, watch)) {
+  constexpr std::size_t most_states_built_whole = 32;
+  for (std::uint32_t state = 0; state < tableau_->states(); ++state) {
     for (std::size_t letter = 0; letter < letters_; ++letter) {
-      std::vector<Transition>& out = transitions_.emplace_back();
-      for (const Way& way : tableau.ways(states[state], letter)) {
-        const auto [entry, is_new] = numbers.try_emplace(way.next, static_cast<std::uint32_t>(states.size()));
-        if (is_new) states.push_back(way.next);
-        out.push_back({entry->second, way.put_off});
-      }
+      if (tableau_->states() > most_states_built_whole) return;
+      rows_.push_back(work_out(state, letter));
     }
   }
-  is_recurrent_.resize(states.size());
+  is_recurrent_.resize(tableau_->states());
+  tableau_.reset();
   trim();
+}
+
+std::vector<Automaton::Transition> Automaton::work_out(std::uint32_t state, std::size_t letter) {
+  return tableau_->transitions(state, letter);
 }
 
 /// Finds the recurrent states, and drops the transitions that lead to none.
 void Automaton::trim() {
-  boost::adjacency_list<> shape(size());
-  for (std::size_t row = 0; row < transitions_.size(); ++row) {
-    for (const Transition& transition : transitions_[row]) add_edge(row / letters_, transition.to, shape);
+  boost::adjacency_list<> shape(is_recurrent_.size());
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    for (const Transition& transition : rows_[row]) add_edge(row / letters_, transition.to, shape);
   }
-  std::vector<std::size_t> component(size());
+  std::vector<std::size_t> component(is_recurrent_.size());
   const std::size_t count = boost::strong_components(shape, component.data());
 
   // Components are numbered so that no transition leads to a later one.
-  std::vector<std::vector<std::size_t>> rows(count);
-  for (std::size_t row = 0; row < transitions_.size(); ++row) rows[component[row / letters_]].push_back(row);
+  std::vector<std::vector<std::size_t>> rows_of(count);
+  for (std::size_t row = 0; row < rows_.size(); ++row) rows_of[component[row / letters_]].push_back(row);
   std::vector<bool> is_useful(count);
   for (std::size_t own = 0; own < count; ++own) {
     Promises put_off = all_promises;
     bool leads_on = false;
-    for (const std::size_t row : rows[own]) {
-      for (const Transition& transition : transitions_[row]) {
+    for (const std::size_t row : rows_of[own]) {
+      for (const Transition& transition : rows_[row]) {
         if (component[transition.to] == own) put_off &= transition.put_off;
         leads_on = leads_on || is_useful[component[transition.to]];
       }
     }
     is_useful[own] = leads_on || put_off == 0;
-    for (const std::size_t row : rows[own]) {
+    for (const std::size_t row : rows_of[own]) {
       is_recurrent_[row / letters_] = put_off == 0;
-      std::erase_if(transitions_[row],
+      std::erase_if(rows_[row],
                     [&](const Transition& each) { return !is_useful[component[each.to]]; });
     }
   }
 }
 
 bool Automaton::can_wait() const {
-  return !is_recurrent(0) &&
-         std::ranges::all_of(std::span(transitions_).first(letters_), [](const auto& row) {
+  return !may_recur(0) &&
+         std::ranges::all_of(std::span(rows_).first(letters_), [](const auto& row) {
            return std::ranges::find(row, 0U, &Transition::to) != row.end();
          });
 }

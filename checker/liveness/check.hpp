@@ -4,8 +4,8 @@
 
 namespace heddle {
 
-/// Completes the result of `check_safety`: checks the `ltl` properties, and settles `may_be_vacuous`.
-/// Any result but `verified` stays as it is.
-[[nodiscard]] Result check_liveness(const Inquiry& inquiry, SafetyResult safety);
+/// Checks every property of a model. One search serves safety and the `ltl` properties. With `outcomes`, it
+/// lists the final values of those globals.
+[[nodiscard]] Result check_all(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes = std::nullopt);
 
 }  // namespace heddle

@@ -2,27 +2,31 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <stdexcept>
+#include <utility>
 
-#include "checker/liveness/components.hpp"
+#include "checker/liveness/fair_components.hpp"
 
 namespace heddle::liveness {
 namespace {
 
 using Walk = std::vector<Arc>;
 
-/// Goes to the nearest fair component. There it settles the nearest debt, again and again, and goes back.
+/// Goes to the nearest fair component. There it goes to the nearest arc that the loop still lacks, again and
+/// again, and then back.
 class Router {
  public:
-  Router(const Product& product, ir::Fairness fairness, const Watch& watch)
+  Router(Product& product, ir::Fairness fairness, const Watch& watch)
       : product_(product),
+        graph_(product.graph),
+        fairness_(fairness),
         watch_(watch),
-        components_(product, fairness, Components::Wanted::All, watch),
-        ledger_(fairness, product.graph.seats) {}
+        components_(product, fairness, FairComponents::Wanted::All, watch) {}
 
   Circuit run() {
-    const auto is_fair = [&](const Arc& arc) { return components_.fair_component(arc.to) != 0; };
-    const Walk lead_in = is_fair({}) ? Walk{} : shortest({}, 0, is_fair);
+    const auto is_fair = [&](const Arc& arc, const Seating& /*seating*/) { return components_.of(arc.to) != 0; };
+    const Walk lead_in = is_fair({}, {}) ? Walk{} : shortest({}, 0, {}, no_seat, is_fair);
     const Vertex start = lead_in.empty() ? Vertex{} : lead_in.back().to;
     Walk loop = settle(start);
     drop_detours(start, loop);
@@ -36,24 +40,33 @@ class Router {
     return legs;
   }
 
-  /// Breadth first up to an arc that `is_goal`, within a fair component unless that is 0.
+  /// Breadth first up to an arc that `is_goal`, within a fair component unless that is 0. A vertex is visited
+  /// once for each seat that the thread `followed` can have there.
   template <class IsGoal>
-  Walk shortest(Vertex from, Word component, IsGoal is_goal) const {
+  Walk shortest(Vertex from, Word component, const Seating& seating, Seat followed, IsGoal is_goal) {
     struct Visit {
       Arc arc;
       std::size_t parent = 0;
+      const Seating* seating = nullptr;
     };
-    std::deque<Visit> queue{{{from}}};
-    std::vector<bool> seen(product_.graph.size() * product_.automaton().size());
+    std::deque<Visit> queue{{{from}, 0, &seating}};
+    std::deque<Seating> seatings;
+    std::map<std::pair<std::uint32_t, Seat>, std::vector<bool>> seen;
     std::size_t goal = 0;
     for (std::size_t next = 0; next < queue.size() && goal == 0; ++next) {
       watch_.poll();
+      const Seating* const before = queue[next].seating;
       product_.for_each_arc(queue[next].arc.to, [&](const Arc& arc) {
-        if (goal != 0 || (component != 0 && components_.fair_component(arc.to) != component)) return;
-        const std::size_t index = arc.to.state * product_.graph.size() + arc.to.node;
-        if (is_goal(arc)) goal = queue.size();
-        if (goal != 0 || !seen[index]) queue.push_back({arc, next});
-        seen[index] = true;
+        if (goal != 0 || (component != 0 && components_.of(arc.to) != component)) return;
+        if (is_goal(arc, *before)) goal = queue.size();
+        const Seat seat = followed == no_seat ? no_seat : graph_.renamed(arc.renaming, (*before)[followed]);
+        std::vector<bool>& nodes = seen.try_emplace({arc.to.layer, seat}, graph_.size()).first->second;
+        if (goal == 0 && nodes[arc.to.node]) return;
+        nodes[arc.to.node] = true;
+        queue.push_back({arc, next, before});
+        if (arc.renaming == Graph::no_renaming || before->empty()) return;
+        for (Seat& each : seatings.emplace_back(*before)) each = graph_.renamed(arc.renaming, each);
+        queue.back().seating = &seatings.back();
       });
     }
     if (goal == 0) throw std::logic_error("a fair component has no fair cycle");
@@ -63,27 +76,17 @@ class Router {
     return walk;
   }
 
-  void enter(std::span<const Arc> walk) {
-    for (const Arc& arc : walk) {
-      ledger_.take(arc);
-      ledger_.visit(product_.graph[arc.to.node].enabled);
-    }
-  }
-
-  // Under strong fairness the way back may run up new debts.
+  // Under strong fairness the way back may enable a thread that has not moved yet.
   Walk settle(Vertex start) {
-    const Word component = components_.fair_component(start);
-    const auto helps = [&](const Arc& arc) {
-      return ledger_.is_helped_by(arc, product_.graph[arc.to.node].enabled);
-    };
-    const auto closes = [&](const Arc& arc) { return arc.to == start; };
-    ledger_.visit(product_.graph[start.node].enabled);
+    const Word component = components_.of(start);
+    Ledger ledger(graph_, fairness_, start.node);
+    const auto helps = [&](const Arc& arc, const Seating& seating) { return ledger.is_helped_by(arc, seating); };
+    const auto closes = [&](const Arc& arc, const Seating& /*seating*/) { return arc.to == start; };
     Walk loop;
-    for (Vertex at = start; at != start || !ledger_.is_settled(); at = loop.back().to) {
-      const Walk more =
-          ledger_.is_settled() ? shortest(at, component, closes) : shortest(at, component, helps);
-      enter(more);
-      loop.insert(loop.end(), more.begin(), more.end());
+    for (Vertex at = start; at != start || !ledger.is_settled(); at = loop.back().to) {
+      const Walk more = ledger.is_settled() ? shortest(at, component, {}, no_seat, closes)
+                                            : shortest(at, component, ledger.seating(), ledger.first_owed(), helps);
+      for (const Arc& arc : more) ledger.take(loop.emplace_back(arc));
     }
     return loop;
   }
@@ -95,32 +98,33 @@ class Router {
       for (std::size_t end = loop.size(); end > first; --end) {
         if (loop[end - 1].to != (first == 0 ? start : loop[first - 1].to)) continue;
         watch_.poll();
-        ledger_.clear();
-        enter(std::span(loop).first(first));
-        enter(std::span(loop).subspan(end));
-        if (!ledger_.is_settled()) continue;
-        loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(first),
-                   loop.begin() + static_cast<std::ptrdiff_t>(end));
+        Ledger ledger(graph_, fairness_, start.node);
+        for (const Arc& arc : std::span(loop).first(first)) ledger.take(arc);
+        for (const Arc& arc : std::span(loop).subspan(end)) ledger.take(arc);
+        if (!ledger.is_settled()) continue;
+        loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(first), loop.begin() + static_cast<std::ptrdiff_t>(end));
         break;
       }
     }
   }
 
-  const Product& product_;
+  Product& product_;
+  const Graph& graph_;
+  ir::Fairness fairness_;
   const Watch& watch_;
-  Components components_;
-  Ledger ledger_;
+  FairComponents components_;
 };
 
 }  // namespace
 
-Circuit find_circuit(const Product& product, ir::Fairness fairness, const Watch& watch) {
+Circuit find_circuit(Product product, ir::Fairness fairness, const Watch& watch) {
   Circuit circuit = Router(product, fairness, watch).run();
   // The model may be in its loop some steps before the automaton is.
-  while (!circuit.lead_in.empty() && circuit.lead_in.back() == circuit.loop.back()) {
+  std::vector<Leg>& loop = circuit.loop;
+  std::size_t shared = 0;
+  for (; !circuit.lead_in.empty() && circuit.lead_in.back() == loop[loop.size() - 1 - shared % loop.size()]; ++shared)
     circuit.lead_in.pop_back();
-    std::ranges::rotate(circuit.loop, circuit.loop.end() - 1);
-  }
+  std::ranges::rotate(loop, loop.end() - static_cast<std::ptrdiff_t>(shared % loop.size()));
   return circuit;
 }
 

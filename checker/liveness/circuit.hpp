@@ -13,6 +13,6 @@ struct Circuit {
 };
 
 /// A short fair execution of a product that has one.
-[[nodiscard]] Circuit find_circuit(const Product& product, ir::Fairness fairness, const Watch& watch);
+[[nodiscard]] Circuit find_circuit(Product product, ir::Fairness fairness, const Watch& watch);
 
 }  // namespace heddle::liveness

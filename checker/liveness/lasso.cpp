@@ -29,7 +29,7 @@ class Teller {
     const PathDetail path =
         narrator_.simulator.tell_evaluation(atom, arguments_of(lasso_)).detail.paths.at(0);
     Violation violation =
-        explain_fault(narrator_, path.fault.value_or(Fault{}), "the " + title(), path.events);
+        explain_fault(narrator_, path.fault.value_or(Fault{}), "the " + title_of(lasso_), path.events);
     violation.story = narrator_.whole_story();
     return violation;
   }
@@ -45,7 +45,7 @@ class Teller {
     }
 
     const Blame blamed = blame(narrator_, property_.formula, witness_);
-    Violation violation{Kind::Liveness, property_.place, title(), blamed.reason + for_member(),
+    Violation violation{Kind::Liveness, property_.place, title_of(lasso_), blamed.reason + for_member(),
                         narrator_.whole_story()};
     if (blamed.position > 0) {
       const std::size_t lines = lines_after_[witness_.init_actions + blamed.position - 1];
@@ -57,11 +57,6 @@ class Teller {
   }
 
  private:
-  [[nodiscard]] std::string title() const {
-    return fmt::format("ltl `{}{}`", lasso_.property,
-                       lasso_.member ? fmt::format("[{}]", *lasso_.member) : "");
-  }
-
   [[nodiscard]] std::string for_member() const {
     if (!lasso_.member) return "";
     const ir::Function& atom = narrator_.program.functions[atoms_of(property_.formula).front()];
@@ -69,7 +64,7 @@ class Teller {
   }
 
   PathDetail play(Action action) {
-    narrator_.simulator.system().watch.poll();
+    
     PathDetail path = narrator_.play(action);
     lines_after_.push_back(narrator_.story().lines.size());
     return path;
@@ -91,7 +86,7 @@ class Teller {
     if (!idler.blocked_at) return who + " could move at any time, but is never chosen";
     const ToldStep told = narrator_.simulator.tell_step(idler.thread);
     const PathDetail& blocked =
-        told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front();
+        told.blocked_path();
     const std::uint32_t line = blocked.events.back().site->instruction->place.line;
     const std::string wait = wait_of(narrator_, idler.thread, blocked);
     return idler.is_ever_enabled
@@ -179,6 +174,10 @@ namespace heddle {
 
 std::string name_of(const ir::TemporalProperty& property, const Source& source) {
   return property.name.empty() ? on_one_line(source.slice(property.place)) : property.name;
+}
+
+std::string title_of(const Lasso& lasso) {
+  return fmt::format("ltl `{}{}`", lasso.property, lasso.member ? fmt::format("[{}]", *lasso.member) : "");
 }
 
 std::string title_of(ir::Fairness fairness) {

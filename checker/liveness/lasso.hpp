@@ -18,6 +18,8 @@ namespace heddle {
 /// The name of an `ltl` property; for one without, its text.
 [[nodiscard]] std::string name_of(const ir::TemporalProperty& property, const Source& source);
 
+/// "ltl `fed[2]`".
+[[nodiscard]] std::string title_of(const Lasso& lasso);
 /// "weak fairness", or "no fairness".
 [[nodiscard]] std::string title_of(ir::Fairness fairness);
 

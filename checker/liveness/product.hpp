@@ -4,48 +4,50 @@
 #include <span>
 #include <vector>
 
+#include "checker/explore/components.hpp"
+#include "checker/explore/graph.hpp"
 #include "checker/liveness/automaton.hpp"
-#include "checker/liveness/graph.hpp"
 
 namespace heddle::liveness {
 
-/// A node, and the state of the automaton before it has read that node's letter.
-struct Vertex {
-  Node node = 0;
-  std::uint32_t state = 0;
-
-  friend bool operator==(const Vertex&, const Vertex&) = default;
-};
-
+/// An edge of a `Product`. The layer of a vertex is the state of the automaton before it reads the node.
 struct Arc {
   Vertex to;
   std::uint32_t edge = 0;
-  Word actor = 0;
+  Seat mover = no_seat;
+  Word renaming = Graph::no_renaming;
   Promises put_off = 0;
 };
 
-/// The executions of a graph that an automaton accepts, from the vertex {0, 0}. Its arcs are never stored.
+/// The executions of a graph, from the vertex {0, 0}, that an automaton accepts and in which no thread is cut.
+/// Its arcs are never stored.
 class Product {
  public:
   /// Those on which a formula holds. `atoms` gives the functions of the bits from `first_bit` on.
-  Product(const Graph& of, const ir::Formula& formula, std::span<const ir::Index> atoms,
-          std::size_t first_bit, const Watch& watch);
+  Product(const Graph& of, const ir::Formula& formula, std::span<const ir::Index> atoms, std::size_t first_bit,
+          const Watch& watch);
   /// All executions.
   explicit Product(const Graph& of) : graph(of), letters_(of.valuations.size() + 1) {}
 
   [[nodiscard]] const Automaton& automaton() const { return automaton_; }
-  [[nodiscard]] std::span<const Automaton::Transition> transitions(std::uint32_t state,
-                                                                   Word valuation) const {
-    if (valuation == Graph::no_valuation) return {&during_init, 1};
-    return automaton_.transitions(state, letters_[valuation]);
+
+  /// The vertex must have been expanded.
+  [[nodiscard]] std::span<const Automaton::Transition> transitions(Vertex from) {
+    const Word valuation = graph.valuation(from.node);
+    if (valuation != Graph::no_valuation) return automaton_.transitions(from.layer, letters_[valuation]);
+    const Word flags = graph[from.node].flags & (Graph::is_initialising | Graph::is_cut);
+    return {&during_init, flags == Graph::is_initialising ? 1U : 0U};
   }
 
   template <class Visit>
-  void for_each_arc(Vertex from, Visit visit) const {
+  void for_each_arc(Vertex from, Visit visit) {
     const Graph::View view = graph[from.node];
-    for (const Automaton::Transition& transition : transitions(from.state, view.valuation)) {
-      for (std::uint32_t edge = 0; edge < view.actors.size(); ++edge)
-        visit(Arc{{view.targets[edge], transition.to}, edge, view.actors[edge], transition.put_off});
+    for (const Automaton::Transition& transition : transitions(from)) {
+      for (std::uint32_t index = 0; index < view.targets.size(); ++index) {
+        const Graph::Edge edge = view.edge(index);
+        if (edge.target < graph.size())
+          visit(Arc{{edge.target, transition.to}, index, edge.seat, edge.renaming, transition.put_off});
+      }
     }
   }
 

@@ -6,6 +6,6 @@
 namespace heddle::liveness {
 
 /// Gives a lasso the plain actions of a circuit in the graph of `reduced`.
-void unroll(System& reduced, const Circuit& circuit, Simulator& simulator, Lasso& lasso);
+void unroll(System& reduced, const Graph& graph, const Circuit& circuit, Simulator& simulator, Lasso& lasso);
 
 }  // namespace heddle::liveness

@@ -1,8 +1,8 @@
 #include "checker/liveness/witness.hpp"
 
 #include <algorithm>
+#include "checker/machine/translator.hpp"
 
-#include "checker/liveness/likeness.hpp"
 
 namespace heddle::liveness {
 namespace {
@@ -64,8 +64,9 @@ class Trial {
     }
     if (lasso_.loop.empty()) return observe() && running.empty();
 
-    Likeness likeness(simulator_);
-    const State start = likeness.now();
+    // A simulator keeps its garbage and its dead variables, so its states are compared without those.
+    Translator essence(simulator_.system(), {.local = true});
+    const State start = essence(simulator_.state());
     for (std::size_t index = 0; index < lasso_.loop.size(); ++index) {
       for (Idler& idler : witness_.idlers) watch(idler, index);
       if (!observe() || !take(lasso_.loop[index])) return false;
@@ -76,7 +77,7 @@ class Trial {
         std::ranges::find_if(running, [&](std::uint32_t thread) { return !simulator_.is_running(thread); });
     if (ended != running.end())
       std::erase_if(witness_.idlers, [&](const Idler& idler) { return idler.thread > *ended; });
-    return likeness.now() == start;
+    return essence(simulator_.state()) == start;
   }
 
   void watch(Idler& idler, std::size_t index) {

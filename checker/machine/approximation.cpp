@@ -18,7 +18,10 @@ using Cause = Fault::Cause;
 std::optional<Machine::Flow> Machine::approximate(const Site& site) {
   if (ir::is_arithmetic(site.op)) return approximate_arithmetic(site);
   if (site.op == Op::Choose) return approximate_choice(site);
-  if ((site.op == Op::Jump || site.op == Op::Repeat) && site.id <= site.pc && now_.approximations > 0) {
+  const bool jumps_back = (site.op == Op::Jump || site.op == Op::Repeat) && site.id <= site.pc;
+  // The domain may enter a loop that no real run does, and of which `por` therefore knows nothing.
+  const bool runs_long = !now_.in_group() && now_.instructions > run_limits::instructions_of_abstract_step;
+  if (jumps_back && (now_.approximations > 0 || runs_long)) {
     // Outside an action the search can join the rounds of a loop. Inside, nothing shows that it ends.
     if (now_.in_group()) {
       return now_.approximations > run_limits::approximations_of_action
@@ -26,6 +29,7 @@ std::optional<Machine::Flow> Machine::approximate(const Site& site) {
                  : std::nullopt;
     }
     here() = &site - site.pc + site.id;
+    if (site.closes_endless_loop) now_.flags |= Path::advances;
     return Flow::Stop;
   }
   if (const Flow flow = pin_operands(site); flow != Flow::Next) return flow;

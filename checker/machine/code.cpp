@@ -3,12 +3,21 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 namespace heddle {
 namespace {
 
 using ir::Op;
 using ir::SlotRun;
+
+/// Whether no jump and no `return` leaves the loop that the jump back at `pc` closes.
+bool has_no_way_out(const ir::Function& function, Index pc) {
+  const Index head = function.code[pc].id;
+  return std::ranges::none_of(std::span(function.code).subspan(head, pc - head), [&](const ir::Instruction& at) {
+    return at.op == Op::Return || (ir::info(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
+  });
+}
 
 Site site_of(const ir::Program& program, const por::Tables& tables, Index function, Index pc) {
   const ir::Instruction& at = program.functions[function].code[pc];
@@ -20,6 +29,7 @@ Site site_of(const ir::Program& program, const por::Tables& tables, Index functi
   // The abstract program can tell when an object is made: it is one more value for a relaxed read.
   if (makes && program.mode == ir::Mode::Abstract) site.mover = por::Mover::Other;
   const bool starts_group = at.op == Op::Statement || at.op == Op::Atomic || at.op == Op::Region;
+  site.closes_endless_loop = jumps_back && has_no_way_out(program.functions[function], pc);
   site.is_cyclic = jumps_back && tables.is_cyclic(at);
   site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
                         (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);

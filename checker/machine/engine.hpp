@@ -3,6 +3,7 @@
 #include "checker/machine/collector.hpp"
 #include "checker/machine/stepper.hpp"
 #include "checker/machine/thread_facts.hpp"
+#include <vector>
 
 namespace heddle {
 
@@ -12,6 +13,30 @@ inline void take(State& state, const Path& path) {
     if (change.address == 0) state.resize(change.value);
     state[change.address] = change.value;
   }
+}
+
+/// A thread that has not ended, and its next step.
+struct Move {
+  Address thread = 0;
+  ThreadId id = ended_thread;
+  const Step* step = nullptr;
+};
+
+/// What a state is, as far as its threads tell.
+struct Standing {
+  bool is_initialising = false;  ///< Only `init` moves, and no property is looked at.
+  bool is_final = false;
+  bool is_cut = false;
+
+  [[nodiscard]] bool may_deadlock() const { return !is_final && !is_cut; }
+  [[nodiscard]] bool evaluates(const ir::Property& property) const {
+    return !is_initialising && (is_final || property.kind != ir::PropertyKind::Final);
+  }
+};
+
+/// Whether one way in which a property's evaluation can go is a violation.
+[[nodiscard]] inline bool violates(const ir::Property& property, Path::Flags flags, Word result) {
+  return (flags & Path::fault) != 0 || (result == 0 && property.kind != ir::PropertyKind::Sometimes);
 }
 
 /// All that one worker needs to go from state to state.
@@ -25,6 +50,32 @@ class Engine {
         sorts_threads_(!of.symmetric.empty() ||
                        (of.setup.reductions.symmetry && of.tables.roles().has_spawns())) {}
 
+  /// Lists the threads that may move, without their steps.
+  Standing list_movers(const State& state, std::vector<Move>& moves) {
+    moves.clear();
+    system.for_each_thread(state, [&](Address thread) {
+      if (state[thread] != ended_thread) moves.push_back({thread, state[thread]});
+    });
+    return keep_movers(moves);
+  }
+
+  /// Of all the threads that have not ended, keeps those that may move.
+  Standing keep_movers(std::vector<Move>& moves) {
+    bool is_awaited = false;
+    bool is_cut = false;
+    for (const Move& move : moves) {
+      const ThreadFacts::Facts& known = facts[move.id];
+      is_awaited |= known.is_awaited;
+      is_cut |= known.is_cut;
+    }
+    if (!is_awaited) moves.clear();
+    const bool is_initialising =
+        system.program.init != ir::no_index && is_awaited && moves.front().thread == system.first_starter;
+    if (is_initialising) moves.resize(1);
+    return {is_initialising, !is_awaited, is_cut};
+  }
+
+  [[nodiscard]] bool sorts_threads() const { return sorts_threads_; }
   /// If not, a state in normal form is still so after the path's changes.
   [[nodiscard]] bool must_collect(const Path& path) const {
     return sorts_threads_ || (path.flags & Path::reshapes) != 0;

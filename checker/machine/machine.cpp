@@ -95,6 +95,7 @@ Step Machine::finish() {
   step_.paths = copy_into<Path>(*memory_, paths_);
   step_.accesses = copy_into(*memory_, space_.accesses());
   for (const Access& access : step_.accesses) step_.access_masks.add(access);
+  if (step_.access_masks.touched_openly != 0) step_.flags |= Path::exposed;
   return step_;
 }
 
@@ -136,7 +137,11 @@ void Machine::end_path(Flow flow) {
     return;
   }
   if (flow == Flow::Fault || self_ == 0) {
-    if (flow != Flow::Fault) add_changes();
+    if (flow != Flow::Fault || detail_ != nullptr) add_changes();
+    if (flow == Flow::Fault && detail_ != nullptr) {
+      if (self_ != 0) changes_.push_back({self_, system_.chunks.intern(codec_.pack(thread_).words())});
+      trail_.changes_before_fault = std::exchange(changes_, {});
+    }
     add_path(Path::real | Path::progress | (flow == Flow::Fault ? Path::fault : 0));
     return;
   }
@@ -174,6 +179,8 @@ void Machine::add_path(Path::Flags flags) {
     throw Stopped(Stop::Size,
                   fmt::format("one step has more than the limit of {} choices", run_limits::paths_of_step));
   }
+  if ((flags & Path::progress) != 0) flags |= Path::advances;
+  if ((flags & (Path::real | Path::sticky | Path::cut)) == Path::real) flags |= Path::onward;
   paths_.push_back({copy_into<Change>(*memory_, changes_), flags, step_.result});
   step_.flags |= flags;
   if (detail_ != nullptr) detail_->paths.push_back(trail_);
@@ -218,7 +225,7 @@ std::optional<std::uint64_t> Machine::pick(std::uint64_t count, Flow& flow) {
 bool Machine::leaves_paths_out() {
   const std::size_t most = program_.semantics.max_paths;
   if (self_ == 0 || (paths_.size() < most && open_forks_ < most / paths_for_each_fork)) return false;
-  step_.flags |= Path::partial | Path::progress;
+  step_.flags |= Path::partial | Path::progress | Path::advances;
   return true;
 }
 
@@ -241,6 +248,7 @@ bool Machine::backtrack() {
     trail_.events.resize(fork.events);
     trail_.sites.resize(fork.sites);
     trail_.fault.reset();
+    trail_.changes_before_fault.clear();
     trail_.last_site = here();
     forced_ = fork.next++;
     return true;

@@ -70,6 +70,7 @@ class Machine {
     bool committed = false;  ///< It has done its Other action, or a Release.
     bool finished = false;   ///< It ends as soon as its action does.
     bool has_chosen = false;
+    bool has_read = false;  ///< What it does may depend on memory, other than by blocking.
     bool has_cycled = false;
     bool in_prologue = false;  ///< It began where its thread does, and all so far is local.
     bool is_private = false;   ///< Of the instruction that is running.

@@ -26,7 +26,14 @@ struct Path {
   static constexpr Flags reshapes = 1U << 6U;  ///< It makes, moves or drops a pointer: collect after it.
   static constexpr Flags partial = 1U << 7U;   ///< Only of a step: it has left paths out. See `max_paths`.
 
-  std::span<const Change> changes;
+  /// Its thread is not stuck: it makes progress, or goes round a loop that has no way out.
+  static constexpr Flags advances = 1U << 8U;
+  /// It is real, and neither sticky nor a cut. Paths of this kind cannot go on for ever.
+  static constexpr Flags onward = 1U << 9U;
+
+  static constexpr Flags exposed = 1U << 10U;  ///< Only of a step: it has an access that is not isolated.
+
+ std::span<const Change> changes;
   Flags flags = 0;
   Word result = 0;  ///< Of a function that is run on its own.
 };
@@ -73,6 +80,9 @@ struct Step {
   std::span<const Access> accesses;  ///< Sorted.
   /// The lock, or last permit, that it starts by taking. Of two such steps only one can start.
   Address takes = 0;
+  /// If it blocks on a lock or a `join`, whatever else memory holds: the cell of that lock or thread.
+  Address waits_for = 0;
+  bool waits_for_thread = false;
 };
 
 /// Why a path ends in a violation.
@@ -151,6 +161,7 @@ struct PathDetail {
   std::uint64_t instructions = 0;
   const Site* last_site = nullptr;  ///< That it ran.
   std::optional<Fault> fault;
+  std::vector<Change> changes_before_fault;
   std::vector<const Site*> sites;  ///< All that it ran, if `lists_sites`.
   Symbols symbols;                 ///< At its end, in an abstract domain.
 };

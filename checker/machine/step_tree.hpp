@@ -14,11 +14,17 @@ namespace heddle {
 class StepTree {
  public:
   /// The step in the tree `root` that fits `first`, which is its first input, and then the state.
-  [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state) const {
+  /// It calls `visit` with each cell that it looks at.
+  template <class Visit>
+  [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state, Visit visit) const {
     if (root >= roots_.size()) return nullptr;
     const Node* node = child(roots_[root], first);
-    while (node != nullptr && node->address != leaf) node = child(*node, state[node->address]);
+    for (; node != nullptr && node->address != leaf; node = child(*node, state[node->address]))
+      visit(Address{node->address});
     return node != nullptr ? static_cast<const Step*>(node->below) : nullptr;
+  }
+  [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state) const {
+    return find(root, first, state, [](Address /*cell*/) {});
   }
 
   /// Files a copy of a step that `find` does not have.

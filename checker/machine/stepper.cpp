@@ -49,6 +49,7 @@ void Stepper::tidy() {
   const std::uint64_t missed = misses_ - std::min(misses_, paused_until_);
   paused_until_ = 2 * missed > active ? 16 * active : 0;
   lookups_ = misses_ = 0;
+  ++generation_;
   steps_.clear();
   values_.clear();
 }

@@ -36,6 +36,11 @@ class Stepper {
     return known != nullptr ? *known : run_function(state, function, argument);
   }
 
+  /// The cached steps and values. What they hold stays in place until `generation` changes.
+  [[nodiscard]] const StepTree& steps() const { return steps_; }
+  [[nodiscard]] const StepTree& values() const { return values_; }
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }
+
   [[nodiscard]] Machine& machine() { return machine_; }
 
  private:
@@ -48,6 +53,7 @@ class Stepper {
   Machine machine_;
   StepTree steps_;   ///< By the address of the thread.
   StepTree values_;  ///< By function.
+  std::uint64_t generation_ = 0;
   std::uint64_t lookups_ = 0;
   std::uint64_t misses_ = 0;
   std::uint64_t paused_until_ = 0;  ///< Nothing is kept before this many lookups.

@@ -44,9 +44,15 @@ Machine::Flow Machine::lock(const Site& site, Cell cell, Word levels) {
   const bool reenters =
       program_.variables[site.id].type.kind == ir::TypeKind::Monitor && thread_.levels(cell.address()) > 0;
   const bool is_free = space_.read(cell.address()) == 0;
-  if (site.op == Op::TryLock) slots_[site.out] = is_free ? 1 : 0;
+  if (site.op == Op::TryLock) {
+    slots_[site.out] = is_free ? 1 : 0;
+    now_.has_read = true;
+  }
   if (!is_free && !reenters) {
-    if (site.op != Op::TryLock) return block(site.id, cell);
+    if (site.op != Op::TryLock) {
+      if (!now_.has_read && open_forks_ == 0) step_.waits_for = cell.address();
+      return block(site.id, cell);
+    }
     load(site.id, cell);
     return Flow::Next;
   }
@@ -164,6 +170,10 @@ Machine::Flow Machine::join(const Site& site) {
     return Flow::Next;
   }
   touch(system_.tables.locations().thread_end(), false);
+  if (!now_.has_read && open_forks_ == 0) {
+    step_.waits_for = object + ThreadObject::thread;
+    step_.waits_for_thread = true;
+  }
   return block(ir::no_index, {object});
 }
 

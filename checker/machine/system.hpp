@@ -38,6 +38,11 @@ class System {
   /// A thread at the start of its role's function.
   [[nodiscard]] Thread new_thread(Index role, Words arguments, bool is_daemon) const;
   [[nodiscard]] LayoutHints layout_hints() const;
+  /// Frees what the growth of its sets has left behind. No worker may be using them.
+  void reclaim() {
+    chunks.reclaim();
+    histories.reclaim();
+  }
 
   [[nodiscard]] Chunk chunk(ThreadId id) const { return Chunk(chunks[id]); }
   [[nodiscard]] const ShapeLayout& layout_of(Word header) const { return shapes[Header::shape(header)]; }

@@ -119,6 +119,12 @@ class Chunk {
     const Words at = words_.subspan(prefix + words_[1] + index * record_size);
     return {static_cast<Record::Tag>(at[0]), {at[1], at[2], at[3]}};
   }
+  [[nodiscard]] bool holds(Address lock) const {
+    for (std::size_t i = 0; i < record_count(); ++i) {
+      if (record(i) == Record{.cells = {lock}}) return true;
+    }
+    return false;
+  }
   [[nodiscard]] Words rest() const { return words_.subspan(prefix + words_[1] + words_[2] * record_size); }
 
   /// Puts a chunk together in `out`. It sorts `records`.

@@ -53,8 +53,11 @@ Machine::Flow Machine::transact(const Site& site, Transaction& transaction) {
   if (site.op == Op::Delete && object == 0) return Flow::Next;
   if (site.op == Op::Delete || !program_.variables[site.id].is_global()) {
     // A write touches memory only at the commit, so only then does it matter what others have deleted.
-    const bool is_put_off =
-        site.op != Op::Load && object != 0 && find_entry(transaction.writes, {object}) == nullptr;
+    // Reading it back does not touch memory at all.
+    const bool touches_memory =
+        site.op == Op::Load &&
+        find_entry(transaction.writes, system_.cell_of(site.id, object, value(site.in[1]))) == nullptr;
+    const bool is_put_off = !touches_memory && object != 0 && find_entry(transaction.writes, {object}) == nullptr;
     if (!is_put_off && !check_visible(transaction, object)) return Flow::Fault;
   }
   if (site.op == Op::Delete) return buffer(transaction, {.cell = {object}});

@@ -45,7 +45,7 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
   return std::nullopt;
 }
 
-Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, const Sightings& seen) {
+Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, Sightings& seen) {
   std::vector<Outcomes::Column> columns;
   for (const Index index : variables) {
     const ir::Variable& variable = program.variables[index];
@@ -58,37 +58,24 @@ Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& varia
     for (Index element = 0; element < variable.size; ++element)
       columns.push_back({element_name(variable, element), labels});
   }
-  std::vector<std::int64_t> cells;
-  cells.reserve(seen.outcomes.size() * columns.size());
-  for (const auto& row : seen.outcomes) cells.insert(cells.end(), row.begin(), row.end());
-  return {std::move(columns), seen.outcomes.size(), std::move(cells)};
+  std::vector<std::int64_t> cells = seen.outcomes.take();
+  const std::size_t rows = columns.empty() ? std::size_t{seen.final_state} : cells.size() / columns.size();
+  return {std::move(columns), rows, std::move(cells)};
 }
 
-void judge(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes, SafetyResult& result) {
-  System system(inquiry.program, {inquiry.reductions, {.outcomes = outcomes.value_or(std::vector<Index>{})}},
-                inquiry.watch);
-  const Exploration found = search(system, inquiry.search);
-  result.effort = found.effort;
-  if (found.route) {
+/// The verdict and the place stand even if a limit ends the work on the story.
+Violation tell_found(const Inquiry& inquiry, System& system, const Exploration::Found& found) {
+  const std::string subject = found.finding.source == Finding::Source::Property
+                                  ? title_of(inquiry.program.properties[found.finding.property])
+                                  : subject_of(found.kind);
+  Violation violation = untold_violation(found.kind, found.place, subject);
+  static_cast<void>(until_stopped([&] {
+    if (!found.hops) return;
     Simulator simulator(inquiry.program, inquiry.watch);
-    result.violation = explain(simulator, inquiry.source, lift(system, *found.route, simulator));
-    return;
-  }
-  if (found.stopped) {
-    if (found.latest_states.size() > 1)
-      result.notes = what_grows(system, found.earlier_states, found.latest_states);
-    throw Stopped(*found.stopped);
-  }
-  const Sightings& seen = found.sightings;
-  if ((seen.path_flags & Path::partial) != 0) throw Stopped(Stop::States);
-  result.violation = find_vacuity(inquiry, seen);
-  if (result.violation) return;
-  result.may_be_vacuous = !seen.final_state && (seen.path_flags & Path::cut) != 0;
-  result.holds = safety_claims(inquiry);
-  result.notes = assumptions(inquiry.program.semantics, seen);
-  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
-    result.notes.push_back(std::move(*unrun));
-  if (outcomes) result.outcomes = outcomes_of(inquiry.program, *outcomes, seen);
+    const Schedule schedule = lift(system, {*found.hops, found.finding}, simulator);
+    violation = explain(simulator, inquiry.source, schedule, &violation.story);
+  }));
+  return violation;
 }
 
 }  // namespace
@@ -133,10 +120,24 @@ std::vector<std::string> safety_claims(const Inquiry& inquiry) {
   return holds;
 }
 
-SafetyResult check_safety(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes) {
-  SafetyResult result;
-  result.stopped = until_stopped([&] { judge(inquiry, outcomes, result); });
-  if (result.stopped) result.holds.clear();
+Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
+                     const std::optional<std::vector<Index>>& outcomes) {
+  Result result{.effort = found.effort};
+  Sightings& seen = found.sightings;
+  if (found.found) {
+    result.violation = tell_found(inquiry, system, *found.found);
+  } else if (found.stopped || (seen.path_flags & Path::partial) != 0) {
+    if (found.latest_states.size() > 1) result.notes = what_grows(system, found.earlier_states, found.latest_states);
+    result.stopped = found.stopped.value_or(Stopped(Stop::States));
+  } else {
+    result.violation = find_vacuity(inquiry, seen);
+  }
+  if (result.verdict() != Verdict::Verified) return result;
+  result.holds = safety_claims(inquiry);
+  result.notes = assumptions(inquiry.program.semantics, seen);
+  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
+    result.notes.push_back(std::move(*unrun));
+  if (outcomes) result.outcomes = outcomes_of(inquiry.program, *outcomes, seen);
   return result;
 }
 

@@ -30,20 +30,15 @@ struct Inquiry {
 /// Checks every property of a model, the temporal ones too.
 using Verifier = std::function<Result(const Inquiry&)>;
 
-struct SafetyResult : Result {
-  /// It has no final state, but a cut and a cycle: whether it is vacuous depends on fairness.
-  bool may_be_vacuous = false;
-};
-
-/// What holds if `check_safety` finds nothing.
+/// What holds if a search finds no violation.
 [[nodiscard]] std::vector<std::string> safety_claims(const Inquiry& inquiry);
 
 /// What a proof has taken for granted.
 [[nodiscard]] std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen);
 
-/// Checks all that a finite execution can violate. With `outcomes`, it lists the final values of those
-/// globals.
-[[nodiscard]] SafetyResult check_safety(const Inquiry& inquiry,
-                                        const std::optional<std::vector<Index>>& outcomes = std::nullopt);
+/// What a search that was not settled early has shown of all that a finite execution can violate. With
+/// `outcomes`, it lists the final values of those globals, which the system must observe.
+[[nodiscard]] Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
+                                   const std::optional<std::vector<Index>>& outcomes);
 
 }  // namespace heddle

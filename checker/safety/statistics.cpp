@@ -6,7 +6,6 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <map>
 
-#include "checker/explore/state_graph.hpp"
 #include "checker/result/wording.hpp"
 
 namespace heddle {
@@ -44,32 +43,34 @@ std::vector<Statistics::Stage> stages_of(const Inquiry& inquiry) {
 }
 
 /// The paths from the initial state to one without edges, or nothing if there is a cycle.
-std::optional<std::string> count_paths(const StateGraph& graph) {
-  const std::span<const StateGraph::Node> nodes = graph.nodes();
-  std::vector<std::size_t> arrivals(nodes.size());
-  for (const StateGraph::Node& node : nodes) {
-    for (const StateGraph::Edge& edge : node.edges) ++arrivals[edge.to];
+std::optional<std::string> count_paths(const Graph& graph) {
+  const auto targets_of = [&](Node node) {
+    return (graph[node].flags & Graph::violates) != 0 ? std::span<const Node>() : graph[node].targets;
+  };
+  std::vector<std::size_t> arrivals(graph.size());
+  for (Node node = 0; node < graph.size(); ++node) {
+    for (const Node target : targets_of(node)) ++arrivals[target];
   }
-  std::vector<boost::multiprecision::cpp_int> paths(nodes.size());
+  std::vector<boost::multiprecision::cpp_int> paths(graph.size());
   boost::multiprecision::cpp_int total;
   paths[0] = 1;
-  std::vector<std::uint32_t> ready(arrivals[0] == 0 ? 1 : 0);
+  std::vector<Node> ready(arrivals[0] == 0 ? 1 : 0);
   for (std::size_t next = 0; next < ready.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
     const auto here = std::move(paths[ready[next]]);
-    if (nodes[ready[next]].edges.empty()) total += here;
-    for (const StateGraph::Edge& edge : nodes[ready[next]].edges) {
-      paths[edge.to] += here;
-      if (--arrivals[edge.to] == 0) ready.push_back(edge.to);
+    if (targets_of(ready[next]).empty()) total += here;
+    for (const Node target : targets_of(ready[next])) {
+      paths[target] += here;
+      if (--arrivals[target] == 0) ready.push_back(target);
     }
   }
-  return ready.size() == nodes.size() ? std::optional(total.str()) : std::nullopt;
+  return ready.size() == graph.size() ? std::optional(total.str()) : std::nullopt;
 }
 
 // With `local` alone a step is one shared action, so the paths are the interleavings as people count them.
 void count_interleavings(const Inquiry& inquiry, Statistics& statistics) {
   tolerate_bound(until_stopped([&] {
     System system(inquiry.program, {{.local = true}}, inquiry.watch);
-    statistics.interleavings = count_paths(StateGraph(system, states_to_keep));
+    statistics.interleavings = count_paths(*whole_graph(system, states_to_keep));
     statistics.is_endless = !statistics.interleavings;
   }));
 }
@@ -118,7 +119,7 @@ void list_sharing(const Inquiry& inquiry, Statistics& statistics) {
   const Exploration found =
       search(system, {.jobs = inquiry.search.jobs, .scouts = false, .max_states = states_to_compare});
   tolerate_bound(found.stopped);
-  statistics.saw_all_objects = !found.stopped && !found.route;
+  statistics.saw_all_objects = !found.stopped && !found.found;
   for (const auto& [shape, place] : places) {
     statistics.sites.push_back(
         {on_one_line(inquiry.source.slice(place)), place.line, found.shared_shapes[shape] != 0});

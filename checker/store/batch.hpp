@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,38 +12,62 @@
 
 namespace heddle {
 
-/// The roots that one worker finds in one wave, sorted by shard. It remembers their order, since states
-/// that are found together are alike, and expanding them together spares the caches.
-class Batch {
+/// The roots that one task has found, in order, on their way into a `StateStore`.
+class alignas(64) Batch {
  public:
-  explicit Batch(std::size_t shards) : by_shard_(shards), recent_(recent_size, RootSet::known) {}
-
-  void add(Root root) {
-    staged_[staged_count_] = root;
-    staged_count_ +=
-        static_cast<std::size_t>(std::exchange(recent_[cache_place(root, recent_bits)], root) != root);
-    if (staged_count_ == staged_.size()) flush();
+  void clear() { size_ = 0; }
+  /// Makes room for `count` more calls of `add`.
+  void reserve_more(std::size_t count) {
+    if (size_ + count > roots_.size()) [[unlikely]] {
+      roots_.resize(std::max(size_ + count, roots_.size() * 3 / 2));
+    }
   }
-  /// Call it after the last `add`.
-  void flush();
+  /// There is no branch on `keeps`, since it cannot be predicted.
+  void add(Root root, bool keeps = true) {
+    roots_[size_] = root;
+    size_ += static_cast<std::size_t>(keeps);
+  }
+  /// Call it after the last `add`. `shards` is a power of two.
+  void sort_by_shard(std::size_t shards);
 
-  [[nodiscard]] std::span<Root> of_shard(std::size_t shard) { return by_shard_[shard]; }
+  // These hold once the store has taken the batch.
 
-  /// After each shard has taken its roots: leaves those that were new in `fresh`, and is empty again.
-  void gather();
-  [[nodiscard]] std::span<const Root> fresh() const { return fresh_; }
+  /// The roots that were new to the store, in order.
+  [[nodiscard]] std::span<const Root> fresh() const { return std::span(roots_).first(fresh_count_); }
+  /// Only from a numbered store: the number of each root that was added, in order.
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
 
  private:
-  static constexpr unsigned recent_bits = 13;
-  static constexpr std::size_t recent_size = std::size_t{1} << recent_bits;
+  friend class StateStore;
 
-  std::array<Root, 256> staged_{};
-  std::size_t staged_count_ = 0;
-  std::vector<std::vector<Root>> by_shard_;
-  std::vector<std::uint16_t> order_;  ///< The shard of each root.
-  std::vector<Root> recent_;          ///< Some roots that were added before. Most repeats come soon.
-  std::vector<const Root*> cursors_;
-  std::vector<Root> fresh_;
+  [[nodiscard]] std::span<Root> of_shard(std::size_t shard) {
+    return std::span(sorted_).subspan(starts_[shard], starts_[shard + 1] - starts_[shard]);
+  }
+
+  std::size_t size_ = 0;
+  std::size_t fresh_count_ = 0;
+  std::vector<Root> roots_;
+  std::vector<Root> sorted_;
+  std::vector<std::uint32_t> places_;  ///< Of each root in `sorted_`.
+  std::vector<std::uint32_t> starts_;  ///< Of each shard in `sorted_`, and the end.
+
+  // Only for a numbered store.
+  Node first_provisional_ = 0;
+  Node first_fresh_ = 0;
+  std::vector<Node> sorted_nodes_;
+  std::vector<Node> nodes_;
+};
+
+/// Some roots that a worker has found before. Most repeats come soon, and need not go to the store.
+class RecentRoots {
+ public:
+  /// False only if it has been asked about this root before.
+  [[nodiscard]] bool may_be_new(Root root) { return std::exchange(roots_[cache_place(root, bits)], root) != root; }
+
+ private:
+  static constexpr unsigned bits = 13;
+
+  std::vector<Root> roots_ = std::vector<Root>(std::size_t{1} << bits, RootSet::known);
 };
 
 }  // namespace heddle

@@ -40,6 +40,7 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
       unpack_node(field - first_child, tree_.table(field - first_child)[value]);
     }
     values_[field] = value;
+    if (field < in_step_) state_[field] = value;
   };
   const std::vector<std::uint32_t>& fields = layout_.nodes[node];
   if ((packed & escape_bit) != 0) {
@@ -55,12 +56,22 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
 
 State& Packer::unpack(Root root) {
   unpack_node(layout_.root(), root);
-  state_.assign(values_.begin(), values_.begin() + std::min(values_[0], layout_.cell_count));
+  const Address present = std::min(values_[0], layout_.cell_count);
+  state_.resize(std::min(in_step_, present));
+  state_.insert(state_.end(), values_.begin() + std::ssize(state_), values_.begin() + present);
+  in_step_ = present;
   if (const Word tail = values_[layout_.tail_field()]; tail != 0) {
     const Words rest = tree_.escaped_[tail];
     state_.insert(state_.end(), rest.begin(), rest.end());
   }
   return state_;
+}
+
+Root Packer::bits_of(Address cell) const {
+  if (cell >= layout_.cell_count) return escape_bit;
+  const Layout::Field* field = &layout_.fields[cell];
+  while (field->node != layout_.root()) field = &layout_.fields[layout_.field_of_node(field->node)];
+  return Root{field->mask} << field->shift;
 }
 
 Root Packer::pack(Words state) {

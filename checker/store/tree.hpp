@@ -38,6 +38,9 @@ class Tree {
 /// that it last unpacked, its *base*, and redoes only the nodes in which another state differs from that.
 class Packer {
  public:
+  /// Set in a root, or a node, whose values do not fit its fields.
+  static constexpr std::uint64_t escape_bit = std::uint64_t{1} << Layout::node_bits;
+
   explicit Packer(Tree& tree);
 
   /// Makes this state the base. The caller may change it, but must put it back before the next call.
@@ -47,11 +50,13 @@ class Packer {
   /// The base after `changes`, which keep its length and name no address twice.
   [[nodiscard]] Root pack(std::span<const Change> changes);
 
+  /// The bits that decide a cell in any root without `escape_bit`, or else `escape_bit`.
+  [[nodiscard]] Root bits_of(Address cell) const;
   /// How often a value did not fit its field. Many call for a new layout.
   [[nodiscard]] std::size_t escapes() const { return escapes_; }
 
  private:
-  static constexpr std::uint64_t escape_bit = std::uint64_t{1} << Layout::node_bits;
+  
 
   static constexpr unsigned recent_bits = 12;
 
@@ -76,6 +81,7 @@ class Packer {
   Tree& tree_;
   const Layout& layout_;
   State state_;
+  Address in_step_ = 0;  ///< So many cells of `state_` are kept equal to `values_`.
   std::vector<Word> values_;          ///< Of the base, by field.
   std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
   std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.
@@ -88,11 +94,6 @@ class Packer {
   std::vector<std::uint32_t> pending_;
   std::vector<Word> plain_;
 };
-
-/// Whether so many values have not fitted their fields that a new layout for these states would pay.
-[[nodiscard]] inline bool should_repack(std::size_t escapes, std::size_t states) {
-  return escapes > states / 4 + 64;
-}
 
 /// Gives the root that a state has in another tree.
 class Repacker {

@@ -20,6 +20,9 @@ using State = std::vector<Word>;
 /// A whole `State`, compressed. It has a meaning only under the `Tree` that gave it.
 using Root = std::uint64_t;
 
+/// The number of a state: its position in the order in which a search has found them.
+using Node = std::uint32_t;
+
 struct Change {
   Address address = 0;
   Word value = 0;
@@ -34,6 +37,12 @@ struct Change {
 struct WordsHash {
   std::size_t operator()(Words words) const { return hash(words); }
 };
+
+/// Mixes a root into its top bits, for half the price of `hash`. A search does this for every transition.
+[[nodiscard]] inline std::uint64_t scramble(std::uint64_t key) {
+  key *= 0x9E37'79B9'7F4A'7C15U;
+  return (key ^ key >> 32U) * 0xBF58'476D'1CE4'E5B9U;
+}
 
 /// A place among 2^`bits` in a cache, where a collision costs only time.
 [[nodiscard]] inline std::size_t cache_place(std::uint64_t key, unsigned bits) {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "checker/explore/offences.hpp"
-#include "checker/explore/state_graph.hpp"
 #include "checker/story/scenery.hpp"
+#include "checker/explore/search.hpp"
 
 namespace heddle {
 namespace {
@@ -63,32 +63,37 @@ std::string violations_in(Engine& engine, const State& state) {
 }  // namespace
 
 Drawing drawing_of(System& system, std::size_t max_states) {
-  const StateGraph graph(system, max_states);
+  std::vector<State> states;
+  const std::unique_ptr<Graph> graph = whole_graph(system, max_states, &states);
   Engine engine(system);
   Drawing drawing;
-  for (const StateGraph::Node& node : graph.nodes()) {
+  
+  for (State& state : states) {
     system.watch.poll();
-    const Words words = graph.state(drawing.nodes.size());
-    State state(words.begin(), words.end());
+    const Graph::View node = (*graph)[static_cast<Node>(drawing.nodes.size())];
+    const bool violates = (node.flags & Graph::violates) != 0;
     const Names names(system, state);
     std::vector<Address> threads;
     system.for_each_thread(state, [&](Address thread) { threads.push_back(thread); });
     Drawing::Node& drawn = drawing.nodes.emplace_back();
-    drawn = {node_lines(scene_of(engine, state, names)), node.finding ? violations_in(engine, state) : "",
-             node.is_final};
+    drawn = {node_lines(scene_of(engine, state, names)), violates ? violations_in(engine, state) : "",
+             (node.flags & Graph::is_final) != 0};
     std::pmr::monotonic_buffer_resource memory;
     std::map<Address, StepDetail> details;
-    for (const auto& [to, hop] : node.edges) {
+    for (std::size_t index = 0; index < node.targets.size() && !violates; ++index) {
+      const Graph::Edge edge = node.edge(index);
+      const Hop hop{threads[edge.seat], edge.path};
       const auto [detail, is_new] = details.try_emplace(hop.thread);
       if (is_new)
         static_cast<void>(engine.stepper.machine().step(state, hop.thread, memory, &detail->second));
-      const auto number =
-          static_cast<std::uint32_t>(std::ranges::find(threads, hop.thread) - threads.begin());
       const std::string what =
           edge_label(system, names, detail->second.paths.at(hop.path), line_at(system, state[hop.thread]));
-      drawn.edges.push_back({to, number, fmt::format("{}: {}", names.thread(number), what)});
+      drawn.edges.push_back({edge.target, edge.seat, fmt::format("{}: {}", names.thread(edge.seat), what)});
     }
   }
+  // A state that only leads to a marked one is left unmarked, though a thread may be stuck in it already.
+  if (std::ranges::any_of(drawing.nodes, [](const Drawing::Node& node) { return !node.violation.empty(); })) return drawing;
+  for (std::size_t node = 0; node < states.size(); ++node) drawing.nodes[node].violation = violations_in(engine, states[node]);
   return drawing;
 }
 

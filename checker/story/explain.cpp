@@ -41,13 +41,6 @@ std::string arithmetic(const Fault& fault) {
   return fmt::format("overflows: {} {} {} does not fit in 32 bits", a, sign, b);
 }
 
-std::string subject_of(Kind kind) {
-  if (kind == Kind::Memory || kind == Kind::Arithmetic) return fmt::format("{} error", name(kind));
-  std::string words(name(kind));
-  std::ranges::replace(words, '-', ' ');
-  return words;
-}
-
 Violation explain_property(Narrator& narrator, const ir::Property& property) {
   const PathDetail path = narrator.simulator.tell_evaluation(property.function).detail.paths.at(0);
   if (path.fault) return explain_fault(narrator, *path.fault, "the " + title_of(property), path.events);
@@ -104,6 +97,21 @@ Violation explain_leak(Narrator& narrator, const Schedule& schedule, const Site*
 
 }  // namespace
 
+std::string subject_of(Kind kind) {
+  if (kind == Kind::Memory || kind == Kind::Arithmetic) return fmt::format("{} error", name(kind));
+  std::string words(name(kind));
+  std::ranges::replace(words, '-', ' ');
+  return words;
+}
+
+Violation untold_violation(Kind kind, Place place, std::string subject) {
+  return {.kind = kind,
+          .place = place,
+          .subject = std::move(subject),
+          .message = "the search has reached it, but was stopped before the whole story was told",
+          .explanation = {"For the whole story, run the check again with more time or memory."}};
+}
+
 std::string title_of(const ir::Property& property) {
   const char* const kind = property.kind == ir::PropertyKind::Invariant ? "invariant"
                            : property.kind == ir::PropertyKind::Final   ? "final property"
@@ -159,18 +167,35 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
   return violation;
 }
 
-Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule) {
-  std::optional failure = replay(simulator, schedule);
-  if (failure) failure = replay(simulator, shorten(simulator, *failure));
-  if (!failure)
-    throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
-  return tell(simulator, source, *failure);
+Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule, Story* so_far) {
+  const auto confirm = [&](const Schedule& actions) {
+    const Reprieve reprieve(simulator.system().watch);
+    StuckBudget budget{StuckBudget::unlimited};
+    std::optional failure = replay(simulator, actions, Scrutiny::EveryState, budget);
+    if (!failure) throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+    return std::move(*failure);
+  };
+  Failure failure = confirm(schedule);
+  // After a limit, a long story is better than none.
+  static_cast<void>(until_stopped([&] {
+    if (const Schedule shorter = shorten(simulator, failure); shorter != failure.schedule) failure = confirm(shorter);
+  }));
+  return tell(simulator, source, failure, so_far);
 }
 
-Violation tell(Simulator& simulator, const Source& source, const Failure& failure) {
+Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far) {
+  constexpr std::size_t most_lines_of_beginning = 200;
+  const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
   PathDetail last;
-  for (const Action action : failure.schedule) last = narrator.play(action);
+  for (const Action action : failure.schedule) {
+    last = narrator.play(action);
+    // The newest line may still grow.
+    const std::vector<StoryLine>& lines = narrator.story().lines;
+    while (so_far != nullptr && so_far->lines.size() + 1 < std::min(lines.size(), most_lines_of_beginning))
+      so_far->lines.push_back(lines[so_far->lines.size()]);
+  }
+
   Violation violation;
   switch (failure.finding.source) {
     case Finding::Source::Fault: {
@@ -184,7 +209,8 @@ Violation tell(Simulator& simulator, const Source& source, const Failure& failur
     case Finding::Source::Property:
       violation = explain_property(narrator, narrator.program.properties[failure.finding.property]);
       break;
-    case Finding::Source::Deadlock: violation = explain_deadlock(narrator); break;
+    case Finding::Source::Deadlock:
+    case Finding::Source::Stuck: violation = explain_deadlock(narrator); break;
   }
   violation.kind = failure.kind;
   violation.story = narrator.whole_story();

@@ -8,10 +8,18 @@ namespace heddle {
 
 /// Shortens a schedule that fails, replays it without reduction, and tells it. It is the replay that names
 /// the violation. If it finds none, that is a fault in heddle, and this throws `std::logic_error`.
-[[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule);
+/// If a limit ends the work, the beginning of the story goes to `so_far`.
+[[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule,
+                                Story* so_far = nullptr);
 
 /// Tells a failure just as it is.
-[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure);
+[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far = nullptr);
+
+/// What is said of a violation whose story a limit has cut short.
+[[nodiscard]] Violation untold_violation(Kind kind, Place place, std::string subject);
+
+/// "memory error", or "not linearizable".
+[[nodiscard]] std::string subject_of(Kind kind);
 
 /// A fault that the narrator has just played, or that an evaluation ends in. `events` hold the Notes before
 /// it.

@@ -85,6 +85,7 @@ std::vector<StoryLine> Narrator::foresee(Action action) const {
 }
 
 PathDetail Narrator::play(Action action) {
+  simulator.system().watch.poll();
   story_.execution.schedule.push_back(action);
   story_.execution.script.steps.push_back(
       {names_.thread(action.thread), simulator.line_of(action.thread), action.path});
@@ -116,6 +117,7 @@ PathDetail Narrator::play(Action action) {
   }
   if (path.fault) {
     add(action.thread, path.fault->site->instruction->place.line, "fails");
+    changes_before_fault_ = path.changes_before_fault;
   } else {
     simulator.take(told.step.paths[action.path]);
   }

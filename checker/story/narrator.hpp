@@ -44,6 +44,8 @@ class Narrator {
   [[nodiscard]] const Story& story() const { return story_; }
   /// The story, with all that it takes to run it again.
   [[nodiscard]] Story whole_story() const;
+  /// Empty unless an action has failed.
+  [[nodiscard]] const std::vector<Change>& changes_before_fault() const { return changes_before_fault_; }
   [[nodiscard]] const Names& names() const { return names_; }
   /// All that has happened, in order, but for Notes.
   [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
@@ -78,6 +80,7 @@ class Narrator {
   Names names_;
   Story story_;
   std::vector<Deed> deeds_;
+  std::vector<Change> changes_before_fault_;
   std::size_t closed_lines_ = 0;    ///< Nothing is added to the first so many.
   std::size_t hidden_effects_ = 0;  ///< Of the last line.
   std::map<std::uint32_t, std::vector<Event>> notes_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "checker/explore/offences.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/stuck.hpp"
 
@@ -20,7 +19,8 @@ class Painter {
       : engine_(engine), system_(engine.system), program_(system_.program), state_(state), names_(names) {}
 
   SceneView paint() {
-    const std::vector<Address> running = running_threads(engine_, state_);
+    std::vector<Move> running;
+    static_cast<void>(engine_.list_movers(state_, running));
     std::vector<std::optional<Thread>> threads;
     system_.for_each_thread(state_, [&](Address cell) {
       SceneView::Thread& view = scene_.threads.emplace_back();
@@ -30,7 +30,7 @@ class Painter {
       if (state_[cell] == ended_thread) return;
       ThreadCodec(program_, system_.code).unpack(system_.chunk(state_[cell]), thread.emplace());
       view.status = thread->status == Status::Cut            ? "cut"
-                    : std::ranges::count(running, cell) != 0 ? "ready"
+                    : std::ranges::count(running, cell, &Move::thread) != 0 ? "ready"
                     : running.empty()                        ? "stopped"
                                                              : "not started";
       note_synchronisers(*thread, view);
@@ -166,6 +166,27 @@ std::vector<Part> changed_parts(const std::vector<Part>& before, const std::vect
   return changed;
 }
 
+/// What the thread's next shared action waits for, if it blocks. Local work may come before it.
+std::optional<std::string> next_wait(const Narrator& narrator, std::uint32_t thread) {
+  constexpr int most_local_actions = 64;
+  Simulator& simulator = narrator.simulator;
+  std::optional<State> start;
+  std::optional<PathDetail> blocked;
+  for (int taken = 0; taken < most_local_actions && !blocked; ++taken) {
+    const ToldStep told = simulator.tell_step(thread);
+    if ((told.step.flags & Path::real) == 0) {
+      blocked = told.blocked_path();
+    } else if (told.step.paths.size() == 1 && told.detail.paths.front().events.empty() && (told.step.flags & Path::progress) == 0) {
+      if (!start) start = simulator.state();
+      simulator.take(told.step.paths.front());
+    } else {
+      break;
+    }
+  }
+  if (start) simulator.restore(*start);
+  return blocked ? std::optional(wait_of(narrator, thread, *blocked)) : std::nullopt;
+}
+
 Film::Frame frame_between(const SceneView& before, const SceneView& now) {
   Film::Frame frame{.changed = {changed_parts(before.globals, now.globals),
                                 changed_parts(before.threads, now.threads),
@@ -183,25 +204,21 @@ SceneView scene_of(Engine& engine, const State& state, const Names& names) {
   return Painter(engine, state, names).paint();
 }
 
-SceneView scene_of(const Narrator& narrator) {
+SceneView scene_of(const Narrator& narrator, std::optional<std::uint32_t> failed) {
   Simulator& simulator = narrator.simulator;
   SceneView scene = scene_of(simulator.engine(), simulator.state(), narrator.names());
   for (std::uint32_t number = 0; number < scene.threads.size(); ++number) {
     SceneView::Thread& thread = scene.threads[number];
-    if (thread.status != "ready") continue;
-    const Path* const path = simulator.path_of({number, 0});
-    if (path != nullptr && (path->flags & Path::real) != 0) continue;
-    const ToldStep told = simulator.tell_step(number);
-    thread.status = "blocked";
-    thread.wait =
-        wait_of(narrator, number,
-                told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front());
+    if (thread.status != "ready" || number == failed) continue;
+    if (std::optional wait = next_wait(narrator, number)) {
+      thread.status = "blocked";
+      thread.wait = std::move(*wait);
+    }
   }
   return scene;
 }
 
-Film film_of(const Execution& execution, const Source& source) {
-  Watch watch;
+Film film_of(const Execution& execution, const Source& source, Watch& watch) {
   Simulator simulator(*execution.program, watch);
   Narrator narrator(simulator, source);
   const Schedule& schedule = execution.schedule;
@@ -218,7 +235,10 @@ Film film_of(const Execution& execution, const Source& source) {
       join_lines(lines, narrator.play_apart(schedule[next++]));
     } while (next < schedule.size() && schedule[next].thread == thread && next != execution.script.loop &&
              (lines.back().effects.empty() || is_slight(narrator.foresee(schedule[next]))));
-    SceneView now = scene_of(narrator);
+    // The last frame shows what a failing action has done up to its failure.
+    const std::vector<Change>& done = narrator.changes_before_fault();
+    if (!done.empty()) simulator.take({done});
+    SceneView now = scene_of(narrator, done.empty() ? std::nullopt : std::optional(thread));
     Film::Frame& frame = film.frames.emplace_back(frame_between(before, now));
     frame.thread = narrator.names().thread(thread);
     frame.lines = std::move(lines);

@@ -34,17 +34,20 @@ std::optional<std::uint32_t> awaited_thread(const Narrator& narrator, const Path
   return lock < state.size() && state[lock] != 0 ? std::optional(narrator.holder(lock)) : std::nullopt;
 }
 
+/// What memory holds in the cells that some events read. An action that blocks may have written there first.
 std::string reads_of(const Narrator& narrator, const std::vector<Event>& events) {
+  const State& state = narrator.simulator.state();
   std::vector<std::string> reads;
   for (const Event& event : events) {
-    if (event.what != Event::What::Read || event.cell.address() >= narrator.simulator.state().size() ||
-        reads.size() == most_reads_shown)
-      continue;
+    const Address address = event.cell.address();
+    if (event.what != Event::What::Read || address >= state.size() || reads.size() == most_reads_shown) continue;
     const ir::Type type = narrator.program.variables[event.variable].type;
     if (type.kind == ir::TypeKind::Condition) continue;
-    std::string read =
-        fmt::format("{} is {}", narrator.names().cell(event.cell.address()),
-                    type.is_synchroniser() ? "locked" : narrator.names().value(type, event.before));
+    const auto text = [&](Word word) {
+      return !type.is_synchroniser() ? narrator.names().value(type, word) : word == 0 ? "free" : "locked";
+    };
+    std::string read = fmt::format("{} is {}", narrator.names().cell(address), text(state[address]));
+    if (event.after != state[address]) read += fmt::format(" (the action would first make it {})", text(event.after));
     if (std::ranges::find(reads, read) == reads.end()) reads.push_back(std::move(read));
   }
   return listed(reads);
@@ -56,7 +59,7 @@ struct Plight {
   std::optional<std::uint32_t> awaits;
 };
 
-/// Runs the thread alone until it blocks or goes round. No progress is possible, so memory stays as it is.
+/// Runs the thread alone until it blocks or goes round. It can make no progress, so memory stays as it is.
 Plight plight_of(Narrator& narrator, std::uint32_t thread) {
   Simulator& simulator = narrator.simulator;
   const State start = simulator.state();
@@ -73,7 +76,7 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
     const ToldStep told = simulator.tell_step(thread);
     if ((told.step.flags & Path::real) == 0) {
       const PathDetail& blocked =
-          told.detail.blocked.empty() ? told.detail.paths.at(0) : told.detail.blocked.front();
+          told.blocked_path();
       simulator.restore(start);
       return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, blocked),
               awaited_thread(narrator, blocked)};
@@ -129,8 +132,11 @@ std::string wait_of(const Narrator& narrator, std::uint32_t thread, const PathDe
   const std::string cell =
       block.cell.address() < state.size() ? names.cell(block.cell.address()) : "part of a new object";
   const ir::TypeKind kind = narrator.program.variables[block.variable].type.kind;
-  if (kind == ir::TypeKind::Semaphore) return fmt::format("waits for {}, which is at 0", cell);
+  const Word content = block.cell.address() < state.size() ? state[block.cell.address()] : 0;
+  if (kind == ir::TypeKind::Semaphore)
+    return fmt::format("waits for {}, which is at {}{}", cell, content, content == 0 ? "" : ": the action needs more");
   if (kind == ir::TypeKind::Condition) return fmt::format("waits to be woken on {}", cell);
+  if (content == 0) return fmt::format("waits for {}, which is free, but which the action takes twice", cell);
   if (other.value_or(thread) == thread) return fmt::format("waits for {}, which it holds itself", cell);
   const bool has_ended = state[narrator.simulator.threads()[other.value_or(thread)]] == ended_thread;
   return fmt::format("waits for {}, which {} {}", cell, names.thread(other.value_or(thread)),
@@ -142,8 +148,17 @@ Violation explain_deadlock(Narrator& narrator) {
   std::map<std::uint32_t, Plight> plights;
   std::vector<std::string> stuck;
   Violation violation{.subject = "deadlock"};
+  Simulator& simulator = narrator.simulator;
+  StuckBudget budget{StuckBudget::unlimited};
+  const Deadlock deadlock = deadlock_of(simulator.engine(), simulator.state(), budget).value_or(Deadlock{});
+  std::vector<std::string> others;
   for (std::uint32_t thread = 0; thread < narrator.simulator.threads().size(); ++thread) {
-    if (!narrator.simulator.is_running(thread)) continue;
+    if (!simulator.is_running(thread)) continue;
+    if (std::ranges::count(deadlock.stuck, simulator.threads()[thread]) == 0) {
+      const Path* const path = simulator.path_of({thread, 0});
+      if (path != nullptr && (path->flags & Path::real) != 0) others.push_back(names.thread(thread));
+      continue;
+    }
     const Plight& plight = plights[thread] = plight_of(narrator, thread);
     stuck.push_back(names.thread(thread));
     violation.parties.push_back({names.thread(thread), plight.place.line, plight.text,
@@ -160,8 +175,12 @@ Violation explain_deadlock(Narrator& narrator) {
     violation.explanation.push_back(
         fmt::format("the cycle: {} -> {}", fmt::join(stuck, " -> "), stuck.front()));
   }
-  const std::string who = stuck.size() > 4 ? counted(stuck.size(), "thread") : listed(stuck);
-  violation.message = who + (cycle.size() > 1 ? " wait for each other" : " can never get any further");
+  const auto named = [](const std::vector<std::string>& threads) {
+    return threads.size() > 4 ? counted(threads.size(), "thread") : listed(threads);
+  };
+  if (!others.empty())
+    violation.explanation.push_back(fmt::format("meanwhile {} {} running, but that does not help", named(others), others.size() == 1 ? "keeps" : "keep"));
+  violation.message = named(stuck) + (cycle.size() > 1 ? " wait for each other" : " can never get any further");
   return violation;
 }
 

@@ -14,7 +14,7 @@ namespace heddle {
 /// What a blocked path waits for, as in "waits for m, which B holds".
 [[nodiscard]] std::string wait_of(const Narrator& narrator, std::uint32_t thread, const PathDetail& blocked);
 
-/// Says of each thread in a deadlock what it waits or spins for.
+/// Says of each stuck thread what it waits or spins for, and who keeps running.
 [[nodiscard]] Violation explain_deadlock(Narrator& narrator);
 
 }  // namespace heddle

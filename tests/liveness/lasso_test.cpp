@@ -16,7 +16,7 @@ struct Crossing {
 
   Violation check() {
     const Inquiry inquiry{source, program, watch};
-    return check_liveness(inquiry, check_safety(inquiry)).violation.value_or(Violation{});
+    return check_all(inquiry).violation.value_or(Violation{});
   }
 
   std::optional<Violation> replay(const Lasso& lasso) {

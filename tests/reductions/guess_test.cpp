@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/safety/check.hpp"
+#include "checker/liveness/check.hpp"
 #include "frontend/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/support/random_model.hpp"
@@ -23,12 +23,12 @@ TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no
       const ir::Variable& variable = program.variables[index];
       if (variable.is_global() && variable.type.kind == ir::TypeKind::Int) scalars.push_back(index);
     }
-    const auto check_with = [&](GuessOptions guess) {
+    const auto check_with = [&](Thresholds thresholds) {
       Watch watch;
-      return check_safety({source, program, watch, por::Reductions::all(), {.guess = guess}}, scalars);
+      return check_all({source, program, watch, por::Reductions::all(), {.thresholds = thresholds}}, scalars);
     };
-    const Result plain = check_with({.after_states = SIZE_MAX});
-    const Result guessed = check_with({.after_states = 0, .steps = std::size_t{2} << seed % 6});
+    const Result plain = check_with({.states_before_guessing = SIZE_MAX});
+    const Result guessed = check_with({.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6});
     REQUIRE(guessed.verdict() == plain.verdict());
     if (plain.outcomes) REQUIRE((guessed.outcomes->rows == plain.outcomes->rows));
     differently_reduced += guessed.effort.states != plain.effort.states ? 1 : 0;
@@ -53,8 +53,8 @@ TEST_CASE("a step outside the guess undoes the choices that relied on it") {
   passes::prepare(program);
   Watch watch;
   const Inquiry inquiry{
-      source, program, watch, por::Reductions::all(), {.guess = {.after_states = 0, .steps = 1}}};
-  CHECK(check_safety(inquiry).verdict() == Verdict::Violated);
+      source, program, watch, por::Reductions::all(), {.thresholds = {.states_before_guessing = 0, .steps_of_guess = 1}}};
+  CHECK(check_all(inquiry).verdict() == Verdict::Violated);
 }
 
 }  // namespace

@@ -5,6 +5,11 @@
 #include <thread>
 
 #include "checker/store/state_store.hpp"
+#include <map>
+#include <unordered_set>
+#include <ranges>
+#include <algorithm>
+#include "checker/store/row_set.hpp"
 
 namespace heddle {
 namespace {
@@ -50,37 +55,78 @@ std::vector<State> states_in(StateStore& store) {
   return states;
 }
 
-TEST_CASE("workers that share a store leave each state in it once, through any number of layouts") {
+TEST_CASE("workers that share a store leave each state in it once and in order, through any number of layouts") {
   constexpr std::size_t workers = 4;
-  StateStore store(six_groups(), first_state(), 16);
-  std::set<State> wanted{first_state()};
-  for (Word wave = 0; wave < 12; ++wave) {
-    std::vector<std::vector<State>> drawn(workers);
-    std::vector<Batch> batches(workers, store.batch());
-    on_threads(workers, [&](std::size_t worker) {
-      // Workers draw in pairs, so that they race to add the same nodes.
-      std::mt19937_64 random(wave * workers + worker / 2);
-      const std::unique_ptr<Packer> packer = store.packer();
-      for (int count = 0; count < 1500; ++count)
-        batches[worker].add(packer->pack(drawn[worker].emplace_back(draw_state(random, 2 + wave * wave))));
-      batches[worker].flush();
-    });
-    on_threads(store.shard_count(), [&](std::size_t shard) {
-      for (Batch& batch : batches) store.insert(shard, batch);
-    });
-    for (std::size_t worker = 0; worker < workers; ++worker) {
-      batches[worker].gather();
-      store.append(batches[worker]);
-      wanted.insert(drawn[worker].begin(), drawn[worker].end());
+  for (const auto numbering : {StateStore::Numbering::Off, StateStore::Numbering::On}) {
+    StateStore store(six_groups(), first_state(), 16, numbering);
+    std::map<State, Node> numbers{{first_state(), 0}};
+    std::vector<State> wanted{first_state()};
+    for (Word slice = 0; slice < 12; ++slice) {
+      std::vector<std::vector<State>> drawn(workers);
+      std::vector<Batch> batches(workers);
+      on_threads(workers, [&](std::size_t worker) {
+        // Workers draw in pairs, so that they race to add the same nodes.
+        std::mt19937_64 random(slice * workers + worker / 2);
+        const std::unique_ptr<Packer> packer = store.packer();
+        batches[worker].reserve_more(1500);
+        for (int count = 0; count < 1500; ++count)
+          batches[worker].add(packer->pack(drawn[worker].emplace_back(draw_state(random, 2 + slice * slice))));
+        batches[worker].sort_by_shard(store.shard_count());
+      });
+      store.add(batches, on_threads);
+      for (std::size_t worker = 0; worker < workers; ++worker) {
+        std::vector<Node> nodes;
+        for (const State& state : drawn[worker]) {
+          const auto [entry, is_new] = numbers.try_emplace(state, wanted.size());
+          if (is_new) wanted.push_back(state);
+          if (numbering == StateStore::Numbering::On) nodes.push_back(entry->second);
+        }
+        REQUIRE(std::ranges::equal(batches[worker].nodes(), nodes));
+      }
+      if (slice % 3 == 0) store.repack(on_threads);
+      REQUIRE((states_in(store) == wanted));
     }
-    REQUIRE(store.log().size() == wanted.size());
-    if (wave % 3 != 0) continue;
-    const std::vector<State> before = states_in(store);
-    store.repack(on_threads);
-    REQUIRE((states_in(store) == before));
   }
-  const std::vector<State> stored = states_in(store);
-  CHECK((std::set(stored.begin(), stored.end()) == wanted));
+}
+
+TEST_CASE("a set of roots is exact while its slots turn narrow, take in more bits and turn wide again") {
+  for (const bool uses_vectors : {false, true}) {
+    std::mt19937_64 random;
+    RootSet set;
+    set.uses_vectors = uses_vectors;
+    std::unordered_set<Root> wanted;
+    std::vector<Root> earlier;
+    std::vector<bool> was_narrow;
+    for (const Root varying : {0x0F00'FF00'00F0'0F3FU, 0x0F00'FFF0'00FF'0FFFU, 0x0F0F'FFF0'00FF'0FFFU, ~Root{0} >> 1U}) {
+      for (int round = 0; round < 40; ++round) {
+        std::vector<Root> roots(2000);
+        for (Root& root : roots) {
+          const bool repeats = !earlier.empty() && random() % 3 == 0;
+          root = repeats ? earlier[random() % earlier.size()] : earlier.emplace_back((random() & varying) | 0x1000U);
+        }
+        std::vector<Root> answers = roots;
+        set.insert(answers);
+        for (Root& root : roots) root = wanted.insert(root).second ? root : RootSet::known;
+        REQUIRE((answers == roots));
+      }
+      was_narrow.push_back(set.is_narrow());
+    }
+    CHECK((was_narrow == std::vector{true, true, false, false}));
+  }
+}
+
+TEST_CASE("a set of rows gives each once, in order") {
+  std::mt19937_64 random;
+  std::array<RowSet, 2> sets;
+  std::set<std::array<std::int64_t, 3>> wanted;
+  for (std::size_t count = 0; count < 40000; ++count) {
+    std::array<std::int64_t, 3> row{};
+    for (std::int64_t& cell : row) cell = static_cast<std::int64_t>(random() % 30) - 10;
+    sets.at(count % 2).add(row);
+    wanted.insert(row);
+  }
+  sets[0].merge(std::move(sets[1]));
+  CHECK(std::ranges::equal(sets[0].take(), std::views::join(wanted)));
 }
 
 TEST_CASE("packing only the changes gives the root of the whole state") {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace heddle {
+
+/// When a search takes the paths that pay only at size. Tests lower these, to reach them with small models.
+struct Thresholds {
+  std::size_t task_size = 256;     ///< The least. A level of one task stays on one worker.
+  std::size_t slice_size = 16384;  ///< The least.
+  /// A smaller search is left to the breadth-first order, whose stories are the shortest.
+  std::size_t states_before_scouting = 4096;
+  std::size_t states_before_guessing = 8192;
+  std::size_t steps_of_guess = 4096;  ///< Of the random runs that a guess rests on.
+  std::size_t states_before_caching_roots = 2048;
+  std::size_t escapes_before_repacking = 64;
+  /// A smaller graph is first built whole, so that a violation of safety comes before one of liveness.
+  std::size_t states_before_early_check = 16384;
+  std::size_t steps_of_stuck_test = 4096;
+};
+
+struct SearchOptions {
+  std::size_t jobs = 1;
+  bool scouts = true;
+  std::uint64_t max_states = UINT64_MAX;  ///< Beside the limit of the watch.
+  Thresholds thresholds;
+};
+
+}  // namespace heddle

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "checker/machine/engine.hpp"
+
+namespace heddle {
+
+/// The quick way to show that no thread of a state is stuck: one run with a fixed seed, until each thread that
+/// is no daemon has had a chance to advance, or something could be cut or fail.
+class StuckWalk {
+ public:
+  StuckWalk(Engine& engine, std::size_t most_steps) : engine_(engine), most_steps_(most_steps) {}
+
+  /// The threads of a state that the run does not clear. It makes the engine forget its recent steps.
+  [[nodiscard]] std::vector<Address> suspects(const State& state);
+  /// The same for one state after another, until one has a suspect.
+  void test(const State& state) { has_failed_ = has_failed_ || !suspects(state).empty(); }
+
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+  /// Of all its runs.
+  [[nodiscard]] std::size_t steps() const { return steps_; }
+
+ private:
+  struct Suspect {
+    Address at_start;
+    Address now;
+  };
+
+  void walk();
+  /// False if there is no way on.
+  bool take_step(std::size_t random);
+
+  Engine& engine_;
+  std::size_t most_steps_;
+  std::size_t steps_ = 0;
+  bool has_failed_ = false;
+  State state_;
+  std::vector<Move> moves_;
+  std::vector<Suspect> suspects_;
+};
+
+}  // namespace heddle
