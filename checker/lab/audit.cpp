@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "frontend/compile/check/calls.hpp"
-#include "frontend/compile/check/check.hpp"
-#include "frontend/syntax/children.hpp"
-#include "frontend/syntax/lexer.hpp"
-#include "frontend/syntax/parse.hpp"
+#include "frontend/heddle/compile/check/calls.hpp"
+#include "frontend/heddle/compile/check/check.hpp"
+#include "frontend/heddle/syntax/children.hpp"
+#include "frontend/heddle/syntax/lexer.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
 
 namespace heddle::lab {
 namespace {

@@ -11,8 +11,8 @@
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/line_place.hpp"
 #include "frontend/base/text.hpp"
-#include "frontend/syntax/lexer.hpp"
-#include "frontend/syntax/parse.hpp"
+#include "frontend/heddle/syntax/lexer.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
 
 namespace heddle::lab {
 namespace {

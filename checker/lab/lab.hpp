@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "frontend/base/source.hpp"
-#include "frontend/syntax/tree.hpp"
+#include "frontend/heddle/syntax/tree.hpp"
 
 namespace heddle::lab {
 

@@ -23,7 +23,7 @@ struct Move {
 };
 
 /// What a state is, as far as its threads tell.
-struct Standing {
+struct StateKind {
   bool is_initialising = false;  ///< Only `init` moves, and no property is looked at.
   bool is_final = false;
   bool is_cut = false;
@@ -51,7 +51,7 @@ class Engine {
                        (of.setup.reductions.symmetry && of.tables.roles().has_spawns())) {}
 
   /// Lists the threads that may move, without their steps.
-  Standing list_movers(const State& state, std::vector<Move>& moves) {
+  StateKind list_movers(const State& state, std::vector<Move>& moves) {
     moves.clear();
     system.for_each_thread(state, [&](Address thread) {
       if (state[thread] != ended_thread) moves.push_back({thread, state[thread]});
@@ -60,7 +60,7 @@ class Engine {
   }
 
   /// Of all the threads that have not ended, keeps those that may move.
-  Standing keep_movers(std::vector<Move>& moves) {
+  StateKind keep_movers(std::vector<Move>& moves) {
     bool is_awaited = false;
     bool is_cut = false;
     for (const Move& move : moves) {

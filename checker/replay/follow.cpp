@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/explore/offences.hpp"
-#include "checker/liveness/lasso.hpp"
+#include "checker/search/offences.hpp"
+#include "checker/analysis/liveness/lasso.hpp"
 #include "checker/result/wording.hpp"
-#include "checker/serial/variants.hpp"
+#include "checker/analysis/serial/variants.hpp"
 #include "checker/story/explain.hpp"
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"

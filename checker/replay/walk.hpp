@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/explore/offences.hpp"
+#include "checker/search/offences.hpp"
 #include "checker/story/narrator.hpp"
 
 namespace heddle {

@@ -34,9 +34,7 @@ void RowSet::compact() {
   };
   std::vector<std::uint32_t> order(cells_.size() / width_);
   std::iota(order.begin(), order.end(), 0);
-  const auto middle = order.begin() + static_cast<std::ptrdiff_t>(sorted_ / width_);
-  std::stable_sort(middle, order.end(), precedes);
-  std::inplace_merge(order.begin(), middle, order.end(), precedes);
+  std::ranges::sort(order, precedes);
 
   // Follow each cycle of the order, so that the rows need no second array.
   for (std::uint32_t start = 0; start < order.size(); ++start) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/explore/offences.hpp"
+#include "checker/search/offences.hpp"
 #include "checker/story/scenery.hpp"
-#include "checker/explore/search.hpp"
+#include "checker/search/search.hpp"
 
 namespace heddle {
 namespace {

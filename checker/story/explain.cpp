@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "checker/explore/races.hpp"
-#include "checker/explore/shorten.hpp"
+#include "checker/search/races.hpp"
+#include "checker/search/shorten.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/dependency_cycle.hpp"
 #include "checker/story/guesses.hpp"

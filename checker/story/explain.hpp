@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checker/explore/replay.hpp"
+#include "checker/search/replay.hpp"
 #include "checker/result/result.hpp"
 #include "checker/story/narrator.hpp"
 

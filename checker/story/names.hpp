@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/explore/simulator.hpp"
+#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
 
 namespace heddle {

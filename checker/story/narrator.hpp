@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/explore/simulator.hpp"
+#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/source.hpp"

@@ -58,8 +58,8 @@ test("words get their scopes, and only where they have that meaning", () => {
 });
 
 test("it knows each keyword and operation of the compiler", () => {
-  const keywords = /keywords = [^;]*/.exec(read("frontend/syntax/lexer.cpp"))?.[0].match(/(?<=")\w+(?=")/g);
-  const operations = read("frontend/compile/check/calls.cpp").match(/(?<=\{")\w+(?=", Builtin::)/g);
+  const keywords = /keywords = [^;]*/.exec(read("frontend/heddle/syntax/lexer.cpp"))?.[0].match(/(?<=")\w+(?=")/g);
+  const operations = read("frontend/heddle/compile/check/calls.cpp").match(/(?<=\{")\w+(?=", Builtin::)/g);
   assert.ok(keywords && operations);
   for (const word of keywords) assert.match(scopeOf(word, word), /^(keyword|storage|constant)\./, word);
   for (const word of operations) assert.match(scopeOf(`${word}(x)`, word), /^support\.function/, word);

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/cli/expectation.hpp"
+#include "checker/tools/cli/expectation.hpp"
 #include "checker/report/saved.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "tests/counterexamples/support.hpp"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/cli/session.hpp"
+#include "checker/tools/cli/session.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "tests/counterexamples/support.hpp"
 #include "tests/support/random_model.hpp"

@@ -1,8 +1,8 @@
-#include "frontend/compile/limits.hpp"
+#include "frontend/heddle/compile/limits.hpp"
 
 #include <fmt/core.h>
 
-#include "frontend/syntax/parse.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
 #include "tests/frontend/support.hpp"
 
 namespace heddle::test {

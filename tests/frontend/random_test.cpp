@@ -6,7 +6,7 @@
 #include <optional>
 #include <random>
 
-#include "frontend/syntax/lexer.hpp"
+#include "frontend/heddle/syntax/lexer.hpp"
 #include "tests/frontend/support.hpp"
 
 namespace heddle::test {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/compile/compile.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 
 namespace heddle::test {
 

@@ -1,4 +1,4 @@
-#include "frontend/syntax/parse.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
 #include "tests/frontend/support.hpp"
 
 namespace heddle::test {

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "checker/safety/check.hpp"
+#include "checker/analysis/safety/check.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/compile/compile.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/fuzz/fuse.hpp"
 

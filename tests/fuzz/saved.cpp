@@ -6,7 +6,7 @@
 
 #include "checker/replay/follow.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/compile/compile.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/fuzz/fuse.hpp"
 

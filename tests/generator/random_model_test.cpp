@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "frontend/base/source.hpp"
-#include "frontend/syntax/parse.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
 
 namespace heddle {
 namespace {

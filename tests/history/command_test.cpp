@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "checker/cli/app.hpp"
+#include "checker/tools/cli/app.hpp"
 
 namespace heddle::cli {
 namespace {

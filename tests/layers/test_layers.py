@@ -25,21 +25,21 @@ class Layers(unittest.TestCase):
         self.assertEqual(layers.faults(ROOT), [])
 
     def test_a_folder_may_include_all_that_those_below_it_may(self) -> None:
-        for header in ('"checker/explore/b.hpp"', '"frontend/base/place.hpp"', "<xxhash.h>", "<vector>"):
-            self.assertEqual(faults_of_tree_with("checker/explore/a.hpp", header), [])
+        for header in ('"checker/search/b.hpp"', '"frontend/base/place.hpp"', "<xxhash.h>", "<vector>"):
+            self.assertEqual(faults_of_tree_with("checker/search/a.hpp", header), [])
 
     def test_a_folder_may_not_include_one_above_it(self) -> None:
         self.assertEqual(faults_of_tree_with("por/a.hpp", '"checker/machine/b.hpp"'),
                          ["por/a.hpp:2: por may not include checker/machine"])
 
     def test_a_folder_may_not_include_one_beside_it(self) -> None:
-        self.assertEqual(faults_of_tree_with("frontend/ir/deep/a.cpp", "<frontend/syntax/b.hpp>"),
-                         ["frontend/ir/deep/a.cpp:2: frontend/ir may not include frontend/syntax"])
+        self.assertEqual(faults_of_tree_with("frontend/ir/deep/a.cpp", "<frontend/heddle/syntax/b.hpp>"),
+                         ["frontend/ir/deep/a.cpp:2: frontend/ir may not include frontend/heddle/syntax"])
 
     def test_a_library_stays_in_its_folders(self) -> None:
         for folder, header, library in (("checker/store", "<tbb/task_arena.h>", "TBB"),
                                         ("checker/report", "<CLI/CLI.hpp>", "CLI11"),
-                                        ("checker/explore", "<nlohmann/json.hpp>", "nlohmann-json"),
+                                        ("checker/search", "<nlohmann/json.hpp>", "nlohmann-json"),
                                         ("frontend/ir", "<boost/dynamic_bitset.hpp>", "Boost")):
             self.assertEqual(faults_of_tree_with(f"{folder}/a.cpp", header),
                              [f"{folder}/a.cpp:2: {folder} may not include {library}"])

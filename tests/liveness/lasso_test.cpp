@@ -1,9 +1,9 @@
-#include "checker/liveness/lasso.hpp"
+#include "checker/analysis/liveness/lasso.hpp"
 
 #include <doctest/doctest.h>
 
-#include "checker/liveness/check.hpp"
-#include "frontend/compile/compile.hpp"
+#include "checker/analysis/liveness/check.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 
 namespace heddle::test {

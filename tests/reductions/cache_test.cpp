@@ -3,7 +3,7 @@
 #include <random>
 
 #include "checker/machine/engine.hpp"
-#include "frontend/compile/compile.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"

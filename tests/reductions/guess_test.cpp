@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "checker/liveness/check.hpp"
-#include "frontend/compile/compile.hpp"
+#include "checker/analysis/liveness/check.hpp"
+#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"

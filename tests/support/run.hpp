@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "checker/cli/app.hpp"
+#include "checker/tools/cli/app.hpp"
 
 namespace heddle::test {
 

@@ -1,0 +1,59 @@
+#include "checker/analysis/domain/run.hpp"
+
+#include <stdexcept>
+
+namespace heddle {
+namespace {
+
+ToldStep request_for(const Scene& scene) {
+  return {.detail = {.lists_sites = true, .symbols = scene.symbols ? &*scene.symbols : nullptr}};
+}
+
+}  // namespace
+
+Scene Scene::after(const ToldStep& told, std::size_t path) const {
+  Scene next{state};
+  take(next.state, told.step.paths[path]);
+  if (symbols) next.symbols = told.detail.paths[path].symbols;
+  return next;
+}
+
+ToldStep Teller::step(Scene& scene, Address thread) {
+  ToldStep told = request_for(scene);
+  told.step = machine_.step(scene.state, thread, memory_, &told.detail);
+  return told;
+}
+
+ToldStep Teller::evaluate(Scene& scene, Index function, Words arguments) {
+  ToldStep told = request_for(scene);
+  told.step = machine_.evaluate(scene.state, function, arguments, memory_, &told.detail);
+  return told;
+}
+
+Run run_of(const Violation& violation, const ir::Program& program, Watch& watch) {
+  const auto simulator = std::make_shared<Simulator>(program, watch);
+  Run run{.system = {simulator, &simulator->system()}, .kind = violation.kind};
+  Schedule schedule = violation.lasso ? violation.lasso->lead_in : violation.story.execution.schedule;
+  if (violation.lasso)
+    schedule.insert(schedule.end(), violation.lasso->loop.begin(), violation.lasso->loop.end());
+  bool ends_in_fault = false;
+  for (const Action action : schedule) {
+    watch.poll();
+    const Path* const path = simulator->path_of(action);
+    if (path == nullptr) throw std::logic_error("a counterexample has an action that cannot be taken");
+    run.turns.push_back(
+        {{simulator->state()}, {simulator->threads()[action.thread], action.path}, action.thread});
+    ends_in_fault = (path->flags & Path::fault) != 0;
+    if (!ends_in_fault) simulator->take(*path);
+  }
+  run.last = {simulator->state()};
+  run.threads = simulator->threads();
+  if (ends_in_fault) {
+    run.finding = {Finding::Source::Fault, run.turns.back().hop};
+  } else {
+    run.finding = simulator->inspect_fully().value_or(Finding{Finding::Source::Property});
+  }
+  return run;
+}
+
+}  // namespace heddle

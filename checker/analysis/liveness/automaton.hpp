@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "checker/analysis/liveness/formula.hpp"
+#include "checker/result/watch.hpp"
+#include <memory>
+#include <unordered_map>
+
+namespace heddle::liveness {
+
+/// A set of the things that a formula says will come, one bit for each `until` and `eventually`.
+using Promises = std::uint64_t;
+inline constexpr Promises all_promises = ~Promises{0};
+
+/// A generalised Büchi automaton with acceptance on its transitions. State 0 is the initial one. A run is
+/// accepted unless, from some point on, it puts off one promise at every transition.
+class Automaton {
+ public:
+  struct Transition {
+    std::uint32_t to = 0;
+    Promises put_off = 0;
+  };
+
+  /// Accepts the words on which the formula holds. The alphabet is not empty.
+  Automaton(const ir::Formula& formula, const Truths& alphabet, const Watch& watch);
+  /// Accepts every word of one letter.
+  Automaton();
+  Automaton(const Automaton&) = delete;
+  Automaton(Automaton&& other) noexcept;
+  Automaton& operator=(const Automaton&) = delete;
+  Automaton& operator=(Automaton&& other) noexcept;
+  ~Automaton();
+
+  /// They stay in place. A large automaton works them out only when they are first asked for, since a model
+  /// may well reach few of its states.
+  [[nodiscard]] std::span<const Transition> transitions(std::uint32_t state, std::uint32_t letter) {
+    if (!tableau_) return rows_[state * letters_ + letter];
+    const auto [row, is_new] = lazy_rows_.try_emplace(std::uint64_t{state} << 32U | letter);
+    if (is_new) row->second = work_out(state, letter);
+    return row->second;
+  }
+  /// If not, no accepted run passes through the state for ever.
+  [[nodiscard]] bool may_recur(std::uint32_t state) const { return tableau_ || is_recurrent_[state]; }
+  /// Whether it is sure to be able to stay in state 0 for as long as it likes, though not for ever.
+  [[nodiscard]] bool can_wait() const;
+
+ private:
+  class Tableau;
+
+  std::vector<Transition> work_out(std::uint32_t state, std::size_t letter);
+  void trim();
+
+  std::size_t letters_ = 1;
+  std::vector<std::vector<Transition>> rows_;  ///< By state, then by letter.
+  std::vector<bool> is_recurrent_;
+  std::unique_ptr<Tableau> tableau_;  ///< Null once all rows are known.
+  std::unordered_map<std::uint64_t, std::vector<Transition>> lazy_rows_;
+};
+
+}  // namespace heddle::liveness

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "checker/search/thread_orbits.hpp"
+#include "checker/analysis/liveness/ledger.hpp"
+#include "checker/analysis/liveness/product.hpp"
+
+namespace heddle::liveness {
+
+/// Finds the *fair* strongly connected components of a product: those that an accepted, fair execution can
+/// stay in.
+class FairComponents {
+ public:
+  enum class Wanted : std::uint8_t { First, All };
+
+  FairComponents(Product& product, ir::Fairness fairness, Wanted wanted, const Watch& watch);
+
+  [[nodiscard]] bool any() const { return count_ != 0; }
+  /// The number, from 1, of a vertex's component if that is fair; else 0.
+  [[nodiscard]] Word of(Vertex vertex) const { return search_.label(vertex); }
+
+  // The product as a digraph for `ComponentSearch`.
+
+  [[nodiscard]] bool is_dead_end(Vertex vertex) { return product_.transitions(vertex).empty(); }
+  template <class Visit>
+  void scan(Vertex from, SuccessorCursor& cursor, Visit visit) {
+    const std::span<const Node> targets = product_.graph[from.node].targets;
+    const std::span<const Automaton::Transition> transitions = product_.transitions(from);
+    for (; cursor.group < transitions.size(); ++cursor.group, cursor.edge = 0) {
+      while (cursor.edge < targets.size()) {
+        if (!visit(Vertex{targets[cursor.edge++], transitions[cursor.group].to})) return;
+      }
+    }
+  }
+  bool close(std::span<const Vertex> members, bool has_cycle);
+
+ private:
+  void search_after_waiting();
+  /// The acceptance sets that no arc within the component is in.
+  Promises link_members(std::span<const Vertex> members);
+  void open_accounts(std::span<const Vertex> members);
+
+  Product& product_;
+  ir::Fairness fairness_;
+  Wanted wanted_;
+  const Watch& watch_;
+  ComponentSearch search_;
+  ThreadOrbits orbits_;
+  std::vector<Account> accounts_;  ///< By orbit.
+  Word count_ = 0;
+};
+
+}  // namespace heddle::liveness

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "checker/analysis/liveness/product.hpp"
+
+namespace heddle::liveness {
+
+/// What a thread has been through in some part of an execution.
+struct Account {
+  bool was_enabled = false;
+  bool was_disabled = false;
+  bool has_moved = false;
+
+  /// Takes in the flags of its seat in one state.
+  void see(Word seat) { ((seat & Graph::is_enabled) != 0 ? was_enabled : was_disabled) = true; }
+  /// Whether it would be unfair to the thread to repeat that part for ever.
+  [[nodiscard]] bool is_owed(ir::Fairness fairness) const {
+    return fairness != ir::Fairness::None && was_enabled && !has_moved &&
+           (fairness == ir::Fairness::Strong || !was_disabled);
+  }
+};
+
+/// By the seat that a thread had at the start of a walk, the seat that it has now, or `no_seat`.
+using Seating = std::vector<Seat>;
+
+/// What a walk through a product lacks to be a loop that is accepted and fair: visits to acceptance sets, and
+/// moves of the threads that it starts with. If the loop leaves threads in other seats, each plays another's
+/// part in the next round, and every part is fair.
+class Ledger {
+ public:
+  Ledger(const Graph& graph, ir::Fairness fairness, Node start)
+      : graph_(graph), fairness_(fairness), seating_(graph[start].seats.size()), accounts_(seating_.size()) {
+    std::iota(seating_.begin(), seating_.end(), 0);
+    see(start);
+  }
+
+  void take(const Arc& arc) {
+    put_off_ &= arc.put_off;
+    for (std::size_t thread = 0; thread < seating_.size(); ++thread) {
+      accounts_[thread].has_moved |= arc.mover != no_seat && seating_[thread] == arc.mover;
+      seating_[thread] = graph_.renamed(arc.renaming, seating_[thread]);
+    }
+    see(arc.to.node);
+  }
+
+  [[nodiscard]] const Seating& seating() const { return seating_; }
+  /// The first thread that is owed a move, or `no_seat`.
+  [[nodiscard]] Seat first_owed() const {
+    const auto owed = std::ranges::find_if(accounts_, [&](const Account& each) { return each.is_owed(fairness_); });
+    return owed == accounts_.end() ? no_seat : static_cast<Seat>(owed - accounts_.begin());
+  }
+  [[nodiscard]] bool is_settled() const { return put_off_ == 0 && first_owed() == no_seat; }
+
+  /// Whether an arc would make up for some lack, if it is taken with the threads seated so.
+  [[nodiscard]] bool is_helped_by(const Arc& arc, const Seating& seating) const {
+    if ((put_off_ & ~arc.put_off) != 0) return true;
+    for (std::size_t thread = 0; thread < seating.size(); ++thread) {
+      if (!accounts_[thread].is_owed(fairness_)) continue;
+      const Seat next = graph_.renamed(arc.renaming, seating[thread]);
+      if (seating[thread] == arc.mover || next == no_seat) return true;
+      if (fairness_ == ir::Fairness::Weak && (graph_[arc.to.node].seats[next] & Graph::is_enabled) == 0) return true;
+    }
+    return false;
+  }
+
+ private:
+  void see(Node node) {
+    const Words seats = graph_[node].seats;
+    for (std::size_t thread = 0; thread < seating_.size(); ++thread) {
+      if (seating_[thread] != no_seat) accounts_[thread].see(seats[seating_[thread]]);
+    }
+  }
+
+  const Graph& graph_;
+  ir::Fairness fairness_;
+  Seating seating_;
+  std::vector<Account> accounts_;
+  Promises put_off_ = all_promises;
+};
+
+}  // namespace heddle::liveness

@@ -1,0 +1,113 @@
+#include "checker/analysis/liveness/witness.hpp"
+
+#include <algorithm>
+#include "checker/machine/translator.hpp"
+
+
+namespace heddle::liveness {
+namespace {
+
+class Trial {
+ public:
+  Trial(Simulator& simulator, const ir::Formula& formula, const Lasso& lasso)
+      : simulator_(simulator), formula_(formula), lasso_(lasso), atoms_(atoms_of(formula)) {}
+
+  std::optional<Witness> run() {
+    simulator_.restart();
+    const bool is_counterexample = run_lead_in() && run_loop() && is_fair() &&
+                                   !evaluate(formula_, witness_.truths, witness_.loop).front();
+    return is_counterexample || witness_.fault ? std::optional(witness_) : std::nullopt;
+  }
+
+ private:
+  bool is_initialising() { return simulator_.system().is_initialising(simulator_.state()); }
+
+  /// Notes the atoms in the current state.
+  bool observe() {
+    if (is_initialising()) {
+      ++witness_.init_actions;
+      return true;
+    }
+    State state = simulator_.state();
+    for (const Index atom : atoms_) {
+      const Step& value = simulator_.engine().stepper.evaluate(state, atom, lasso_.member.value_or(0));
+      if ((value.flags & Path::fault) != 0) {
+        witness_.fault = {atom, taken_};
+        return false;
+      }
+      witness_.truths[atom].push_back(value.result != 0);
+    }
+    return true;
+  }
+
+  bool take(Action action) {
+    simulator_.system().watch.poll();
+    const Path* const path = simulator_.path_of(action);
+    if (path == nullptr || (path->flags & (Path::fault | Path::cut)) != 0) return false;
+    simulator_.take(*path);
+    ++taken_;
+    return true;
+  }
+
+  bool run_lead_in() {
+    return std::ranges::all_of(lasso_.lead_in, [&](Action action) { return observe() && take(action); }) &&
+           !is_initialising();
+  }
+
+  bool run_loop() {
+    witness_.loop = taken_ - witness_.init_actions;
+    std::vector<std::uint32_t> running;
+    for (std::uint32_t thread = 0; thread < simulator_.threads().size(); ++thread) {
+      if (!simulator_.is_running(thread)) continue;
+      running.push_back(thread);
+      if (std::ranges::count(lasso_.loop, thread, &Action::thread) == 0) witness_.idlers.push_back({thread});
+    }
+    if (lasso_.loop.empty()) return observe() && running.empty();
+
+    // A simulator keeps its garbage and its dead variables, so its states are compared without those.
+    Translator essence(simulator_.system(), {.local = true});
+    const State start = essence(simulator_.state());
+    for (std::size_t index = 0; index < lasso_.loop.size(); ++index) {
+      for (Idler& idler : witness_.idlers) watch(idler, index);
+      if (!observe() || !take(lasso_.loop[index])) return false;
+    }
+    // If a spawned thread has ended, each younger one plays another part in the next round, and ends in
+    // its turn.
+    const auto ended =
+        std::ranges::find_if(running, [&](std::uint32_t thread) { return !simulator_.is_running(thread); });
+    if (ended != running.end())
+      std::erase_if(witness_.idlers, [&](const Idler& idler) { return idler.thread > *ended; });
+    return essence(simulator_.state()) == start;
+  }
+
+  void watch(Idler& idler, std::size_t index) {
+    const Path* const path = simulator_.path_of({idler.thread, 0});
+    if (path != nullptr && (path->flags & Path::real) != 0) {
+      idler.is_ever_enabled = true;
+    } else if (!idler.blocked_at) {
+      idler.blocked_at = index;
+    }
+  }
+
+  bool is_fair() {
+    const ir::Fairness fairness = simulator_.system().program.semantics.fairness;
+    return fairness == ir::Fairness::None || std::ranges::all_of(witness_.idlers, [&](const Idler& idler) {
+             return fairness == ir::Fairness::Weak ? idler.blocked_at.has_value() : !idler.is_ever_enabled;
+           });
+  }
+
+  Simulator& simulator_;
+  const ir::Formula& formula_;
+  const Lasso& lasso_;
+  std::vector<Index> atoms_;
+  Witness witness_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace
+
+std::optional<Witness> witness_of(Simulator& simulator, const ir::Formula& formula, const Lasso& lasso) {
+  return Trial(simulator, formula, lasso).run();
+}
+
+}  // namespace heddle::liveness

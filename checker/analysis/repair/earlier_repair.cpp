@@ -1,0 +1,73 @@
+#include "checker/analysis/repair/earlier_repair.hpp"
+
+#include <algorithm>
+
+#include "checker/analysis/repair/rewrite.hpp"
+
+namespace heddle::synthesis {
+namespace {
+
+/// How far the model with some sections agrees with a text.
+struct Agreement {
+  Sections sections;
+  std::size_t length = 0;
+  std::uint32_t line = 0;  ///< Of the model, at which they part, if that is past the sections.
+  bool is_whole = false;
+};
+
+Agreement agreement_of(const Outline& outline, Sections sections, bool lifts_all, const std::string& wanted) {
+  const Source ours("", rewrite(outline, sections, lifts_all).text);
+  const auto parting = std::ranges::mismatch(ours.text(), wanted).in1;
+  const auto lines_left = static_cast<std::uint32_t>(std::count(parting, ours.text().end(), '\n'));
+  return {std::move(sections), static_cast<std::size_t>(parting - ours.text().begin()),
+          outline.source.line_count() - lines_left, ours.text() == wanted};
+}
+
+/// The sections that follow those so far, and can change the line at which the texts part. Only declarations
+/// that are lifted out can look as they did before.
+std::vector<Section> next_sections(const Outline& outline, const Agreement& so_far) {
+  const std::uint32_t start = so_far.sections.all().empty() ? 0 : so_far.sections.all().back().end;
+  std::vector<Section> sections;
+  for (const Outline::Row& row : outline.rows()) {
+    for (auto first = row.begin(); first != row.end(); ++first) {
+      const Place place = (*first)->place;
+      const bool declares = std::holds_alternative<syntax::Declare>((*first)->node);
+      if (place.begin < start || place.line > so_far.line || (place.line < so_far.line && !declares))
+        continue;
+      for (auto last = first; last != row.end(); ++last)
+        sections.push_back({place.begin, (*last)->place.end});
+    }
+  }
+  return sections;
+}
+
+// The sections are found from the first to the last: the right one makes the texts agree the furthest.
+bool is_rewriting(const Outline& outline, bool lifts_all, const std::string& wanted, const Watch& watch) {
+  Agreement best = agreement_of(outline, {}, lifts_all, wanted);
+  while (!best.is_whole) {
+    const Agreement so_far = best;
+    for (const Section section : next_sections(outline, so_far)) {
+      watch.poll();
+      Sections sections = so_far.sections;
+      sections.add(section);
+      Agreement next = agreement_of(outline, std::move(sections), lifts_all, wanted);
+      if (next.is_whole) return true;
+      if (next.length > best.length) best = std::move(next);
+    }
+    if (best.length == so_far.length) return false;
+  }
+  return true;
+}
+
+}  // namespace
+}  // namespace heddle::synthesis
+
+namespace heddle {
+
+bool is_repair_of(const Inquiry& inquiry, const CompileOptions& options, const Source& other) {
+  const synthesis::Outline outline(inquiry.source, options);
+  return synthesis::is_rewriting(outline, false, other.text(), inquiry.watch) ||
+         synthesis::is_rewriting(outline, true, other.text(), inquiry.watch);
+}
+
+}  // namespace heddle

@@ -1,0 +1,155 @@
+#include "checker/analysis/safety/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/search/lift.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/analysis/safety/growth.hpp"
+#include "checker/analysis/safety/unrun.hpp"
+#include "checker/story/explain.hpp"
+
+namespace heddle {
+namespace {
+
+using ir::PropertyKind;
+
+std::string quoted(const Inquiry& inquiry, Place place) {
+  return fmt::format("`{}`", on_one_line(inquiry.source.slice(place)));
+}
+
+std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& seen) {
+  const std::vector<ir::Property>& properties = inquiry.program.properties;
+  const auto vacuous = [](Place place, std::string subject, std::string message) {
+    return Violation{
+        .kind = Kind::Vacuous, .place = place, .subject = std::move(subject), .message = std::move(message)};
+  };
+  // Without a cycle every execution ends, and if none does so in a final state, all are cut.
+  if (!seen.final_state && (seen.path_flags & Path::sticky) == 0) {
+    return vacuous(
+        {}, "vacuous",
+        "every execution is cut by an `assume` or an empty `choose`, so nothing is checked to its end");
+  }
+  for (std::size_t index = 0; index < properties.size(); ++index) {
+    const ir::Property& property = properties[index];
+    if (property.kind == PropertyKind::Final && !seen.final_state) {
+      return vacuous(property.place, "vacuous " + title_of(property),
+                     "no execution ends, so it is never checked");
+    }
+    if (property.kind == PropertyKind::Sometimes && !seen.witnessed[index]) {
+      return vacuous(property.place, title_of(property),
+                     quoted(inquiry, property.place) + " is true in no state");
+    }
+  }
+  return std::nullopt;
+}
+
+Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, Sightings& seen) {
+  std::vector<Outcomes::Column> columns;
+  for (const Index index : variables) {
+    const ir::Variable& variable = program.variables[index];
+    std::vector<Scalar> labels;
+    if (variable.type.kind == ir::TypeKind::Bool) labels = {false, true};
+    if (variable.type.kind == ir::TypeKind::Enum) {
+      const std::vector<std::string>& names = program.enums[variable.type.index].values;
+      labels.assign(names.begin(), names.end());
+    }
+    for (Index element = 0; element < variable.size; ++element)
+      columns.push_back({element_name(variable, element), labels});
+  }
+  std::vector<std::int64_t> cells = seen.outcomes.take();
+  const std::size_t rows = columns.empty() ? std::size_t{seen.final_state} : cells.size() / columns.size();
+  return {std::move(columns), rows, std::move(cells)};
+}
+
+/// The verdict and the place stand even if a limit ends the work on the story.
+Violation tell_found(const Inquiry& inquiry, System& system, const Exploration::Found& found) {
+  const std::string subject = found.finding.source == Finding::Source::Property
+                                  ? title_of(inquiry.program.properties[found.finding.property])
+                                  : subject_of(found.kind);
+  Violation violation = untold_violation(found.kind, found.place, subject);
+  static_cast<void>(until_stopped([&] {
+    if (!found.hops) return;
+    Simulator simulator(inquiry.program, inquiry.watch);
+    const Schedule schedule = lift(system, {*found.hops, found.finding}, simulator);
+    violation = explain(simulator, inquiry.source, schedule, &violation.story);
+  }));
+  return violation;
+}
+
+}  // namespace
+
+std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
+  std::vector<std::string> notes;
+  if (!semantics.report_races) notes.emplace_back("races were ignored");
+  if (semantics.granularity == ir::Granularity::Statement)
+    notes.emplace_back("each statement was taken as one action");
+  if (semantics.granularity == ir::Granularity::Word)
+    notes.push_back(fmt::format("each plain `int` global was taken as {}-bit words", semantics.word_bits));
+  if (!semantics.spurious_wakeups) notes.emplace_back("spurious wakeups were ruled out");
+  if ((seen.path_flags & Path::cut) != 0)
+    notes.emplace_back("some executions are cut by an `assume` or an empty `choose`");
+  if (!seen.final_state) notes.emplace_back("no execution ends");
+  return notes;
+}
+
+std::vector<std::string> safety_claims(const Inquiry& inquiry) {
+  const ir::Program& program = inquiry.program;
+  std::vector<std::string> absent;
+  if (program.semantics.report_races) absent.emplace_back("race");
+  // The abstract program may get on by a value that no real read gives.
+  const bool is_abstract = program.mode == ir::Mode::Abstract;
+  if (!is_abstract) absent.emplace_back("deadlock");
+  absent.emplace_back("failed assertion");
+  if (program.semantics.report_leaks) absent.emplace_back("leak");
+  absent.emplace_back("memory, arithmetic or lock error");
+  std::vector<std::string> holds{fmt::format("no {}", fmt::join(absent, ", "))};
+  for (const ir::Property& property : program.properties) {
+    if (is_abstract && property.kind == PropertyKind::Sometimes) continue;
+    holds.push_back(title_of(property) +
+                    (property.name.empty() ? " " + quoted(inquiry, property.place) : ""));
+  }
+  if (program.linearizable) holds.emplace_back("every history is linearizable");
+  if (is_abstract) holds.emplace_back("the abstraction is sound");
+  if (program.mode != ir::Mode::Real && !program.abstractions.empty()) {
+    holds.emplace_back("serializable: every commit is an action of the abstract program");
+  } else if (program.mode == ir::Mode::Serial) {
+    holds.emplace_back("serializable: committed transactions form no cycle");
+  }
+  return holds;
+}
+
+Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
+                     const std::optional<std::vector<Index>>& outcomes) {
+  Result result{.effort = found.effort};
+  Sightings& seen = found.sightings;
+  if (found.found) {
+    result.violation = tell_found(inquiry, system, *found.found);
+  } else if (found.stopped || (seen.path_flags & Path::partial) != 0) {
+    if (found.latest_states.size() > 1) result.notes = what_grows(system, found.earlier_states, found.latest_states);
+    result.stopped = found.stopped.value_or(Stopped(Stop::States));
+  } else {
+    result.violation = find_vacuity(inquiry, seen);
+  }
+  if (result.verdict() != Verdict::Verified) return result;
+  result.holds = safety_claims(inquiry);
+  result.notes = assumptions(inquiry.program.semantics, seen);
+  if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
+    result.notes.push_back(std::move(*unrun));
+  if (outcomes) result.outcomes = outcomes_of(inquiry.program, *outcomes, seen);
+  return result;
+}
+
+Result check_safety(const Inquiry& inquiry) {
+  Result result;
+  const std::optional stopped = until_stopped([&] {
+    System system(inquiry.program, {inquiry.reductions}, inquiry.watch);
+    Exploration found = search(system, inquiry.search);
+    result = safety_result(inquiry, system, found, std::nullopt);
+  });
+  if (stopped) result.stopped = stopped;
+  return result;
+}
+
+}  // namespace heddle

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "checker/result/statistics.hpp"
+#include "checker/analysis/safety/check.hpp"
+
+namespace heddle {
+
+/// Searches a model again with the reductions switched on one after another, to show what each does.
+/// The less reduced searches are given up at a few million states. Other limits throw `Stopped`.
+[[nodiscard]] Statistics gather_statistics(const Inquiry& inquiry);
+
+}  // namespace heddle

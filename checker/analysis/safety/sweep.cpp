@@ -1,0 +1,49 @@
+#include "checker/analysis/safety/sweep.hpp"
+
+#include <stdexcept>
+
+#include "checker/search/lift.hpp"
+#include "checker/search/shorten.hpp"
+#include "checker/story/explain.hpp"
+#include "checker/search/distinct.hpp"
+#include <algorithm>
+
+namespace heddle {
+
+namespace {
+
+Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Mark& mark, Simulator& simulator) {
+  Lift lift(system, simulator);
+  for (const Hop hop : hops) lift.follow(hop);
+  StuckBudget whole{mark.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
+  StuckBudget part{std::min(whole.left, StuckBudget::usual)};
+  const auto rerun = [&](const Schedule& schedule) { return replay_to(simulator, schedule, mark, part); };
+  std::optional failure = replay_to(simulator, lift.schedule(), mark, whole);
+  if (failure) failure = replay_to(simulator, shorten(simulator, *failure, rerun), mark, whole);
+  if (!failure) throw std::logic_error("a violation is gone when it is replayed without reduction");
+  return *failure;
+}
+
+}  // namespace
+
+Sweep sweep_violations(const Inquiry& inquiry) {
+  Sweep sweep;
+  const std::optional stopped = until_stopped([&] {
+    por::Reductions reductions = por::Reductions::none();
+    reductions.symmetry = inquiry.reductions.symmetry;
+    System system(inquiry.program, {reductions, {.lines = true}}, inquiry.watch);
+    Simulator simulator(inquiry.program, inquiry.watch);
+    const auto tell_each = [&](std::span<const Showing> showings, Driver& driver) {
+      for (const Showing& showing : showings) {
+        const Failure failure = shortest_failure(system, driver.route_to(showing.position), showing.mark, simulator);
+        sweep.violations.push_back(tell(simulator, inquiry.source, failure));
+      }
+      return true;
+    };
+    search_distinct_violations(system, inquiry.search, nullptr, {}, sweep.effort, tell_each);
+  });
+  if (stopped) sweep.stopped = stopped;
+  return sweep;
+}
+
+}  // namespace heddle

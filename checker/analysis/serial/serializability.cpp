@@ -1,0 +1,61 @@
+#include "checker/analysis/serial/serializability.hpp"
+
+#include <algorithm>
+
+#include "checker/analysis/serial/variants.hpp"
+
+namespace heddle {
+namespace {
+
+constexpr std::uint64_t states_past_properties = 2'000'000;
+
+void compare_with_real_cycles(const Inquiry& inquiry, SerialResult& result) {
+  const Result real = search_for_cycle(inquiry, result.effort);
+  const std::optional serializable = is_serializable(real);
+  result.claim = "serializable up to the abstraction";
+  for (std::string& claim : result.holds) {
+    if (claim.starts_with("serializable:")) claim.replace(0, claim.find(':'), result.claim);
+  }
+  if (!serializable) {
+    result.unchecked.emplace_back("real dependency cycles");
+    result.notes.emplace_back("the search for a real dependency cycle was cut short");
+    return;
+  }
+  result.has_real_cycle = !*serializable;
+  result.claim +=
+      *serializable ? ", and no real dependency cycle exists" : ", though a real dependency cycle exists";
+  if (!*serializable)
+    result.notes.emplace_back("`heddle serial` shows the real cycle if the model has no `abstract` line");
+}
+
+}  // namespace
+
+std::optional<bool> is_serializable(const Result& result) {
+  if (result.violation && result.violation->kind == Kind::NotSerializable) return false;
+  return result.verdict() == Verdict::Verified ? std::optional(true) : std::nullopt;
+}
+
+Result search_for_cycle(const Inquiry& inquiry, const Effort& earlier) {
+  ir::Program bare = variants::without_properties(variants::serial(inquiry.program));
+  bare.abstractions.clear();
+  Inquiry bounded = inquiry.of(bare);
+  bounded.search.max_states = std::max(states_past_properties, 4 * earlier.states);
+  return check_safety(bounded);
+}
+
+SerialResult check_serializability(const Inquiry& inquiry, const Verifier& verify) {
+  const ir::Program program = variants::serial(inquiry.program);
+  SerialResult result{verify(inquiry.of(program))};
+  if (!result.violation && !variants::has_instruction(program, ir::Op::Begin)) {
+    return {{.violation =
+                 Violation{.kind = Kind::Vacuous,
+                           .subject = "vacuous",
+                           .message = "the model has no transaction, so nothing is shown to be serializable"},
+             .effort = result.effort}};
+  }
+  if (result.verdict() == Verdict::Verified && !program.abstractions.empty())
+    compare_with_real_cycles(inquiry, result);
+  return result;
+}
+
+}  // namespace heddle

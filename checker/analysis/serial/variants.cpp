@@ -1,0 +1,62 @@
+#include "checker/analysis/serial/variants.hpp"
+
+#include <algorithm>
+
+#include "frontend/passes/live_slots.hpp"
+
+namespace heddle::variants {
+namespace {
+
+template <class Change>
+void change_each(ir::Program& program, ir::Op op, Change change) {
+  for (ir::Function& function : program.functions) {
+    for (ir::Instruction& at : function.code) {
+      if (at.op == op) change(at);
+    }
+  }
+}
+
+}  // namespace
+
+ir::Program serial(ir::Program program) {
+  program.mode = ir::Mode::Serial;
+  return program;
+}
+
+ir::Program abstract(ir::Program program) {
+  program.mode = ir::Mode::Abstract;
+  // The first values are held against their predicates at the end of `init`, so there must be one.
+  if (program.init == ir::no_index) {
+    const Place place = program.abstractions.empty() ? Place{} : program.abstractions.front().place;
+    ir::Function init{.name = "init", .place = place};
+    for (const ir::Op op : {ir::Op::Atomic, ir::Op::EndAtomic, ir::Op::Return})
+      init.code.push_back({.op = op, .place = place});
+    passes::mark_live_slots(init);
+    program.init = static_cast<ir::Index>(program.functions.size());
+    program.functions.push_back(std::move(init));
+  }
+  return program;
+}
+
+ir::Program at_form(ir::Program program, ir::Form form) {
+  program.abstractions.clear();
+  change_each(program, ir::Op::Begin, [&](ir::Instruction& at) { at.id = static_cast<ir::Index>(form); });
+  return program;
+}
+
+ir::Program without_properties(ir::Program program) {
+  program.properties.clear();
+  program.temporal_properties.clear();
+  program.semantics.report_races = false;
+  program.semantics.report_leaks = false;
+  change_each(program, ir::Op::Assert, [](ir::Instruction& at) { at.in.front() = ir::Operand::constant(1); });
+  return program;
+}
+
+bool has_instruction(const ir::Program& program, ir::Op op) {
+  return std::ranges::any_of(program.functions, [&](const ir::Function& function) {
+    return std::ranges::find(function.code, op, &ir::Instruction::op) != function.code.end();
+  });
+}
+
+}  // namespace heddle::variants

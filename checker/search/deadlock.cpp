@@ -1,0 +1,142 @@
+#include "checker/search/deadlock.hpp"
+
+#include <unordered_set>
+#include <vector>
+
+#include "checker/search/races.hpp"
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+/// A breadth-first search in which only some threads move, and which ends at the first progress.
+class Probe {
+ public:
+  explicit Probe(Engine& engine) : engine_(engine) {}
+
+  void add(const State& state, std::span<const Address> movers) {
+    Node node = state;
+    node.insert(node.end(), movers.begin(), movers.end());
+    if (const auto [entry, is_new] = seen_.insert(std::move(node)); is_new) queue_.push_back(&*entry);
+  }
+
+  bool finds_progress() {
+    for (; next_ < queue_.size(); ++next_) {
+      engine_.system.watch.poll();
+      engine_.stepper.forget_recent();
+      const Node& node = *queue_[next_];
+      state_.assign(node.begin(), node.begin() + node[0]);
+      moves_.clear();
+      for (const Address thread : Words(node).subspan(node[0]))
+        moves_.push_back({thread, state_[thread], &engine_.stepper.step(state_, thread)});
+      if (engine_.system.program.semantics.report_races && find_race(moves_)) return true;
+      for (const Move& move : moves_) {
+        if (follow(*move.step)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether any step so far has written a location that can race.
+  [[nodiscard]] bool has_written() const { return has_written_; }
+
+ private:
+  /// A state, and after it the threads that may move.
+  using Node = std::vector<Word>;
+
+  bool follow(const Step& step) {
+    if ((step.flags & Path::progress) != 0) return true;
+    has_written_ = has_written_ || step.access_masks.written != 0;
+    for (const Path& path : step.paths) {
+      if ((path.flags & Path::real) == 0) continue;
+      const State& next = engine_.successor(state_, path);
+      if (engine_.collector.leaked() != 0) return true;
+      movers_.clear();
+      for (const Move& move : moves_) movers_.push_back(engine_.collector.moved(move.thread));
+      add(next, movers_);
+    }
+    return false;
+  }
+
+  Engine& engine_;
+  std::unordered_set<Node, WordsHash> seen_;
+  std::vector<const Node*> queue_;
+  std::size_t next_ = 0;
+  bool has_written_ = false;
+  State state_;
+  std::vector<Move> moves_;
+  std::vector<Address> movers_;
+};
+
+/// The common case: a thread that only reads and works on its slots comes to progress in a few steps.
+/// Those need no collector: garbage, and a mark left on it, change nothing that the thread does.
+bool progresses_soon(Engine& engine, State& state, Address thread) {
+  constexpr int patience = 8;
+  const ThreadId start = state[thread];
+  bool progresses = false;
+  for (int tries = 0; tries < patience && !progresses; ++tries) {
+    const Step& step = engine.stepper.step(state, thread);
+    progresses = (step.flags & Path::progress) != 0;
+    if ((step.flags & Path::real) == 0 || step.paths.front().changes.size() != 1) break;
+    const ThreadId next = step.paths.front().changes.front().value;
+    if (std::exchange(state[thread], next) == next || next == start) break;
+  }
+  state[thread] = start;
+  return progresses;
+}
+
+}  // namespace
+
+// Without progress memory stands still, so each thread goes its own way and can be tried alone. Only a
+// race takes two, and only a leak, an abort or a history can take more.
+bool is_deadlock(Engine& engine, State& state) {
+  const System& system = engine.system;
+  std::vector<Move> moves;
+  static_cast<void>(engine.list_movers(state, moves));
+  if (std::ranges::any_of(moves, [&](const Move& move) { return progresses_soon(engine, state, move.thread); }))
+    return false;
+  std::vector<Address> threads(moves.size());
+  std::ranges::transform(moves, threads.begin(), &Move::thread);
+
+  Probe probe(engine);
+  for (const Address& thread : threads) probe.add(state, {&thread, 1});
+  if (probe.finds_progress()) return false;
+  if ((system.program.semantics.report_leaks && state.size() > system.first_object) ||
+      system.tables.has_transactions() || system.history != 0) {
+    probe.add(state, threads);
+  } else if (probe.has_written() && system.program.semantics.report_races) {
+    for (std::size_t second = 1; second < threads.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first)
+        probe.add(state, std::array{threads[first], threads[second]});
+    }
+  }
+  return !probe.finds_progress();
+}
+
+std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves) {
+  if (std::ranges::none_of(moves, [](const Move& move) { return move.step->waits_for != 0; })) return {};
+  const auto is_awaited_by = [&](const Step& step, const Move& other) {
+    return step.waits_for_thread ? other.thread == step.waits_for : engine.system.chunk(other.id).holds(step.waits_for);
+  };
+  const auto is_locked_out = [&](const Move* at) {
+    for (std::size_t links = 0; links <= moves.size(); ++links) {
+      const Step& step = *at->step;
+      // A lock that is free, or not there yet, has been taken by the blocked action itself.
+      if (step.waits_for == 0 || step.waits_for >= state.size() || state[step.waits_for] == 0) return false;
+      const auto next = std::ranges::find_if(moves, [&](const Move& other) { return is_awaited_by(step, other); });
+      if (next == moves.end()) return !step.waits_for_thread;
+      at = &*next;
+    }
+    return true;
+  };
+  std::vector<Address> threads;
+  bool is_awaited = false;
+  for (const Move& move : moves) {
+    if (!is_locked_out(&move)) continue;
+    threads.push_back(move.thread);
+    is_awaited = is_awaited || engine.facts[move.id].is_awaited;
+  }
+  return is_awaited ? threads : std::vector<Address>{};
+}
+
+}  // namespace heddle

@@ -1,0 +1,320 @@
+#include "checker/search/driver.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "checker/search/stuck_walk.hpp"
+
+namespace heddle {
+
+class alignas(64) Driver::Worker {
+ public:
+  explicit Worker(Driver& driver)
+      : expander(driver.system_, driver.plan_.guess),
+        stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
+        plan_(driver.plan_),
+        first_object_(driver.system_.first_object),
+        skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.tracks_dependencies() &&
+                     !plan_.follows_each_thread) {
+    expander.goes_past_violations = plan_.goes_past_violations;
+    if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander);
+    use_layout(driver.store_);
+  }
+
+  void use_layout(StateStore& store) {
+    state = std::make_unique<StoredState>(expander.engine, store.packer());
+    recent_ = {};
+  }
+
+  /// Gives the successors of a state to a batch, and any violation to the visitor.
+  void visit(Position position, Root root, Batch& batch, std::vector<Word>& labels, Visitor& visitor) {
+    const std::optional finding = recorder_ ? expand_into_graph(root, batch, labels) : expand_into(root, batch);
+    if (finding) visitor.on_violation(expander.engine, state->unpacked(), position, *finding);
+  }
+
+  /// The first transition from a state to another, if the search would take one.
+  std::optional<Hop> find_hop(Root from, Root to) {
+    std::optional<Hop> way;
+    const std::optional finding = expand(from, [](std::size_t /*paths*/) {}, [&](const Move& move, std::uint32_t path, Root next) {
+      if (!way && next == to) way = {move.thread, path};
+    });
+    return finding && finding->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
+  }
+
+  Expander expander;
+  std::unique_ptr<StoredState> state;
+  StuckWalk stuck_walk;
+  std::uint64_t transitions = 0;
+
+ private:
+  /// Calls `reserve` with the number of paths of each move that it follows, and `emit` with each successor.
+  template <class Reserve, class Emit>
+  [[gnu::always_inline]] std::optional<Finding> follow_moves(std::optional<Finding> finding, Reserve reserve, Emit emit) {
+    const bool stops = !plan_.goes_past_violations;
+    if (finding && stops) return finding;
+    expander.choose_ample_set();
+    if (!finding && (expander.flags() & Path::fault) != 0) finding = expander.find_fault();
+    if (finding && stops) return finding;
+    const std::span<const Move> moves = expander.moves();
+    const Root root = state->root();
+    ThreadId previous = ended_thread;
+    for (std::size_t index = 0; index < moves.size(); ++index) {
+      const Move& move = moves[index];
+      const std::span<const Path> paths = move.step->paths;
+      if (paths.empty() || !expander.is_chosen(index)) continue;
+      // Twins lead to the same states, unless a third thread tells them apart.
+      if (skips_twins_ && std::exchange(previous, move.id) == move.id && move.thread < first_object_) continue;
+      reserve(paths.size());
+      const Root* const flips = state->flips(move);
+      for (std::uint32_t path = 0; path < paths.size(); ++path) {
+        if (flips != nullptr && (flips[path] & Packer::escape_bit) == 0) [[likely]] {
+          emit(move, path, root ^ flips[path]);
+        } else if ((paths[path].flags & Path::fault) != 0) {
+          continue;
+        } else if (const std::optional next = state->successor(paths[path])) {
+          emit(move, path, *next);
+        } else if (!finding) {
+          finding = {Finding::Source::Leak, {move.thread, path}};
+          if (stops) return finding;
+        }
+      }
+    }
+    return finding;
+  }
+
+  template <class Reserve, class Emit>
+  [[gnu::always_inline]] std::optional<Finding> expand(Root root, Reserve reserve, Emit emit) {
+    state->load(root);
+    return follow_moves(expander.inspect_view(*state), reserve, emit);
+  }
+
+  std::optional<Finding> expand_into(Root root, Batch& batch) {
+    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
+    std::uint64_t count = 0;
+    std::optional finding = expand(root, reserve, [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
+      ++count;
+      batch.add(next, recent_.may_be_new(next));
+    });
+    transitions += count;
+    if (!finding) finding = expander.find_deadlock(*state);
+    if (!finding && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
+    return finding;
+  }
+
+  std::optional<Finding> expand_into_graph(Root root, Batch& batch, std::vector<Word>& labels) {
+    GraphRecorder& recorder = *recorder_;  // NOLINT(bugprone-unchecked-optional-access): the caller has checked
+    state->load(root);
+    std::optional finding = expander.inspect_view(*state);
+    recorder.begin_node(*state, !finding || plan_.goes_past_violations);
+    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
+    finding = follow_moves(finding, reserve, [&](const Move& move, std::uint32_t path, Root next) {
+      ++transitions;
+      batch.add(next);
+      recorder.add_edge(move, path);
+    });
+    if (expander.is_final() && plan_.follows_each_thread) {
+      reserve(1);
+      batch.add(root);
+      recorder.add_repeating_edge();
+    }
+    if (!finding) finding = expander.find_deadlock(*state);
+    recorder.end_node(finding.has_value(), labels);
+    return finding;
+  }
+
+  const Plan& plan_;
+  Address first_object_;
+  bool skips_twins_;
+  RecentRoots recent_;
+  std::optional<GraphRecorder> recorder_;
+};
+
+Driver::Driver(System& system, const SearchOptions& options, const Plan& plan)
+    : system_(system),
+      options_(options),
+      plan_(plan),
+      team_(options.jobs),
+      store_(system.layout_hints(), plan.start != nullptr ? *plan.start : Engine(system).initial_state(),
+             std::bit_ceil(std::max<std::size_t>(8, 4 * options.jobs)),
+             plan.graph != nullptr ? StateStore::Numbering::On : StateStore::Numbering::Off),
+      workers_(options.jobs) {}
+
+Driver::~Driver() = default;
+
+Driver::Worker& Driver::worker(std::size_t index) {
+  if (!workers_[index]) workers_[index] = std::make_unique<Worker>(*this);
+  return *workers_[index];
+}
+
+void Driver::run(Visitor& visitor) {
+  while (expanded_ < stored()) {
+    const Position level_end = stored();
+    while (expanded_ < level_end) {
+      const Position first = expanded_;
+      // Slices grow with the search, so that many workers have enough to share.
+      expanded_ = std::min(level_end, first + std::max(options_.thresholds.slice_size, stored() / 512));
+      expand_slice(first, expanded_, visitor);
+      if (visitor.wants_successors()) store_slice(first);
+      if (!visitor.after_slice(expanded_ == level_end)) return;
+    }
+  }
+}
+
+// Each worker takes its tasks in rising order. So a root that it drops as recent stands in an earlier batch.
+void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
+  slice_.resize(end - first);
+  store_.log().read(first, slice_);
+  const std::size_t least = options_.thresholds.task_size;
+  task_size_ = std::clamp(slice_.size() / 32, least, 16 * least);
+  task_count_ = (slice_.size() + task_size_ - 1) / task_size_;
+  if (batches_.size() < task_count_) {
+    batches_.resize(task_count_);
+    labels_.resize(task_count_);
+  }
+  const bool caches_roots = stored() >= options_.thresholds.states_before_caching_roots;
+  std::atomic<std::size_t> next_task = 0;
+  const auto work = [&](std::size_t index, std::size_t turn) {
+    if (turn == 0) visitor.beside_slice();
+    for (std::size_t task = 0; (task = next_task++) < task_count_;) {
+      Worker& self = worker(index);
+      if (caches_roots) self.state->start_caching();
+      Batch& batch = batches_[task];
+      batch.clear();
+      labels_[task].clear();
+      for (std::size_t i = task * task_size_; i < std::min(slice_.size(), (task + 1) * task_size_); ++i) {
+        system_.watch.poll();
+        self.visit(first + i, slice_[i], batch, labels_[task], visitor);
+      }
+      batch.sort_by_shard(store_.shard_count());
+    }
+  };
+  team_.run(std::min(team_.size(), task_count_), task_count_ > 1, std::ref(work));
+}
+
+void Driver::share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task) {
+  team_.run(count, is_worth_it, [&](std::size_t /*worker*/, std::size_t index) { task(index); });
+}
+
+void Driver::store_slice(Position first) {
+  const std::span<Batch> batches = std::span(batches_).first(task_count_);
+  Position child = stored();
+  try {
+    store_.add(batches, [&](std::size_t count, const auto& task) { share_out(count, task_count_ > 2, task); });
+  } catch (const std::length_error&) {
+    throw Stopped(Stop::Size, "a search that keeps its edges has reached the limit of 4 billion states");
+  }
+  for (std::size_t task = 0; task < task_count_; ++task) {
+    tasks_.push_back({first + task * task_size_, std::exchange(child, child + batches[task].fresh().size())});
+    if (plan_.graph != nullptr) plan_.graph->append(labels_[task], batches[task].nodes());
+  }
+  tasks_end_ = expanded_;
+  system_.reclaim();
+  system_.watch.count(stored());
+  if (stored() > options_.max_states) throw Stopped(Stop::States);
+
+  std::size_t escapes = 0;
+  for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->state->escapes() : 0;
+  if (escapes <= stored() / 4 + options_.thresholds.escapes_before_repacking || expanded_ == stored()) return;
+  store_.repack([&](std::size_t count, const auto& task) {
+    share_out(count, child > options_.thresholds.slice_size, [&](std::size_t index) {
+      system_.watch.poll();
+      task(index);
+    });
+  });
+  for (const std::unique_ptr<Worker>& each : workers_) {
+    if (each) each->use_layout(store_);
+  }
+}
+
+bool Driver::may_have_stuck_thread() const {
+  constexpr std::size_t free_steps = 200'000;
+  std::size_t steps = 0;
+  for (const std::unique_ptr<Worker>& each : workers_) {
+    if (each && each->stuck_walk.has_failed()) return true;
+    steps += each ? each->stuck_walk.steps() : 0;
+  }
+  return steps > free_steps + 2 * expanded_;
+}
+
+void Driver::for_each_footprint(const std::function<void(std::span<const por::Footprint>)>& visit) const {
+  for (const std::unique_ptr<Worker>& each : workers_) {
+    if (each) visit(each->expander.engine.stepper.machine().footprints());
+  }
+}
+
+State Driver::state_at(Position position) {
+  Root root = 0;
+  store_.log().read(position, {&root, 1});
+  StoredState& state = *worker(0).state;
+  state.load(root);
+  return state.unpacked();
+}
+
+std::vector<State> Driver::sample(Position end) {
+  constexpr std::size_t most_states = 512;
+  constexpr std::size_t most_words = std::size_t{1} << 19U;
+  std::vector<State> states;
+  for (std::size_t words = 0; end > 0 && states.size() < most_states && words < most_words;)
+    words += states.emplace_back(state_at(--end)).size();
+  return states;
+}
+
+// The task that first found a state is expanded again. Of its states that lead there, the one with the
+// least fingerprint is taken.
+std::vector<Hop> Driver::route_to(Position position) {
+  Worker& self = worker(0);
+  std::vector<Hop> hops;
+  std::vector<Root> parents;
+  Root target = 0;
+  store_.log().read(position, {&target, 1});
+  while (position != 0) {
+    system_.watch.poll();
+    const auto task = std::prev(std::ranges::upper_bound(tasks_, position, {}, &Task::first_child));
+    parents.resize((std::next(task) == tasks_.end() ? tasks_end_ : std::next(task)->first_parent) - task->first_parent);
+store_.log().read(task->first_parent, parents);
+    std::optional<std::uint64_t> least;
+    std::size_t best = 0;
+    hops.emplace_back();
+    for (std::size_t index = 0; index < parents.size(); ++index) {
+      const std::optional hop = self.find_hop(parents[index], target);
+      if (!hop) continue;
+      const std::uint64_t fingerprint = parents.size() == 1 ? 0 : self.expander.engine.facts.fingerprint(self.state->unpacked());
+      if (least && *least <= fingerprint) continue;
+      least = fingerprint;
+      best = index;
+      hops.back() = *hop;
+    }
+    if (!least) throw std::logic_error("a stored state has no parent");
+    position = task->first_parent + best;
+    target = parents[best];
+  }
+  std::ranges::reverse(hops);
+  return hops;
+}
+
+Survey Driver::finish() {
+  store_.drop_set();
+  batches_ = {};
+  Survey survey{.effort = {.states = stored()}};
+  survey.coverage.resize(system_.code.sites().size());
+  survey.shared_shapes.resize(system_.shapes.size());
+  for (std::unique_ptr<Worker>& done : workers_) {
+    if (!done) continue;
+    survey.effort.transitions += done->transitions;
+    survey.sightings.add(std::move(done->expander.sightings));
+    const Machine& machine = done->expander.engine.stepper.machine();
+    std::ranges::transform(survey.coverage, machine.coverage(), survey.coverage.begin(), std::bit_or());
+    std::ranges::transform(survey.shared_shapes, machine.workspace().shared_shapes(), survey.shared_shapes.begin(),
+                           std::bit_or());
+    // A worker that a limit has stopped may have been halfway through anything.
+    done.reset();
+  }
+  return survey;
+}
+
+}  // namespace heddle

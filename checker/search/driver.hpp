@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "checker/search/graph_recorder.hpp"
+#include "checker/search/options.hpp"
+#include "checker/search/team.hpp"
+#include "checker/result/result.hpp"
+#include "checker/store/state_store.hpp"
+
+namespace heddle {
+
+/// The place of a state in the order of discovery.
+using Position = std::size_t;
+
+/// What a search is for. The driver calls it, and it says how far to go.
+class Visitor {
+ public:
+  Visitor() = default;
+  Visitor(const Visitor&) = delete;
+  Visitor(Visitor&&) = delete;
+  Visitor& operator=(const Visitor&) = delete;
+  Visitor& operator=(Visitor&&) = delete;
+  virtual ~Visitor() = default;
+
+  /// Workers may call this at once, each with its own engine.
+  virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/, const Finding& /*finding*/) {}
+  /// One worker calls this while the others expand a slice of the frontier.
+  virtual void beside_slice() {}
+  /// Whether the successors of the slice that was just expanded are to be stored.
+  [[nodiscard]] virtual bool wants_successors() const { return true; }
+  /// Whether the search goes on.
+  [[nodiscard]] virtual bool after_slice(bool /*ends_level*/) { return true; }
+};
+
+/// How the driver expands states.
+struct Plan {
+  const State* start = nullptr;  ///< In normal form. By default, the initial state.
+  std::span<const por::Footprint> guess;
+  /// A state with a violation has successors too, but for those of a path that fails or leaks.
+  bool goes_past_violations = false;
+  /// If there is one, it gets each expanded state with its edges.
+  Graph* graph = nullptr;
+  std::span<const Atom> atoms;
+  /// In the graph, each of several equal threads has edges of its own, and a final state repeats.
+  bool follows_each_thread = false;
+};
+
+/// What the workers of a search have seen.
+struct Survey {
+  Effort effort;
+  Sightings sightings;
+  std::vector<std::uint8_t> coverage;       ///< By site.
+  std::vector<std::uint8_t> shared_shapes;  ///< By shape: whether one of its objects was marked as shared.
+};
+
+/// The one breadth-first search. It takes each level in slices: workers expand the states of a slice in
+/// tasks, and then the store takes their successors in the order of the tasks. So the order of the states, and
+/// all that a visitor sees between slices, is the same for any number of jobs.
+class Driver {
+ public:
+  Driver(System& system, const SearchOptions& options, const Plan& plan);
+  Driver(const Driver&) = delete;
+  Driver(Driver&&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  Driver& operator=(Driver&&) = delete;
+  ~Driver();
+
+  /// Runs until every state is expanded or the visitor has had enough. A limit throws.
+  void run(Visitor& visitor);
+
+  [[nodiscard]] std::size_t stored() const { return store_.log().size(); }
+  /// With those of the slice that is under way.
+  [[nodiscard]] std::size_t expanded() const { return expanded_; }
+  /// Whether the quick test for stuck threads has failed in some state, or has cost too much. Only a search
+  /// with a graph can then tell; such a search makes no quick tests.
+  [[nodiscard]] bool may_have_stuck_thread() const;
+  /// Calls `visit` with what each worker's steps have touched, by role.
+  void for_each_footprint(const std::function<void(std::span<const por::Footprint>)>& visit) const;
+
+  [[nodiscard]] State state_at(Position position);
+  /// Some of the states just before a position.
+  [[nodiscard]] std::vector<State> sample(Position end);
+  /// A shortest way from the start.
+  [[nodiscard]] std::vector<Hop> route_to(Position position);
+
+  /// Ends the search, and frees most of its memory. States and routes can still be asked for.
+  [[nodiscard]] Survey finish();
+
+ private:
+  class Worker;
+  /// The states of one task, and where the first successor that was new among theirs stands.
+  struct Task {
+    Position first_parent = 0;
+    Position first_child = 0;
+  };
+
+  Worker& worker(std::size_t index);
+  void expand_slice(Position first, Position end, Visitor& visitor);
+  void store_slice(Position first);
+  void share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task);
+
+  System& system_;
+  const SearchOptions& options_;
+  const Plan plan_;
+  Team team_;
+  StateStore store_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::size_t expanded_ = 0;
+
+  std::vector<Root> slice_;
+  std::size_t task_size_ = 0;
+  std::size_t task_count_ = 0;
+  std::vector<Batch> batches_;             ///< By task.
+  std::vector<std::vector<Word>> labels_;  ///< By task, for the graph.
+  std::vector<Task> tasks_;                ///< All so far. No state points to its parent.
+  Position tasks_end_ = 0;
+};
+
+}  // namespace heddle

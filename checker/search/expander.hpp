@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "checker/search/finding.hpp"
+#include "checker/search/races.hpp"
+#include "checker/machine/engine.hpp"
+#include "checker/store/row_set.hpp"
+#include "por/choice.hpp"
+
+namespace heddle {
+
+/// What has been seen in the states expanded so far.
+struct Sightings {
+  bool final_state = false;
+  Path::Flags path_flags = 0;
+  std::vector<bool> witnessed;  ///< By property: a `sometimes` that was true.
+  RowSet outcomes;
+
+  void add(Sightings other);
+};
+
+/// Gives an `Expander` a state that is unpacked already. `StoredState` is the other such view.
+class PlainState {
+ public:
+  PlainState(Engine& engine, State& state) : engine_(engine), state_(state) {}
+
+  StateKind list_movers(std::vector<Move>& moves) { return engine_.list_movers(state_, moves); }
+  [[nodiscard]] const Step& step(const Move& move) { return engine_.stepper.step(state_, move.thread); }
+  [[nodiscard]] const Step& evaluate(Index function) { return engine_.stepper.evaluate(state_, function); }
+  [[nodiscard]] State& unpacked() { return state_; }
+
+ private:
+  Engine& engine_;
+  State& state_;
+};
+
+/// Judges one state at a time, and says which of its threads a search must follow. Both depend on that state
+/// alone. Each worker has its own.
+class Expander {
+ public:
+  /// With a `guess` by role, `por` takes it that no thread touches more. See `Guess`.
+  explicit Expander(System& system, std::span<const por::Footprint> guess = {});
+
+  /// Finds each thread's next step, and any false property or race. After a false property the steps are
+  /// missing, unless it `goes_past_violations`.
+  template <class View>
+  [[nodiscard]] std::optional<Finding> inspect_view(View& view) {
+    engine.stepper.forget_recent();
+    standing_ = view.list_movers(moves_);
+    chosen_ = ~por::ThreadSet{0};
+    std::optional<Finding> finding;
+    if (standing_.is_final || has_properties_) finding = check_properties(view);
+    if (finding && !goes_past_violations) return finding;
+
+    std::uint64_t touched = 0;
+    std::uint64_t touched_twice = 0;
+    Path::Flags any = 0;
+    Path::Flags all = ~Path::Flags{0};
+    for (Move& move : moves_) {
+      if (move.step == nullptr) move.step = &view.step(move);
+      any |= move.step->flags;
+      all &= move.step->flags;
+      touched_twice |= touched & move.step->access_masks.touched;
+      touched |= move.step->access_masks.touched;
+    }
+    sightings.path_flags |= any_flags_ = any;
+    common_flags_ = all;
+    if (!finding && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_) return find_race(moves_);
+    return finding;
+  }
+  [[nodiscard]] std::optional<Finding> inspect(State& state) {
+    PlainState view(engine, state);
+    return inspect_view(view);
+  }
+
+  // The rest concerns the state that was inspected last.
+
+  [[nodiscard]] std::span<const Move> moves() const { return moves_; }
+  [[nodiscard]] const StateKind& standing() const { return standing_; }
+  [[nodiscard]] bool is_final() const { return standing_.is_final; }
+  [[nodiscard]] bool is_cut() const { return standing_.is_cut; }
+  /// Those of any path of any move.
+  [[nodiscard]] Path::Flags flags() const { return any_flags_; }
+
+  /// Leaves out the moves that `por` can do without.
+  void choose_ample_set() {
+    if (uses_por_ && (any_flags_ & Path::onward) != 0) narrow_choice();
+  }
+  [[nodiscard]] bool is_chosen(std::size_t move) const { return (chosen_ >> (move % 64) & 1U) != 0; }
+  /// A fault of a chosen move. One of another move will keep, and by then a race that causes it may show.
+  [[nodiscard]] std::optional<Finding> find_fault() const;
+
+  /// Every state in which a thread is stuck leads to one of which this is true: the paths that are
+  /// `onward` run out, and they keep the thread stuck.
+  [[nodiscard]] bool may_hide_stuck_thread() const {
+    return (any_flags_ & Path::onward) == 0 && (common_flags_ & Path::advances) == 0 && standing_.may_deadlock();
+  }
+  /// The deadlocks that show without a search: nothing can happen at all, or a thread is locked out. Each
+  /// such state leads to one for which this gives a finding. The steps of the moves may be gone afterwards.
+  template <class View>
+  [[nodiscard]] std::optional<Finding> find_deadlock(View& view) {
+    const bool may_be_total = (any_flags_ & Path::progress) == 0 && standing_.may_deadlock() &&
+                              ((any_flags_ & Path::real) == 0 || (any_flags_ & Path::sticky) != 0);
+    if (!may_be_total && !may_hide_stuck_thread()) return std::nullopt;
+    return probe_for_deadlock(view.unpacked(), may_be_total);
+  }
+
+  Engine engine;
+  Sightings sightings;
+  bool goes_past_violations = false;
+
+ private:
+  template <class View>
+  std::optional<Finding> check_properties(View& view) {
+    const std::vector<ir::Property>& properties = engine.system.program.properties;
+    for (Index index = 0; index < properties.size(); ++index) {
+      if (!standing_.evaluates(properties[index])) continue;
+      // A `sometimes` that has its witness is still evaluated, since it may yet end in a fault.
+      const Step& value = view.evaluate(properties[index].function);
+      if (violates(properties[index], value.flags, value.result))
+        return Finding{.source = Finding::Source::Property, .property = index};
+      if (value.result != 0 && properties[index].kind == ir::PropertyKind::Sometimes)
+        sightings.witnessed[index] = true;
+    }
+    sightings.final_state |= standing_.is_final;
+    if (standing_.is_final && !engine.system.setup.observers.outcomes.empty()) note_outcome(view.unpacked());
+    return std::nullopt;
+  }
+  void note_outcome(const State& state);
+  void narrow_choice();
+  std::optional<Finding> probe_for_deadlock(State& state, bool may_be_total);
+
+  std::span<const por::Footprint> guess_;
+  bool uses_por_;
+  bool has_properties_;
+  bool reports_races_;
+  std::vector<Move> moves_;
+  StateKind standing_;
+  Path::Flags any_flags_ = 0;
+  Path::Flags common_flags_ = 0;
+  por::ThreadSet chosen_ = 0;
+  std::vector<por::Contender> contenders_;
+  std::vector<std::int64_t> outcome_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,83 @@
+#include "checker/search/graph_recorder.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+
+Seat GraphRecorder::seat_of(Address thread) const {
+  if (thread < system_.first_object) return thread - system_.first_starter;
+  return system_.first_object - system_.first_starter +
+         static_cast<Seat>(std::ranges::find(spawned_, thread) - spawned_.begin());
+}
+
+void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
+  const StateKind& standing = expander_.standing();
+  spawned_.clear();
+  if (system_.tables.roles().has_spawns()) {
+    system_.for_each_thread(state.unpacked(), [&](Address thread) {
+      if (thread >= system_.first_object) spawned_.push_back(thread);
+    });
+  }
+  const auto seats = static_cast<Word>(system_.first_object - system_.first_starter + spawned_.size());
+  roster_.assign(2 + seats, 0);
+  roster_[0] = (standing.is_initialising ? Graph::is_initialising : 0) | (standing.is_final ? Graph::is_final : 0) |
+               (standing.is_cut ? Graph::is_cut : 0);
+  roster_[1] = seats;
+  valuation_ = Graph::no_valuation;
+  if (!has_steps) return;
+  if ((expander_.flags() & (Path::cut | Path::fault | Path::partial)) != 0) roster_[0] |= Graph::may_stop;
+  for (const Move& move : expander_.moves()) {
+    roster_[2 + seat_of(move.thread)] = ((move.step->flags & Path::real) != 0 ? Graph::is_enabled : 0) |
+                                        ((move.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
+                                        (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
+  }
+  if (!standing.is_initialising && !standing.is_cut) valuation_ = intern_valuation(state);
+}
+
+Word GraphRecorder::intern_valuation(StoredState& state) {
+  scratch_.assign(atoms_.size() / 32 + 1, 0);
+  for (std::size_t i = 0; i < atoms_.size(); ++i) {
+    const Step& value = state.evaluate(atoms_[i].function, atoms_[i].argument, state.first_free_slot() + i);
+    if ((value.flags & Path::fault) != 0) {
+      roster_[0] |= Graph::has_faulty_atom;
+      return Graph::no_valuation;
+    }
+    scratch_[i / 32] |= Word{value.result != 0} << (i % 32);
+  }
+  if (scratch_ != last_bits_) last_valuation_ = graph_.valuations.intern(last_bits_ = scratch_);
+  return last_valuation_;
+}
+
+// The collector has just made the successor, and knows where each thread went.
+Word GraphRecorder::intern_renaming() {
+  const Collector& collector = expander_.engine.collector;
+  scratch_.clear();
+  for (Address thread = system_.first_starter; thread < system_.first_object; ++thread)
+    scratch_.push_back(collector.moved(thread) - system_.first_starter);
+  const auto starters = static_cast<Seat>(scratch_.size());
+  const std::span<const Address> survivors = collector.spawned_threads();
+  for (const Address thread : spawned_) {
+    const auto found = std::ranges::find(survivors, thread);
+    scratch_.push_back(found == survivors.end() ? no_seat : starters + static_cast<Seat>(found - survivors.begin()));
+  }
+  for (Seat seat = 0; seat < scratch_.size(); ++seat) {
+    if (scratch_[seat] != seat) return graph_.renamings.intern(scratch_);
+  }
+  return Graph::no_renaming;
+}
+
+void GraphRecorder::end_node(bool violates, std::vector<Word>& labels) {
+  if (violates) roster_[0] |= Graph::violates;
+  labels.push_back(valuation_);
+  labels.push_back(graph_.rosters.intern(roster_));
+}
+
+Address thread_in_seat(const System& system, const State& state, Seat seat) {
+  Address found = 0;
+  system.for_each_thread(state, [&, next = Seat{0}](Address thread) mutable {
+    if (next++ == seat) found = thread;
+  });
+  return found;
+}
+
+}  // namespace heddle

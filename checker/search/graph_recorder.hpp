@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "checker/search/expander.hpp"
+#include "checker/search/graph.hpp"
+#include "checker/search/stored_state.hpp"
+
+namespace heddle {
+
+/// A pure function, with its argument, whose truth a graph notes in each state.
+struct Atom {
+  Index function = 0;
+  Word argument = 0;
+};
+
+/// Works out the valuation and the roster of each state that one worker expands. See `Graph`.
+class GraphRecorder {
+ public:
+  GraphRecorder(Graph& graph, std::span<const Atom> atoms, Expander& expander)
+      : graph_(graph), atoms_(atoms), expander_(expander), system_(expander.engine.system) {}
+
+  /// Call it once the state is inspected. Without `has_steps` the node has no seats.
+  void begin_node(StoredState& state, bool has_steps);
+  /// Call it straight after the successor is made.
+  void add_edge(const Move& move, std::uint32_t path) {
+    const Path& taken = move.step->paths[path];
+    const Word renaming = may_rename_ && expander_.engine.must_collect(taken) ? intern_renaming() : Graph::no_renaming;
+    add_words(seat_of(move.thread) | (taken.flags & (Path::real | Path::cut)) << 16U, path, renaming);
+  }
+  void add_repeating_edge() { add_words(no_seat, 0, Graph::no_renaming); }
+  /// Appends the node's two labels.
+  void end_node(bool violates, std::vector<Word>& labels);
+
+ private:
+  void add_words(Word seat_and_flags, Word path, Word renaming) {
+    roster_.push_back(seat_and_flags);
+    roster_.push_back(path);
+    roster_.push_back(renaming);
+  }
+  [[nodiscard]] Seat seat_of(Address thread) const;
+  Word intern_valuation(StoredState& state);
+  Word intern_renaming();
+
+  Graph& graph_;
+  std::span<const Atom> atoms_;
+  Expander& expander_;
+  const System& system_;
+  const bool may_rename_ = expander_.engine.sorts_threads() || system_.tables.roles().has_spawns();
+  Word valuation_ = Graph::no_valuation;
+  std::vector<Word> roster_;
+  std::vector<Address> spawned_;
+  std::vector<Word> scratch_;
+  std::vector<Word> last_bits_;  ///< Neighbouring states mostly have one valuation.
+  Word last_valuation_ = Graph::no_valuation;
+};
+
+/// The cell of the thread in a seat of a state that is in normal form.
+[[nodiscard]] Address thread_in_seat(const System& system, const State& state, Seat seat);
+
+}  // namespace heddle

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "checker/search/finding.hpp"
+#include "checker/search/simulator.hpp"
+
+namespace heddle {
+
+/// Follows hops through the states of a reduced system, and does the same in a simulator, one plain action
+/// at a time. It keeps track of how symmetry and the collector rename threads and objects.
+/// If the two ever disagree, that is a fault in heddle, and it throws `std::logic_error`.
+class Lift {
+ public:
+  /// From the initial state.
+  Lift(System& reduced, Simulator& simulator);
+  /// From the simulator's state, through the normal forms of its own system.
+  explicit Lift(Simulator& simulator);
+
+  void follow(Hop hop);
+  /// Takes two threads whose next steps race up to the first accesses that do.
+  void meet(Address first, Address second);
+
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  /// The reduced system's state.
+  [[nodiscard]] const State& state() const { return state_; }
+
+ private:
+  /// An access that a thread is about to make after the first `length` actions of one path of its step.
+  struct Approach {
+    Access access;
+    std::size_t path = 0;
+    std::size_t length = 0;
+  };
+  struct Approaches {
+    std::vector<Schedule> paths;
+    std::vector<Approach> all;
+  };
+
+  ToldStep tell(Address thread);
+  std::size_t same_path(const ToldStep& told, Hop hop);
+  Schedule run(Address thread, const PathDetail& path, Approaches* approaches = nullptr);
+  Approaches approaches_of(Address thread);
+  void rename(std::size_t old_length);
+
+  Engine engine_;
+  Simulator& simulator_;
+  State state_;
+  std::vector<Address> plain_;  ///< By address in `state_`, the same cell in the simulator.
+  Schedule schedule_;
+  std::pmr::monotonic_buffer_resource memory_;
+};
+
+/// The plain actions of a route, the one that ends in a fault included.
+[[nodiscard]] Schedule lift(System& reduced, const Route& route, Simulator& simulator);
+
+}  // namespace heddle

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "checker/search/finding.hpp"
+
+namespace heddle {
+
+/// Two accesses to the lowest address on which these race. Each list is sorted.
+[[nodiscard]] std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours,
+                                                                 std::span<const Access> theirs);
+
+/// A race between two of the next steps in one state.
+[[nodiscard]] std::optional<Finding> find_race(std::span<const Move> moves);
+
+/// The event of a step that makes one of its accesses.
+[[nodiscard]] Event event_of(const StepDetail& detail, const Access& access);
+
+}  // namespace heddle

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "checker/search/simulator.hpp"
+#include "checker/result/verdict.hpp"
+
+namespace heddle {
+
+/// An execution that ends in a violation.
+struct Failure {
+  Schedule schedule;  ///< With a fault, its last action is the one that fails.
+  Finding finding;
+  Kind kind = Kind::Assertion;
+  /// Which accesses of a race are meant. By default, those to the lowest address.
+  std::optional<std::pair<Access, Access>> race;
+};
+
+enum class Scrutiny : std::uint8_t {
+  EveryState,
+  LastState,  ///< Quicker, but it may run past an earlier violation.
+};
+
+/// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
+/// simulator there. Actions that cannot be taken are left out.
+[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule,
+                                            Scrutiny scrutiny, StuckBudget& budget);
+
+}  // namespace heddle

@@ -1,0 +1,169 @@
+#include "checker/search/search.hpp"
+
+#include <mutex>
+#include <utility>
+
+#include "checker/search/guess.hpp"
+#include "checker/search/scout.hpp"
+#include "checker/search/stuck_components.hpp"
+#include <stdexcept>
+#include "checker/search/offences.hpp"
+#include "checker/search/stuck_walk.hpp"
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t states_for_each_scout_step = 40;
+
+/// One run of the driver towards a first violation. It may find that it has to start again: with another
+/// guess, or with a graph in which to look for stuck threads.
+class FirstViolation final : public Visitor {
+ public:
+  FirstViolation(System& system, const SearchOptions& options, Guess& guess, const GraphQuestion* question,
+                 bool keeps_graph)
+      : system_(system),
+        options_(options),
+        guess_(guess),
+        question_(question),
+        graph_(keeps_graph ? std::make_unique<Graph>() : nullptr),
+        driver_(system, options,
+                {.guess = guess.footprints(),
+                 .graph = graph_.get(),
+                 .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
+                 .follows_each_thread = keeps_graph}),
+        next_check_(options.thresholds.states_before_early_check) {}
+
+  [[nodiscard]] bool needs_graph() const { return needs_graph_; }
+
+  /// Nothing if the search must start again.
+  std::optional<Exploration> run() {
+    std::optional stopped = until_stopped([&] { driver_.run(*this); });
+    if (must_restart_) return std::nullopt;
+    Exploration result{driver_.finish()};
+    if (!stopped && !least_ && !scouted_ && !settled_early_ && graph_) stopped = until_stopped([&] { look_for_stuck_thread(); });
+    if (least_) {
+      graph_.reset();
+      Exploration::Found& found = result.found.emplace(identify(least_->state, least_->finding));
+      const Reprieve reprieve(system_.watch);
+      static_cast<void>(until_stopped([&] { found.hops = driver_.route_to(least_->position); }));
+    } else if (scouted_) {
+      result.found.emplace(identify(scout_->state(), scouted_->finding)).hops = std::move(scouted_->hops);
+    } else if (stopped) {
+      graph_.reset();
+      result.stopped = stopped;
+      if (stopped->reason != Stop::Disk) {
+        result.earlier_states = driver_.sample(driver_.stored() / 2);
+        result.latest_states = driver_.sample(driver_.stored());
+      }
+    }
+    result.settled_early = settled_early_;
+    if (question_ != nullptr) result.graph = std::move(graph_);
+    return result;
+  }
+
+  void on_violation(Engine& engine, State& state, Position position, const Finding& finding) override {
+    const std::uint64_t fingerprint = engine.facts.fingerprint(state);
+    const std::scoped_lock lock(mutex_);
+    if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, finding};
+  }
+
+  void beside_slice() override {
+    if (!options_.scouts || driver_.stored() < options_.thresholds.states_before_scouting || scouted_) return;
+    if (!scout_) scout_ = std::make_unique<Scout>(system_);
+    scouted_ = scout_->run(driver_.expanded() / states_for_each_scout_step);
+  }
+
+  [[nodiscard]] bool wants_successors() const override { return !least_ && !scouted_; }
+
+  [[nodiscard]] bool after_slice(bool ends_level) override {
+    if (least_ || scouted_) return least_ && !ends_level;
+    needs_graph_ = !graph_ && driver_.may_have_stuck_thread();
+    const bool has_more = driver_.expanded() < driver_.stored();
+    must_restart_ = needs_graph_ || (ends_level && review_guess(has_more));
+    if (must_restart_) return false;
+    // Only at the end of a level is the guess known to have held.
+    if (graph_ && ends_level && has_more && graph_->size() >= next_check_) check_early();
+    return !least_ && !settled_early_;
+  }
+
+ private:
+  struct Candidate {
+    std::uint64_t fingerprint = 0;
+    Position position = 0;
+    State state;
+    Finding finding;
+  };
+
+  Exploration::Found identify(const State& state, const Finding& finding) {
+    const Reprieve reprieve(system_.watch);
+    Engine engine(system_);
+    for (const Offence& offence : offences_of(engine, state, {0})) {
+      if (offence.finding.source == finding.source && offence.finding.hop.thread == finding.hop.thread)
+        return {finding, offence.mark.kind, offence.place};
+    }
+    const std::vector<Address> stuck = StuckWalk(engine, Thresholds().steps_of_stuck_test).suspects(state);
+    if (finding.source != Finding::Source::Stuck || stuck.empty()) throw std::logic_error("a violation is gone");
+    return {finding, Kind::Deadlock, place_of(system_, state[stuck.front()])};
+  }
+
+  /// Says whether the guess has changed.
+  bool review_guess(bool has_more) {
+    if (guess_.footprints().empty()) return has_more && guess_.begins(driver_.stored());
+    bool was_wrong = false;
+    driver_.for_each_footprint([&](std::span<const por::Footprint> seen) { was_wrong |= guess_.widen(seen); });
+    if (was_wrong) guess_.reconsider();
+    return was_wrong;
+  }
+
+  // The checks come ever more rarely, so that all of them together cost a part of the last.
+  void check_early() {
+    next_check_ = graph_->size() * (graph_->size() < 8 * options_.thresholds.states_before_early_check + 64 ? 2 : 8);
+    look_for_stuck_thread();
+    settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
+  }
+
+  void look_for_stuck_thread() {
+    const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
+    if (!stuck.empty()) least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};
+  }
+
+  System& system_;
+  const SearchOptions& options_;
+  Guess& guess_;
+  const GraphQuestion* question_;
+  std::unique_ptr<Graph> graph_;
+  Driver driver_;
+  std::size_t next_check_;
+
+  std::mutex mutex_;
+  std::optional<Candidate> least_;
+  std::unique_ptr<Scout> scout_;
+  std::optional<Route> scouted_;
+  bool must_restart_ = false;
+  bool needs_graph_ = false;
+  bool settled_early_ = false;
+};
+
+}  // namespace
+
+Exploration search(System& system, const SearchOptions& options, const GraphQuestion* question) {
+  Guess guess(system, options.thresholds);
+  for (bool keeps_graph = question != nullptr;;) {
+    FirstViolation attempt(system, options, guess, question, keeps_graph);
+    if (std::optional result = attempt.run()) return std::move(*result);
+    keeps_graph = keeps_graph || attempt.needs_graph();
+  }
+}
+
+std::unique_ptr<Graph> whole_graph(System& system, std::size_t max_states, std::vector<State>* states) {
+  auto graph = std::make_unique<Graph>();
+  const SearchOptions options{.max_states = max_states};
+  Driver driver(system, options, {.graph = graph.get()});
+  Visitor to_the_end;
+  driver.run(to_the_end);
+  for (Position position = 0; states != nullptr && position < driver.stored(); ++position)
+    states->push_back(driver.state_at(position));
+  return graph;
+}
+
+}  // namespace heddle

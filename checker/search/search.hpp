@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "checker/search/driver.hpp"
+#include "checker/result/watch.hpp"
+
+namespace heddle {
+
+/// A question that is put to the graph of a search.
+struct GraphQuestion {
+  std::vector<Atom> atoms;
+  /// It is asked now and then while the graph grows. If it says yes, the search ends there.
+  std::function<bool(const Graph&)> is_settled;
+};
+
+/// With neither `found` nor `stopped`, no expanded state has a violation. They are all the states that there
+/// are, unless the search was `settled_early`.
+struct Exploration : Survey {
+  struct Found {
+    Finding finding;
+    Kind kind = Kind::Assertion;
+    Place place;
+    std::optional<std::vector<Hop>> hops;  ///< The way there, unless a limit came first.
+  };
+
+  std::optional<Found> found;
+  std::optional<Stopped> stopped;  
+  bool settled_early = false;
+  std::unique_ptr<Graph> graph;  ///< If there was a question.
+  /// If it was stopped: some states from halfway through the search, and some of the newest.
+  std::vector<State> earlier_states;
+  std::vector<State> latest_states;
+};
+
+/// Searches a system for its first violation. The level that has one is finished, and the least state by
+/// content wins.
+[[nodiscard]] Exploration search(System& system, const SearchOptions& options,
+                                 const GraphQuestion* question = nullptr);
+
+/// All states of a small system, for counting and drawing. It does not go past a violation, and throws
+/// `Stopped` past `max_states`. With `states`, it lists them too.
+[[nodiscard]] std::unique_ptr<Graph> whole_graph(System& system, std::size_t max_states,
+                                                 std::vector<State>* states = nullptr);
+
+}  // namespace heddle

@@ -1,0 +1,84 @@
+#include "checker/search/simulator.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+
+Place place_of(const System& system, ThreadId id) {
+  if (id == ended_thread) return {};
+  Thread thread;
+  ThreadCodec(system.program, system.code).unpack(system.chunk(id), thread);
+  return thread.stack.frames.empty() ? Place{} : thread.stack.frames.back().site->instruction->place;
+}
+
+Simulator::Simulator(const ir::Program& program, Watch& watch)
+    : system_(program, {}, watch), expander_(system_), initial_(system_.initial_state()) {
+  restart();
+}
+
+void Simulator::restart() {
+  told_.release();
+  restore(initial_);
+}
+
+void Simulator::restore(const State& state) {
+  state_ = state;
+  list_threads();
+}
+
+void Simulator::list_threads() {
+  threads_.clear();
+  system_.for_each_thread(state_, [&](Address thread) { threads_.push_back(thread); });
+}
+
+std::uint32_t Simulator::number_of(Address thread) const {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(threads_, thread) - threads_.begin());
+}
+
+bool Simulator::is_running(std::uint32_t thread) {
+  if (thread >= threads_.size() || state_[threads_[thread]] == ended_thread) return false;
+  if (system_.is_initialising(state_)) return thread == 0;
+  const auto is_awaited = [&](Address other) { return engine().facts[state_[other]].is_awaited; };
+  return is_awaited(threads_[thread]) || std::ranges::any_of(threads_, is_awaited);
+}
+
+const Path* Simulator::path_of(Action action) {
+  if (!is_running(action.thread)) return nullptr;
+  engine().stepper.forget_recent();
+  const Step& step = engine().stepper.step(state_, threads_[action.thread]);
+  return action.path < step.paths.size() ? &step.paths[action.path] : nullptr;
+}
+
+void Simulator::take(const Path& path) {
+  const std::size_t length = state_.size();
+  heddle::take(state_, path);
+  if (state_.size() != length) list_threads();
+}
+
+ToldStep Simulator::tell_step(std::uint32_t thread) {
+  ToldStep told;
+  told.step = engine().stepper.machine().step(state_, threads_[thread], told_, &told.detail);
+  return told;
+}
+
+ToldStep Simulator::tell_evaluation(Index function, Words arguments) {
+  ToldStep told;
+  told.step = engine().stepper.machine().evaluate(state_, function, arguments, told_, &told.detail);
+  return told;
+}
+
+std::optional<Finding> Simulator::inspect() {
+  if (system_.program.semantics.report_leaks) {
+    engine().collector.collect(state_);
+    if (engine().collector.leaked() != 0) return Finding{Finding::Source::Leak};
+  }
+  return expander_.inspect(state_);
+}
+
+std::optional<Finding> Simulator::inspect_fully(StuckBudget& budget) {
+  if (std::optional finding = inspect()) return finding;
+  const std::optional deadlock = deadlock_of(engine(), state_, budget);
+  return deadlock ? std::optional(Finding{deadlock->source}) : std::nullopt;
+}
+
+}  // namespace heddle

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+#include "checker/search/expander.hpp"
+#include "checker/result/schedule.hpp"
+#include "checker/search/stuck.hpp"
+
+namespace heddle {
+
+/// A step with all that a story needs of it.
+struct ToldStep {
+  Step step;
+  StepDetail detail;
+
+  /// Of a step with no real path: the one that blocks, or else the spurious wakeup.
+  [[nodiscard]] const PathDetail& blocked_path() const {
+    return detail.blocked.empty() ? detail.paths.at(0) : detail.blocked.front();
+  }
+};
+
+/// Where a thread stands. The line is 0 if it has ended.
+[[nodiscard]] Place place_of(const System& system, ThreadId id);
+[[nodiscard]] inline std::uint32_t line_at(const System& system, ThreadId id) { return place_of(system, id).line; }
+
+/// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
+/// its address and a thread its number.
+class Simulator {
+ public:
+  Simulator(const ir::Program& program, Watch& watch);
+
+  void restart();
+  /// Goes back, or on, to a state that `state` has given.
+  void restore(const State& state);
+
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] System& system() { return system_; }
+  [[nodiscard]] Engine& engine() { return expander_.engine; }
+  /// By number, the address of each thread that has ever started.
+  [[nodiscard]] const std::vector<Address>& threads() const { return threads_; }
+  [[nodiscard]] std::uint32_t number_of(Address thread) const;
+  [[nodiscard]] std::uint32_t line_of(std::uint32_t thread) const {
+    return line_at(system_, state_[threads_[thread]]);
+  }
+  /// Whether the thread has started and not ended, and neither `init` nor the end keeps it from moving.
+  [[nodiscard]] bool is_running(std::uint32_t thread);
+
+  /// The path of an action, or null if there is none. Valid until the next call.
+  [[nodiscard]] const Path* path_of(Action action);
+  /// Takes a path that is no fault.
+  void take(const Path& path);
+
+  /// The next step of a running thread, or the evaluation of a pure function. Valid until `restart`.
+  [[nodiscard]] ToldStep tell_step(std::uint32_t thread);
+  [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
+
+  /// A leak, a false property or a race in the current state.
+  [[nodiscard]] std::optional<Finding> inspect();
+  /// The same, or else a deadlock.
+  [[nodiscard]] std::optional<Finding> inspect_fully(StuckBudget& budget);
+  [[nodiscard]] std::optional<Finding> inspect_fully() {
+ StuckBudget budget;
+ return inspect_fully(budget); }
+
+ private:
+  void list_threads();
+
+  System system_;
+  Expander expander_;
+  const State initial_;
+  State state_;
+  std::vector<Address> threads_;
+  std::pmr::monotonic_buffer_resource told_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,92 @@
+#include "checker/search/stored_state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t states_between_reviews = 32768;
+/// All the caches of one worker share this many entries.
+constexpr std::size_t most_cache_entries = std::size_t{1} << 17U;
+/// A wider field is the id of a large part of the state, and will seldom come again.
+constexpr int widest_thread_field = 20;
+
+}  // namespace
+
+StoredState::StoredState(Engine& engine, std::unique_ptr<Packer> packer)
+    : engine_(engine),
+      packer_(std::move(packer)),
+      first_starter_(engine.system.first_starter),
+      slots_(engine.system.program.functions.size()),
+      generation_(engine.stepper.generation()),
+      until_review_(states_between_reviews) {
+  for (std::size_t slot = 0; const ir::Property& property : engine.system.program.properties)
+    slots_[property.function] = slot++;
+}
+
+// Where threads are sorted or spawned, a step moves more than the cells that it reads.
+void StoredState::start_caching() {
+  const System& system = engine_.system;
+  if (std::exchange(has_started_, true) || engine_.sorts_threads() || system.tables.roles().has_spawns()) return;
+  const std::size_t starters = system.first_object - first_starter_;
+  for (Address thread = first_starter_; thread < system.first_object; ++thread) {
+    if (std::popcount(packer_->bits_of(thread)) > widest_thread_field) return;
+  }
+  for (Address thread = first_starter_; thread < system.first_object; ++thread)
+    steps_.emplace_back(packer_->bits_of(thread), most_cache_entries / starters);
+  entries_.resize(starters);
+}
+
+void StoredState::review() {
+  if (std::exchange(generation_, engine_.stepper.generation()) != engine_.stepper.generation()) {
+    for (RootCache& cache : steps_) cache.clear();
+    values_.clear();
+    return;
+  }
+  until_review_ = states_between_reviews;
+  // With a miss in most states, they are unpacked anyway.
+  poor_reviews_ = std::exchange(misses_, 0) > states_between_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;
+  if (poor_reviews_ < 3) return;
+  steps_ = {};
+  values_ = {};
+}
+
+Move StoredState::look_at(Address thread) {
+  ++misses_;
+  const ThreadId id = unpacked()[thread];
+  if (id == ended_thread) steps_[thread - first_starter_].add(root_, 0, id, nullptr, {});
+  return {thread, id};
+}
+
+std::optional<Root> StoredState::deciding_bits(const StepTree& tree, std::size_t root, Word first,
+                                               const Step& step) {
+  Root bits = 0;
+  const Step* const cached = tree.find(root, first, unpacked(), [&](Address cell) { bits |= packer_->bits_of(cell); });
+  return cached == &step && (bits & Packer::escape_bit) == 0 ? std::optional(bits) : std::nullopt;
+}
+
+// A step reads each cell that it writes, so the deciding bits settle every field that changes.
+void StoredState::remember(const Move& move, const Step& step) {
+  const std::optional bits = deciding_bits(engine_.stepper.steps(), move.thread, move.id, step);
+  if (!bits) return;
+  flips_.clear();
+  for (const Path& path : step.paths) {
+    const bool is_plain = (path.flags & Path::fault) == 0 && !engine_.must_collect(path);
+    flips_.push_back(is_plain ? packer_->pack(path.changes) ^ root_ : Packer::escape_bit);
+  }
+  const std::size_t starter = move.thread - first_starter_;
+  entries_[starter] = &steps_[starter].add(root_, *bits, move.id, &step, flips_);
+}
+
+const Step& StoredState::evaluate_and_remember(Index function, Word argument, std::size_t slot) {
+  const Step& value = engine_.stepper.evaluate(unpacked(), function, argument);
+  if (const std::optional bits = deciding_bits(engine_.stepper.values(), function, argument, value)) {
+    while (values_.size() <= slot) values_.emplace_back(0, most_cache_entries / 16 / (1 + values_.size()));
+    values_[slot].add(root_, *bits, ended_thread, &value, {});
+  }
+  return value;
+}
+
+}  // namespace heddle

@@ -1,0 +1,164 @@
+#include "frontend/heddle/compile/check/check.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "frontend/heddle/compile/check/constants.hpp"
+#include "frontend/heddle/compile/check/context.hpp"
+#include "frontend/heddle/compile/check/functions.hpp"
+#include "frontend/heddle/compile/check/linearizable.hpp"
+#include "frontend/heddle/compile/check/options.hpp"
+#include "frontend/heddle/compile/check/properties.hpp"
+#include "frontend/heddle/compile/check/statements.hpp"
+#include "frontend/heddle/compile/check/variables.hpp"
+#include "frontend/heddle/compile/limits.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+/// The structs become the first shapes, in their order.
+void name_types(Context& context, const syntax::Model& model) {
+  for (const syntax::Struct& structure : model.structs) {
+    const Index shape = context.add_shape(structure.name.text, ir::ShapeKind::Struct);
+    context.names.declare(structure.name,
+                          {.kind = Symbol::Kind::Type, .type = Type::of(ir::TypeKind::Reference, shape)});
+  }
+  std::vector<ir::Enum>& enums = context.checked.program.enums;
+  for (const syntax::Enum& enumeration : model.enums) {
+    const Type type = Type::of(ir::TypeKind::Enum, static_cast<Index>(enums.size()));
+    context.names.declare(enumeration.name, {.kind = Symbol::Kind::Type, .type = type});
+    ir::Enum result{.name = enumeration.name.text};
+    for (const syntax::Identifier& member : enumeration.members) {
+      const auto value = static_cast<std::int32_t>(result.values.size());
+      context.names.declare(member, {.kind = Symbol::Kind::Constant, .type = type, .value = value});
+      result.values.push_back(member.text);
+    }
+    enums.push_back(std::move(result));
+  }
+}
+
+/// The sizes of globals need the constants, and a constant that names a global should be told so. Hence
+/// the globals get their names first, and the rest afterwards.
+void check_constants_and_globals(Context& context, const syntax::Model& model,
+                                 const CompileOptions& options) {
+  std::vector<Symbol*> symbols;
+  symbols.reserve(model.globals.size());
+  for (const syntax::Variable& global : model.globals) {
+    symbols.push_back(context.names.declare(global.name, {.kind = Symbol::Kind::Variable}));
+  }
+  define_constants(context, model.constants, options.defines);
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    if (symbols[i] != nullptr) symbols[i]->index = check_stored_variable(context, model.globals[i], no_index);
+  }
+}
+
+void check_fields(Context& context, const syntax::Struct& structure, Index shape) {
+  for (const syntax::Variable& field : structure.fields) {
+    if (const Index other = context.find_field(shape, field.name.text); other != no_index) {
+      report_duplicate(context.diagnostics, field.name.text, field.name.place,
+                       context.checked.program.variables[other].place);
+    }
+    check_stored_variable(context, field, shape);
+  }
+}
+
+void check_init(Context& context, const syntax::Init& init) {
+  ir::Program& program = context.checked.program;
+  if (program.init != no_index) {
+    context.error(init.place, "a model has at most one `init`, and there is one on line {}",
+                  context.checked.routines[program.init].place.line);
+  }
+  program.init =
+      context.add_routine({.name = "init", .place = init.place, .body = init.body.get(), .is_atomic = true});
+  context.effects.enter(Restriction::Init, "`init`");
+  check_body(context, context.checked.routines[program.init]);
+  context.effects.leave();
+}
+
+ir::Thread check_thread(Context& context, const syntax::Thread& thread) {
+  Routine routine{.name = thread.name.text, .place = thread.name.place, .body = thread.body.get()};
+  if (thread.index) {
+    routine.parameters.push_back(&context.add_local(*thread.index, int_type));
+    routine.parameters.back()->read_only = true;
+  }
+  ir::Thread result{.name = thread.name.text,
+                    .function = context.add_routine(std::move(routine)),
+                    .is_family = thread.count != nullptr,
+                    .is_indexed = thread.index.has_value(),
+                    .is_daemon = thread.is_daemon};
+  if (thread.count)
+    result.count = check_count(context, *thread.count, 0, max_threads, "the number of threads");
+  check_body(context, context.checked.routines[result.function]);
+  return result;
+}
+
+void check_threads(Context& context, const syntax::Model& model) {
+  std::unordered_map<std::string_view, Place> names;
+  Index total = 0;
+  for (const syntax::Thread& thread : model.threads) {
+    const auto [entry, is_new] = names.emplace(thread.name.text, thread.name.place);
+    if (!is_new) report_duplicate(context.diagnostics, thread.name.text, thread.name.place, entry->second);
+    ir::Thread result = check_thread(context, thread);
+    if (total <= max_threads && total + result.count > max_threads) {
+      context.error(thread.name.place, "the model declares too many threads: the limit is {}", max_threads);
+    }
+    total += result.count;
+    if (result.count > 0) context.checked.program.threads.push_back(std::move(result));
+  }
+}
+
+void require_ending_thread(const syntax::Model& model, const ir::Program& program) {
+  if (!std::ranges::all_of(program.threads, &ir::Thread::is_daemon)) return;
+  if (model.threads.empty()) {
+    throw InputError({.line = 1, .column = 1},
+                     "a model needs at least one thread, such as `thread Main { }`");
+  }
+  throw InputError(model.threads.front().name.place,
+                   "a model needs at least one thread that is not a daemon");
+}
+
+void check_declarations(Context& context, const syntax::Model& model, const CompileOptions& options) {
+  context.checked.meanings.resize(model.expression_count);
+  apply_options(context, model.options, options.options);
+
+  // Declarations come in any order, so each step needs only those before it.
+  name_types(context, model);
+  const Index first_function = name_functions(context, model.functions);
+  check_constants_and_globals(context, model, options);
+  for (Index shape = 0; shape < model.structs.size(); ++shape)
+    check_fields(context, model.structs[shape], shape);
+  check_functions(context, model.functions, first_function);
+  for (const syntax::Init& init : model.inits) check_init(context, init);
+  check_threads(context, model);
+  check_properties(context, model);
+  check_linearizable(context, model);
+  context.effects.check_calls(context.checked.routines);
+  context.diagnostics.throw_if_any();
+}
+
+}  // namespace
+
+void check_part(const syntax::Model& model, const CompileOptions& options,
+                const std::set<std::string>& open_names) {
+  Context context;
+  context.open_names = open_names;
+  check_declarations(context, model, options);
+  // The number of threads in a family may be open.
+  if (std::ranges::all_of(model.threads, &syntax::Thread::is_daemon))
+    require_ending_thread(model, context.checked.program);
+}
+
+Checked check(const syntax::Model& model, const CompileOptions& options) {
+  Context context;
+  check_declarations(context, model, options);
+
+  // Last, since a count that was refused stands as 0.
+  require_ending_thread(model, context.checked.program);
+  for (const Index variable : context.effects.relaxed_variables())
+    context.checked.program.variables[variable].is_relaxed = true;
+  context.lay_out();
+  return std::move(context.checked);
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "frontend/heddle/compile/checked.hpp"
+#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/heddle/syntax/tree.hpp"
+
+namespace heddle::compiler {
+
+/// Applies every static rule of the language. Throws `InputError` with the breaches that it finds.
+[[nodiscard]] Checked check(const syntax::Model& model, const CompileOptions& options);
+
+/// The same for a part of a model that leaves some names open. It finds only what no declaration of them can
+/// mend.
+void check_part(const syntax::Model& model, const CompileOptions& options,
+                const std::set<std::string>& open_names);
+
+}  // namespace heddle::compiler

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/heddle/compile/check/effects.hpp"
+#include "frontend/heddle/compile/check/names.hpp"
+#include "frontend/heddle/compile/checked.hpp"
+
+namespace heddle::compiler {
+
+/// What all parts of the checker share: the errors, the names, and the tables of the result.
+class Context {
+ public:
+  Diagnostics diagnostics;
+  Names names{diagnostics};
+  Effects effects{diagnostics};
+  Checked checked;
+  /// Names that another part of the model will declare. Each has the error type, and is not reported.
+  std::set<std::string> open_names;
+
+  /// Reports an error, and gives the type of the expression that has it.
+  template <typename... Arguments>
+  Type error(Place place, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    diagnostics.add(place, fmt::format(format, std::forward<Arguments>(arguments)...));
+    return error_type;
+  }
+
+  /// Any type that can be written, `void` too.
+  Type resolve(const syntax::TypeName& name);
+  /// A type that a parameter, a local or an element of a heap array can have.
+  Type resolve_value(const syntax::TypeName& name);
+  Type array_of(Type element);
+  [[nodiscard]] std::string spell(Type type) const;
+  /// For a message: "an `int`".
+  [[nodiscard]] std::string describe(Type type) const;
+  [[nodiscard]] const ir::Shape* shape_of(Type type) const;
+
+  Index add_shape(std::string name, ir::ShapeKind kind);
+  /// Adds a global, or a variable of `variable.shape`. `lay_out` gives it its offset.
+  Index add_variable(ir::Variable variable, Type type);
+  [[nodiscard]] Type type_of(Index variable) const { return variable_types_[variable]; }
+  [[nodiscard]] Index find_field(Index shape, const std::string& name) const;
+  void use_as_monitor(Index shape);
+  void lay_out();
+
+  Index add_routine(Routine routine);
+  /// Makes a local without bringing it into scope.
+  Local& add_local(const syntax::Identifier& name, Type type);
+  void bring_into_scope(Local& local) { names.declare(local, branches_.size()); }
+  /// Makes a read-only local, in scope.
+  Local& bind(const syntax::Identifier& name, Type type);
+  void put_in_box(Local& local, ir::ShapeKind kind);
+  /// The local in scope with this name, or null. The branches of `||` that it reaches into now share it.
+  Local* use_local(std::string_view name);
+  void open_branch(Index routine) { branches_.push_back({.routine = routine}); }
+  void close_branch() { branches_.pop_back(); }
+
+  /// Counts a declaration against `max_model_cells`. Throws if that is passed.
+  void charge(Index cells, Place place);
+
+ private:
+  struct Branch {
+    Index routine = no_index;
+    std::unordered_set<const Local*> shared;
+  };
+
+  Type resolve_base(const syntax::Identifier& name);
+  Type require_value(Type type, Place place);
+
+  std::vector<Type> variable_types_;  ///< Unlike an `ir::Type`, one of these can be an error.
+  std::map<std::pair<Index, std::string>, Index> fields_;
+  std::map<std::pair<ir::TypeKind, Index>, Index> array_shapes_;  ///< By the type of the elements.
+  std::vector<Branch> branches_;
+  std::uint64_t cells_ = 0;
+};
+
+/// Whether a value of type `from` may be stored where `to` is declared.
+[[nodiscard]] bool fits(Type from, Type to);
+
+}  // namespace heddle::compiler

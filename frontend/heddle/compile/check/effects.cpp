@@ -1,0 +1,173 @@
+#include "frontend/heddle/compile/check/effects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+namespace heddle::compiler {
+namespace {
+
+bool forbids(Restriction restriction, Effect effect) {
+  using enum Effect;
+  const auto among = [&](std::initializer_list<Effect> effects) {
+    return std::ranges::count(effects, effect) > 0;
+  };
+  switch (restriction) {
+    case Restriction::Pure: return !among({Isolates, NamesGlobal});
+    case Restriction::Atomic: return among({Waits, Joins, Spawns, Transacts});
+    case Restriction::Init: return among({Waits, Joins});
+    case Restriction::Transaction: return among({Waits, Joins, Spawns, Synchronises, Awaits, Isolates});
+    case Restriction::Specification:
+      return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal});
+  }
+  return false;
+}
+
+std::string_view rule(Restriction restriction) {
+  switch (restriction) {
+    case Restriction::Pure: return "must be pure";
+    case Restriction::Atomic: return "must be one action";
+    case Restriction::Init: return "runs alone, as one action";
+    case Restriction::Transaction: return "may not block, synchronise or spawn";
+    case Restriction::Specification: return "is sequential, and has only its own variables";
+  }
+  return {};
+}
+
+}  // namespace
+
+void Effects::enter(Restriction restriction, std::string subject) {
+  zones_.push_back({.restriction = restriction, .subject = std::move(subject), .outer = zone_});
+  zone_ = static_cast<Index>(zones_.size() - 1);
+}
+
+void Effects::note(Effect effect, Place place, std::string_view verb, std::string_view object) {
+  const auto deed = [&] { return fmt::format("{} `{}`", verb, object); };
+  if (const Zone* zone = forbidding(zone_, effect)) {
+    report(*zone, effect, place, "this " + deed());
+  } else if (function_ != no_index && effect != Effect::ChangesLocal) {
+    std::optional<std::size_t>& cause = summary(function_).causes[static_cast<std::size_t>(effect)];
+    if (cause) return;
+    cause = causes_.size();
+    causes_.push_back({.function = function_, .place = place, .deed = deed()});
+  }
+}
+
+void Effects::note_call(Index callee, Place place) {
+  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place},
+                    .callee = callee,
+                    .is_relaxed = relaxed_blocks_ > 0});
+  summary(callee).callers.push_back(function_);
+  if (function_ != no_index) summary(function_).callees.push_back(callee);
+}
+
+void Effects::note_relaxation(Place place, std::string_view word) {
+  relaxations_.push_back({.site = {.function = function_, .zone = zone_, .place = place}, .word = word});
+}
+
+void Effects::check_calls(const std::deque<Routine>& routines) {
+  summaries_.resize(routines.size());
+  for (std::size_t effect = 0; effect < effect_count; ++effect) spread(effect);
+  for (const Call& call : calls_) check_call(call, routines);
+  check_relaxations();
+}
+
+Effects::Summary& Effects::summary(Index function) {
+  if (function >= summaries_.size()) summaries_.resize(function + 1);
+  return summaries_[function];
+}
+
+const Effects::Zone* Effects::forbidding(Index zone, Effect effect) const {
+  for (; zone != no_index; zone = zones_[zone].outer) {
+    if (forbids(zones_[zone].restriction, effect)) return &zones_[zone];
+  }
+  return nullptr;
+}
+
+void Effects::report(const Zone& zone, Effect effect, Place place, std::string_view culprit) {
+  const bool could_await = zone.restriction == Restriction::Atomic && effect == Effect::Waits;
+  diagnostics_->add(place, fmt::format("{} {}, but {}{}", zone.subject, rule(zone.restriction), culprit,
+                                       could_await ? "; to block until a condition holds, use `await`" : ""));
+}
+
+/// Gives an effect to every function that can call one that has it.
+void Effects::spread(std::size_t effect) {
+  std::vector<Index> work;
+  for (Index function = 0; function < summaries_.size(); ++function) {
+    if (summaries_[function].causes[effect]) work.push_back(function);
+  }
+  while (!work.empty()) {
+    const Summary& callee = summaries_[work.back()];
+    work.pop_back();
+    for (const Index caller : callee.callers) {
+      if (caller == no_index || summaries_[caller].causes[effect]) continue;
+      summaries_[caller].causes[effect] = callee.causes[effect];
+      work.push_back(caller);
+    }
+  }
+}
+
+void Effects::check_call(const Call& call, const std::deque<Routine>& routines) {
+  for (std::size_t number = 0; number < effect_count; ++number) {
+    const auto effect = static_cast<Effect>(number);
+    const std::optional<std::size_t> found = summaries_[call.callee].causes[number];
+    if (!found) continue;
+    const Zone* zone = forbidding(call.site.zone, effect);
+    if (zone == nullptr) continue;
+    const Cause& cause = causes_[*found];
+    const std::string via =
+        cause.function == call.callee ? "" : fmt::format(" calls `{}`, which", routines[cause.function].name);
+    report(
+        *zone, effect, call.site.place,
+        fmt::format("`{}`{} {} on line {}", routines[call.callee].name, via, cause.deed, cause.place.line));
+    return;
+  }
+}
+
+/// By function: whether it is one of these, or can be called by one.
+std::vector<bool> Effects::reached_from(std::vector<Index> functions) const {
+  std::vector<bool> reached(summaries_.size());
+  while (!functions.empty()) {
+    const Index function = functions.back();
+    functions.pop_back();
+    if (reached[function]) continue;
+    reached[function] = true;
+    functions.insert(functions.end(), summaries_[function].callees.begin(),
+                     summaries_[function].callees.end());
+  }
+  return reached;
+}
+
+std::vector<Index> Effects::relaxed_variables() const {
+  std::vector<Index> called;
+  for (const Call& call : calls_) {
+    if (call.is_relaxed) called.push_back(call.callee);
+  }
+  const std::vector<bool> relaxed = reached_from(std::move(called));
+  std::vector<Index> variables;
+  for (const Read& read : reads_) {
+    if (read.is_relaxed || (read.function != no_index && relaxed[read.function]))
+      variables.push_back(read.variable);
+  }
+  return variables;
+}
+
+/// A function may serve both inside and outside transactions, so only code that runs in none is refused.
+void Effects::check_relaxations() {
+  std::vector<Index> called;
+  for (const Call& call : calls_) {
+    if (in_transaction(call.site.zone)) called.push_back(call.callee);
+  }
+  const std::vector<bool> transactional = reached_from(std::move(called));
+  for (const auto& [site, word] : relaxations_) {
+    const bool may_be_inside =
+        site.function != no_index && (transactional[site.function] || !is_called(site.function));
+    if (!in_transaction(site.zone) && !may_be_inside) {
+      diagnostics_->add(site.place, fmt::format("`{}` has a meaning only inside a transaction", word));
+    }
+  }
+}
+
+}  // namespace heddle::compiler

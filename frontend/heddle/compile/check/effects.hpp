@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/heddle/compile/checked.hpp"
+
+namespace heddle::compiler {
+
+/// Something that code may do, and that some construct forbids.
+enum class Effect : std::uint8_t {
+  Waits,
+  Joins,  ///< `join`, or `||`.
+  Spawns,
+  Transacts,
+  Synchronises,  ///< Locks, semaphores, signals, `cas` and its like.
+  Awaits,
+  Isolates,  ///< An `atomic` block or function.
+  Writes,    ///< To anything but a local; also `delete`.
+  Allocates,
+  Chooses,  ///< `choose` or `assume`.
+  NamesGlobal,
+  ChangesLocal,  ///< The only one that does not concern the caller.
+};
+
+inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::ChangesLocal) + 1;
+
+enum class Restriction : std::uint8_t { Pure, Atomic, Init, Transaction, Specification };
+
+/// Enforces what a construct may not contain, in its own text and through calls.
+class Effects {
+ public:
+  explicit Effects(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
+
+  /// What follows is the text of this function, or of something that no call can name (`no_index`).
+  void start(Index function) { function_ = function; }
+  /// Restricts the text up to the matching `leave`. `subject` is what messages call the construct.
+  void enter(Restriction restriction, std::string subject);
+  void leave() { zone_ = zones_[zone_].outer; }
+
+  /// The text at `place` has an effect, described as in "writes `x`".
+  void note(Effect effect, Place place, std::string_view verb, std::string_view object);
+  void note_call(Index callee, Place place);
+  /// The text at `place`, `release` or `!WAR`, has a meaning only in a transaction.
+  void note_relaxation(Place place, std::string_view word);
+
+  /// The text reads a global, a field or an element. `forget_read` takes that back, for the target of `=`.
+  void note_read(Index variable) { reads_.push_back({function_, variable, relaxed_blocks_ > 0}); }
+  void forget_read() { reads_.pop_back(); }
+  void note_release(Index variable) { reads_.push_back({function_, variable, true}); }
+  /// The reads up to the matching `leave_relaxed` are not under the first rule of transactions.
+  void enter_relaxed() { ++relaxed_blocks_; }
+  void leave_relaxed() { --relaxed_blocks_; }
+  /// The variables that the text, calls included, reads in a relaxed way. To be run after `check_calls`.
+  [[nodiscard]] std::vector<Index> relaxed_variables() const;
+
+  [[nodiscard]] bool is_called(Index function) const {
+    return function < summaries_.size() && !summaries_[function].callers.empty();
+  }
+
+  /// Reports the calls that break a restriction. To be run when all text has been seen.
+  void check_calls(const std::deque<Routine>& routines);
+
+ private:
+  struct Zone {
+    Restriction restriction{};
+    std::string subject;
+    Index outer = no_index;
+  };
+  struct Cause {
+    Index function = no_index;
+    Place place;
+    std::string deed;
+  };
+  struct Site {
+    Index function = no_index;
+    Index zone = no_index;
+    Place place;
+  };
+  struct Call {
+    Site site;
+    Index callee = no_index;
+    bool is_relaxed = false;
+  };
+  struct Read {
+    Index function = no_index;
+    Index variable = no_index;
+    bool is_relaxed = false;
+  };
+  struct Relaxation {
+    Site site;
+    std::string_view word;
+  };
+  struct Summary {
+    std::array<std::optional<std::size_t>, effect_count> causes;  ///< Into `causes_`.
+    std::vector<Index> callers;                                   ///< May hold `no_index`.
+    std::vector<Index> callees;
+  };
+
+  Summary& summary(Index function);
+  [[nodiscard]] const Zone* forbidding(Index zone, Effect effect) const;
+  [[nodiscard]] bool in_transaction(Index zone) const {
+    return forbidding(zone, Effect::Isolates) != nullptr;
+  }
+  void report(const Zone& zone, Effect effect, Place place, std::string_view culprit);
+  void spread(std::size_t effect);
+  void check_call(const Call& call, const std::deque<Routine>& routines);
+  void check_relaxations();
+  [[nodiscard]] std::vector<bool> reached_from(std::vector<Index> functions) const;
+
+  Diagnostics* diagnostics_;
+  Index function_ = no_index;
+  Index zone_ = no_index;
+  std::vector<Zone> zones_;
+  std::vector<Cause> causes_;
+  std::vector<Call> calls_;
+  std::vector<Read> reads_;
+  std::size_t relaxed_blocks_ = 0;
+  std::vector<Relaxation> relaxations_;
+  std::vector<Summary> summaries_;
+};
+
+}  // namespace heddle::compiler

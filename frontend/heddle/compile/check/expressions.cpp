@@ -1,0 +1,349 @@
+#include "frontend/heddle/compile/check/expressions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <variant>
+
+#include "frontend/base/text.hpp"
+#include "frontend/heddle/compile/check/calls.hpp"
+#include "frontend/heddle/compile/check/operators.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+using syntax::Expr;
+
+constexpr auto foreign_nulls = std::to_array<std::string_view>({"NULL", "nullptr", "nil", "None"});
+
+std::string_view name_of(const Context& context, const Meaning& meaning) {
+  return meaning.local != nullptr ? meaning.local->name
+                                  : context.checked.program.variables[meaning.variable].name;
+}
+
+/// Reports an expression that is a fixed array, a synchronisation object, or a call with no result.
+Type require_value(Context& context, const Expr& expr, const Meaning& meaning) {
+  if (meaning.type.is_error()) return error_type;
+  if (meaning.rank > 0) {
+    return context.error(expr.place, "`{}` is a fixed array, which is not a value; it needs an index",
+                         name_of(context, meaning));
+  }
+  if (meaning.type.value.is_synchroniser()) {
+    return context.error(expr.place, "`{}` is {}, which is not a value", name_of(context, meaning),
+                         context.describe(meaning.type));
+  }
+  if (meaning.type == void_type) return context.error(expr.place, "this call gives no value");
+  return meaning.type;
+}
+
+std::string_view conversion_hint(const Expr& expr, Type found, Type wanted) {
+  const auto* literal = std::get_if<syntax::IntLiteral>(&expr.node);
+  if (wanted == bool_type && literal != nullptr)
+    return literal->value == 0 ? "; write `false`" : "; write `true`";
+  if (wanted == bool_type && found == int_type) return "; compare it with 0";
+  if (wanted == bool_type && found.value.is_pointer()) return "; compare it with `null`";
+  if (wanted == bool_type && found == formula_type)
+    return "; for a formula about each index, write `ltl name[i : N]:`";
+  if (wanted == int_type && found == bool_type) return "; `b ? 1 : 0` converts";
+  if (wanted.value.is_pointer() && literal != nullptr && literal->value == 0) return "; write `null`";
+  return "";
+}
+
+/// Finds the meaning of one expression, by its kind.
+class ExpressionChecker {
+ public:
+  ExpressionChecker(Context& context, Place place) : context_(&context), place_(place) {}
+
+  Meaning operator()(const syntax::IntLiteral& node) const {
+    return {.type = int_type, .constant = node.value};
+  }
+  Meaning operator()(const syntax::BoolLiteral& node) const {
+    return {.type = bool_type, .constant = node.value ? 1 : 0};
+  }
+  Meaning operator()(const syntax::NullLiteral&) const { return {.type = null_type, .constant = 0}; }
+  Meaning operator()(const syntax::StringLiteral&) const {
+    return {context_->error(place_, "a string can only be the second argument of `assert`")};
+  }
+  Meaning operator()(const syntax::Unary& node) const { return check_operator(*context_, node); }
+  Meaning operator()(const syntax::Binary& node) const { return check_operator(*context_, node); }
+  Meaning operator()(const syntax::Conditional& node) const { return check_operator(*context_, node); }
+  Meaning operator()(const syntax::Call& node) const { return check_call(*context_, node, place_); }
+  Meaning operator()(const syntax::Spawn& node) const { return check_spawn(*context_, node.call, place_); }
+
+  Meaning operator()(const syntax::Name& node) const {
+    if (Local* local = context_->use_local(node.text)) {
+      return {.type = local->type, .local = local, .rank = local->dimensions.size()};
+    }
+    const Symbol* symbol = context_->names.find(node.text);
+    if (symbol == nullptr) return {unknown(node.text)};
+    switch (symbol->kind) {
+      case Symbol::Kind::Constant: return {.type = symbol->type, .constant = symbol->value};
+      case Symbol::Kind::Function:
+        return {context_->error(place_, "`{0}` is a function; to call it, write `{0}(...)`", node.text)};
+      case Symbol::Kind::Type: return {context_->error(place_, "`{}` is a type, not a value", node.text)};
+      case Symbol::Kind::Variable: break;
+    }
+    if (!context_->checked.program.variables[symbol->index].in_specification) {
+      context_->effects.note(Effect::NamesGlobal, place_, "uses the model's global", node.text);
+    }
+    return variable(symbol->index);
+  }
+
+  Meaning operator()(const syntax::Increment& node) const {
+    const Meaning result = check_increment(node);
+    if (Local* local = context_->checked[*node.target].local) local->unsteady = true;
+    return result;
+  }
+
+  [[nodiscard]] Meaning check_increment(const syntax::Increment& node) const {
+    require_fit(*context_, *node.target, check_target(*context_, *node.target), int_type,
+                node.op == syntax::BinaryOp::Add ? "the operand of `++`" : "the operand of `--`");
+    return {int_type};
+  }
+
+  Meaning operator()(const syntax::Member& node) const {
+    const Meaning& object = check_any(*context_, *node.object);
+    const bool is_length = node.field.text == "length";
+    if (object.rank > 0 && is_length) return {fixed_length(object, node.field.place)};
+    const Type type = require_value(*context_, *node.object, object);
+    if (type.is_error()) return {};
+    const ir::Shape* shape = context_->shape_of(type);
+    if (shape == nullptr)
+      return {context_->error(node.field.place, "{} has no fields", context_->describe(type))};
+    if (shape->kind == ir::ShapeKind::Array) {
+      return {is_length ? int_type : context_->error(node.field.place, "an array has no field but `length`")};
+    }
+    const Index field = require_field(*context_, type.value.index, node.field);
+    return field == no_index ? Meaning{} : variable(field);
+  }
+
+  Meaning operator()(const syntax::Index& node) const {
+    Meaning array = check_any(*context_, *node.array);
+    check_as(*context_, *node.index, int_type, "an index");
+    if (array.rank > 0) {
+      --array.rank;
+      return array;
+    }
+    if (array.type.is_error()) return {};
+    const ir::Shape* shape = context_->shape_of(array.type);
+    if (shape != nullptr && shape->kind == ir::ShapeKind::Array) return variable(shape->variables.back());
+    return {context_->error(node.array->place, "only an array takes an index, but this is {}",
+                            context_->describe(array.type))};
+  }
+
+  Meaning operator()(const syntax::NewObject& node) const {
+    context_->effects.note(Effect::Allocates, place_, "uses", "new");
+    const Type type = context_->resolve({.base = node.type});
+    if (type.is_error()) return {};
+    if (!type.is(ir::TypeKind::Reference)) {
+      return {context_->error(node.type.place, "`new` makes a struct or an array, not {}",
+                              context_->describe(type))};
+    }
+    for (std::size_t i = 0; i < node.arguments.size(); ++i) {
+      if (!fill_field(type.value.index, i, *node.arguments[i])) break;
+    }
+    return {type};
+  }
+
+  Meaning operator()(const syntax::NewArray& node) const {
+    context_->effects.note(Effect::Allocates, place_, "uses", "new");
+    check_as(*context_, *node.length, int_type, "the length of an array");
+    return {context_->array_of(context_->resolve_value(node.element))};
+  }
+
+  Meaning operator()(const syntax::ChooseRange& node) const {
+    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
+    check_as(*context_, *node.low, int_type, "a bound of `choose`");
+    check_as(*context_, *node.high, int_type, "a bound of `choose`");
+    return {int_type};
+  }
+
+  Meaning operator()(const syntax::ChooseType& node) const {
+    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
+    if (node.type.text == "bool") return {bool_type};
+    if (context_->open_names.contains(node.type.text)) return {};
+    const Symbol* symbol = context_->names.find(node.type.text);
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum))
+      return {symbol->type};
+    return {context_->error(node.type.place,
+                            "`choose` takes `bool`, an enum, or a range such as `0..3`, but not `{}`",
+                            node.type.text)};
+  }
+
+  Meaning operator()(const syntax::Quantifier& node) const {
+    check_as(*context_, *node.counter.bound, int_type, "the bound of a counter");
+    context_->names.open_scope();
+    context_->bind(node.counter.name, int_type);
+    check_as(*context_, *node.body, bool_type,
+             node.universal ? "the body of `forall`" : "the body of `exists`");
+    context_->names.close_scope();
+    return {bool_type};
+  }
+
+ private:
+  [[nodiscard]] Meaning variable(Index index) const {
+    return {.type = context_->type_of(index),
+            .variable = index,
+            .rank = context_->checked.program.variables[index].dimensions.size()};
+  }
+
+  /// Refused for a field, where it would follow a reference without any instruction to check that.
+  [[nodiscard]] Type fixed_length(const Meaning& array, Place place) const {
+    if (array.local != nullptr || context_->checked.program.variables[array.variable].is_global())
+      return int_type;
+    return context_->error(place,
+                           "a fixed array in a struct has no `length`; use the constant that gives its size");
+  }
+
+  [[nodiscard]] Type unknown(const std::string& name) const {
+    if (context_->open_names.contains(name)) return error_type;
+    if (std::ranges::count(foreign_nulls, name) > 0)
+      return context_->error(place_, "unknown name `{}`; write `null`", name);
+    std::vector<std::string> known = context_->names.values();
+    known.insert(known.end(), {"true", "false", "null"});
+    return context_->error(place_, "unknown name `{}`{}", name, did_you_mean(name, known));
+  }
+
+  /// Checks one argument of `new`, and says whether there is a field for it.
+  [[nodiscard]] bool fill_field(Index shape, std::size_t position, const Expr& argument) const {
+    const ir::Program& program = context_->checked.program;
+    const std::vector<Index>& fields = program.shapes[shape].variables;
+    if (position >= fields.size() || program.variables[fields[position]].name.empty()) {
+      context_->error(argument.place, "too many arguments: `{}` has {} field{}", program.shapes[shape].name,
+                      position, position == 1 ? "" : "s");
+      return false;
+    }
+    const ir::Variable& field = program.variables[fields[position]];
+    if (field.type.is_synchroniser() || !field.dimensions.empty()) {
+      context_->error(argument.place,
+                      "the field `{}` is not a value, so no argument can fill it; declare it after those "
+                      "that `new` fills",
+                      field.name);
+      return false;
+    }
+    check_as(*context_, argument, context_->type_of(fields[position]),
+             fmt::format("the field `{}`", field.name));
+    return true;
+  }
+
+  Context* context_;
+  Place place_;
+};
+
+template <typename... Nodes>
+bool is_one_of(const Expr& expr) {
+  return (std::holds_alternative<Nodes>(expr.node) || ...);
+}
+
+bool can_have_effect(const Expr& expr) {
+  if (const auto* binary = std::get_if<syntax::Binary>(&expr.node)) return !instruction_for(binary->op);
+  return is_one_of<syntax::Call, syntax::Spawn, syntax::NewObject, syntax::NewArray, syntax::ChooseRange,
+                   syntax::ChooseType, syntax::Conditional>(expr);
+}
+
+}  // namespace
+
+const Meaning& check_any(Context& context, const Expr& expr) {
+  const Meaning meaning = std::visit(ExpressionChecker(context, expr.place), expr.node);
+  if (meaning.variable != no_index && meaning.rank == 0) context.effects.note_read(meaning.variable);
+  return context.checked.meanings[expr.id] = meaning;
+}
+
+Type check_value(Context& context, const Expr& expr) {
+  return require_value(context, expr, check_any(context, expr));
+}
+
+void require_fit(Context& context, const Expr& expr, Type found, Type wanted, std::string_view role) {
+  if (fits(found, wanted)) return;
+  context.error(expr.place, "{} must be {}, not {}{}", role, context.describe(wanted),
+                context.describe(found), conversion_hint(expr, found, wanted));
+}
+
+void check_as(Context& context, const Expr& expr, Type wanted, std::string_view role) {
+  require_fit(context, expr, check_value(context, expr), wanted, role);
+}
+
+void check_pure_condition(Context& context, const Expr& expr, std::string_view subject) {
+  context.effects.enter(Restriction::Pure, std::string(subject));
+  check_as(context, expr, bool_type, subject);
+  context.effects.leave();
+}
+
+Type check_target(Context& context, const Expr& expr) {
+  const Meaning& meaning = check_any(context, expr);
+  if (require_value(context, expr, meaning).is_error()) return error_type;
+  if (meaning.local != nullptr) {
+    if (meaning.local->read_only) return context.error(expr.place, "`{}` is read-only", meaning.local->name);
+    context.effects.note(Effect::ChangesLocal, expr.place, "changes", meaning.local->name);
+    return meaning.type;
+  }
+  if (meaning.variable == no_index) {
+    const auto* name = std::get_if<syntax::Name>(&expr.node);
+    if (name != nullptr)
+      return context.error(expr.place, "`{}` is a constant, and cannot change", name->text);
+    return context.error(expr.place, "this cannot change: only a variable, an element or a field can");
+  }
+  const ir::Variable& variable = context.checked.program.variables[meaning.variable];
+  if (variable.is_element) {
+    context.effects.note(Effect::Writes, expr.place, "writes an element of a heap array of",
+                         context.spell(meaning.type));
+  } else {
+    context.effects.note(Effect::Writes, expr.place, "writes", variable.name);
+  }
+  return meaning.type;
+}
+
+void check_synchroniser(Context& context, const Expr& expr, Type wanted, std::string_view user) {
+  const Meaning& meaning = check_any(context, expr);
+  if (meaning.rank > 0) {
+    require_value(context, expr, meaning);
+  } else if (!fits(meaning.type, wanted)) {
+    std::string_view hint;
+    if (meaning.type == semaphore_type) hint = "; a semaphore has `down` and `up`";
+    if (meaning.type == mutex_type) hint = "; a mutex has `lock` and `unlock`";
+    if (meaning.type.is(ir::TypeKind::Reference))
+      hint = "; an object has `synchronized`, `wait(p)` and `notify`";
+    context.error(expr.place, "`{}` needs {} here, not {}{}", user, context.describe(wanted),
+                  context.describe(meaning.type), hint);
+  }
+}
+
+void check_monitor(Context& context, const Expr& expr, std::string_view user) {
+  const Meaning& meaning = check_any(context, expr);
+  if (meaning.rank > 0 || meaning.type.is_error()) {
+    require_value(context, expr, meaning);
+  } else if (meaning.type.is(ir::TypeKind::Reference)) {
+    context.use_as_monitor(meaning.type.value.index);
+  } else {
+    std::string_view hint;
+    if (meaning.type == mutex_type) hint = "; a mutex has `with m { }`";
+    if (meaning.type == condition_type) hint = "; a condition has `wait(c, m)`, `signal` and `broadcast`";
+    context.error(expr.place, "`{}` needs a heap object here, not {}{}", user, context.describe(meaning.type),
+                  hint);
+  }
+}
+
+void check_discarded(Context& context, const Expr& expr) {
+  if (const auto* increment = std::get_if<syntax::Increment>(&expr.node)) {
+    // On its own it cannot disturb another operand, so its local stays steady.
+    context.checked.meanings[expr.id] = ExpressionChecker(context, expr.place).check_increment(*increment);
+    return;
+  }
+  if (check_any(context, expr).type.is_error() || can_have_effect(expr)) return;
+  const auto* binary = std::get_if<syntax::Binary>(&expr.node);
+  const bool compares = binary != nullptr && binary->op == syntax::BinaryOp::Equal;
+  context.error(expr.place, "this statement has no effect{}", compares ? "; to assign, write `=`" : "");
+}
+
+Index require_field(Context& context, Index shape, const syntax::Identifier& field) {
+  const Index found = context.find_field(shape, field.text);
+  if (found != no_index) return found;
+  const ir::Program& program = context.checked.program;
+  std::vector<std::string> known;
+  for (const Index variable : program.shapes[shape].variables)
+    known.push_back(program.variables[variable].name);
+  context.error(field.place, "`{}` has no field `{}`{}", program.shapes[shape].name, field.text,
+                did_you_mean(field.text, known));
+  return no_index;
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,51 @@
+#include "frontend/heddle/compile/check/functions.hpp"
+
+#include "frontend/heddle/compile/check/statements.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+void check_signature(Context& context, const syntax::Function& function, Routine& routine) {
+  routine.result = context.resolve(function.result);
+  if (routine.result != void_type) routine.result = context.resolve_value(function.result);
+  for (const syntax::Variable& parameter : function.parameters) {
+    routine.parameters.push_back(&context.add_local(parameter.name, context.resolve_value(parameter.type)));
+  }
+}
+
+void check_function(Context& context, Index index) {
+  const Routine& routine = context.checked.routines[index];
+  context.effects.start(index);
+  if (context.names.in_specification()) {
+    context.effects.enter(Restriction::Specification, "a specification");
+  } else if (routine.is_atomic) {
+    context.effects.note(Effect::Isolates, routine.place, "is declared", "atomic");
+    context.effects.enter(Restriction::Atomic, fmt::format("the `atomic` function `{}`", routine.name));
+  }
+  check_body(context, routine);
+  if (routine.is_atomic) context.effects.leave();
+  context.effects.start(no_index);
+}
+
+}  // namespace
+
+Index name_functions(Context& context, std::span<const syntax::Function> functions) {
+  const auto first = static_cast<Index>(context.checked.routines.size());
+  for (const syntax::Function& function : functions) {
+    const Index index =
+        context.add_routine({.name = function.name.text,
+                             .place = function.name.place,
+                             .body = function.body.get(),
+                             .is_atomic = function.is_atomic || context.names.in_specification()});
+    context.names.declare(function.name, {.kind = Symbol::Kind::Function, .index = index});
+  }
+  return first;
+}
+
+void check_functions(Context& context, std::span<const syntax::Function> functions, Index first) {
+  for (Index i = 0; i < functions.size(); ++i)
+    check_signature(context, functions[i], context.checked.routines[first + i]);
+  for (Index i = 0; i < functions.size(); ++i) check_function(context, first + i);
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,77 @@
+#include "frontend/heddle/compile/check/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <initializer_list>
+
+#include "frontend/base/text.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+constexpr auto semantic_options =
+    std::to_array<std::string_view>({"races", "granularity", "word_bits", "leaks", "wakeups", "fairness"});
+/// These steer the search, so the command line reads their values.
+constexpr auto search_options =
+    std::to_array<std::string_view>({"reduce", "jobs", "max_memory", "max_time", "max_states"});
+
+/// The position of the option's value among the choices. Reports if it is none of them.
+std::ptrdiff_t pick(Context& context, const syntax::Option& option,
+                    std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, option.value.text);
+  if (found != choices.end()) return found - choices.begin();
+  context.error(option.value.place, "`{}` is `{}`, not `{}`", option.name.text, fmt::join(choices, "` or `"),
+                printable(option.value.text));
+  return 0;
+}
+
+int word_bits(Context& context, const syntax::Identifier& value) {
+  constexpr int most = 31;
+  const std::string_view text = value.text;
+  int bits = 0;
+  if (std::from_chars(text.begin(), text.end(), bits).ptr != text.end() || bits < 1 || bits > most) {
+    context.error(value.place, "`word_bits` is from 1 to {}, not `{}`", most, printable(text));
+  }
+  return bits;
+}
+
+void apply(Context& context, const syntax::Option& option) {
+  ir::Semantics& semantics = context.checked.program.semantics;
+  const std::string& name = option.name.text;
+  if (name == "races") {
+    semantics.report_races = pick(context, option, {"report", "ignore"}) == 0;
+  } else if (name == "granularity") {
+    semantics.granularity =
+        static_cast<ir::Granularity>(pick(context, option, {"access", "statement", "word"}));
+  } else if (name == "word_bits") {
+    semantics.word_bits = word_bits(context, option.value);
+  } else if (name == "leaks") {
+    semantics.report_leaks = pick(context, option, {"report", "ignore"}) == 0;
+  } else if (name == "wakeups") {
+    semantics.spurious_wakeups = pick(context, option, {"spurious", "exact"}) == 0;
+  } else if (name == "fairness") {
+    semantics.fairness = static_cast<ir::Fairness>(pick(context, option, {"weak", "strong", "none"}));
+  } else if (std::ranges::count(search_options, name) > 0) {
+    context.checked.program.search_options[name] = {.value = option.value.text, .place = option.value.place};
+  } else {
+    std::vector<std::string> known(semantic_options.begin(), semantic_options.end());
+    known.insert(known.end(), search_options.begin(), search_options.end());
+    const std::string guess = did_you_mean(name, known);
+    context.error(option.name.place, "unknown option `{}`{}", printable(name),
+                  guess.empty() ? fmt::format("; there are `{}`", fmt::join(known, "`, `")) : guess);
+  }
+}
+
+}  // namespace
+
+void apply_options(Context& context, std::span<const syntax::Option> lines,
+                   const std::map<std::string, std::string>& overrides) {
+  for (const syntax::Option& line : lines) apply(context, line);
+  for (const auto& [name, value] : overrides)
+    apply(context, {.name = {.text = name}, .value = {.text = value}});
+}
+
+}  // namespace heddle::compiler

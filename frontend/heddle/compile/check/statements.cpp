@@ -1,0 +1,260 @@
+#include "frontend/heddle/compile/check/statements.hpp"
+
+#include <variant>
+
+#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/variables.hpp"
+#include "frontend/heddle/compile/limits.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+using syntax::Stmt;
+
+/// Each `check` says whether control can reach the end of its statement, judged by the text.
+class BodyChecker {
+ public:
+  BodyChecker(Context& context, const Routine& routine) : context_(&context), routine_(&routine) {}
+
+  bool check(const Stmt& stmt) {
+    return std::visit([&](const auto& node) { return this->check(node, stmt.place); }, stmt.node);
+  }
+
+ private:
+  struct Loop {
+    bool is_left = false;
+    bool is_continued = false;
+  };
+
+  bool check_scoped(const Stmt& stmt) {
+    context_->names.open_scope();
+    const bool completes = check(stmt);
+    context_->names.close_scope();
+    return completes;
+  }
+
+  bool check_restricted(const Stmt& body, Restriction restriction, std::string subject) {
+    context_->effects.enter(restriction, std::move(subject));
+    const bool completes = check(body);
+    context_->effects.leave();
+    return completes;
+  }
+
+  /// Gives the jumps that the body makes; reaching its end counts as `continue`.
+  Loop check_loop_body(const Stmt& body) {
+    loops_.emplace_back();
+    const bool completes = check_scoped(body);
+    Loop loop = loops_.back();
+    loops_.pop_back();
+    loop.is_continued |= completes;
+    return loop;
+  }
+
+  Loop* loop_to_leave(std::string_view word, Place place) {
+    if (loops_.size() > outer_loops_) return &loops_.back();
+    if (loops_.empty()) {
+      context_->error(place, "`{}` is not inside a loop", word);
+    } else {
+      context_->error(place, "no jump may leave a branch of `||`, but this `{}` does", word);
+    }
+    return nullptr;
+  }
+
+  bool check(const syntax::Block& node, Place) {
+    if (node.opens_scope) context_->names.open_scope();
+    bool completes = true;
+    for (const syntax::StmtPtr& stmt : node.statements) completes &= check(*stmt);
+    if (node.opens_scope) context_->names.close_scope();
+    return completes;
+  }
+
+  bool check(const syntax::Declare& node, Place) {
+    for (const syntax::Variable& variable : node.variables) {
+      const bool had_room = frame_cells_ <= max_frame_cells;
+      frame_cells_ += check_local(*context_, variable).size;
+      if (had_room && frame_cells_ > max_frame_cells) {
+        context_->error(variable.name.place, "the locals of `{}` are too large: the limit is {} cells",
+                        routine_->name, max_frame_cells);
+      }
+    }
+    return true;
+  }
+
+  bool check(const syntax::Assign& node, Place) {
+    Type type = check_target(*context_, *node.target);
+    if (node.op) {
+      require_fit(*context_, *node.target, type, int_type, "the left side of this assignment");
+      type = int_type;
+    } else if (const Meaning& target = context_->checked[*node.target];
+               target.variable != no_index && target.rank == 0) {
+      context_->effects.forget_read();
+    }
+    check_as(*context_, *node.value, type, "the right side of this assignment");
+    return true;
+  }
+
+  bool check(const syntax::Evaluate& node, Place) {
+    check_discarded(*context_, *node.expression);
+    return true;
+  }
+
+  bool check(const syntax::If& node, Place) {
+    bool completes = false;
+    for (const syntax::If::Arm& arm : node.arms) {
+      check_as(*context_, *arm.condition, bool_type, "a condition");
+      completes |= check_scoped(*arm.body);
+    }
+    return !node.otherwise || check_scoped(*node.otherwise) || completes;
+  }
+
+  /// Says whether the condition can be false.
+  bool check_loop_condition(const syntax::Expr& condition) {
+    const Type type = check_value(*context_, condition);
+    const bool always_holds = context_->checked[condition].constant.value_or(0) != 0;
+    if (type == int_type && always_holds) {
+      context_->error(condition.place,
+                      "a condition must be a `bool`, not an `int`; an endless loop is `while (true)`");
+    } else {
+      require_fit(*context_, condition, type, bool_type, "a condition");
+    }
+    return !always_holds && !type.is_error();
+  }
+
+  bool check(const syntax::Loop& node, Place) {
+    context_->names.open_scope();
+    for (const syntax::StmtPtr& stmt : node.start) check(*stmt);
+    const bool can_fail = node.condition && check_loop_condition(*node.condition);
+    for (const syntax::StmtPtr& stmt : node.step) check_scoped(*stmt);
+    const Loop loop = check_loop_body(*node.body);
+    context_->names.close_scope();
+    return loop.is_left || (can_fail && (node.tests_first || loop.is_continued));
+  }
+
+  bool check(const syntax::CountedLoop& node, Place) {
+    check_as(*context_, *node.counter.bound, int_type, "the bound of a counter");
+    context_->names.open_scope();
+    context_->bind(node.counter.name, int_type);
+    check_loop_body(*node.body);
+    context_->names.close_scope();
+    return true;
+  }
+
+  bool check(const syntax::Break&, Place place) {
+    if (Loop* loop = loop_to_leave("break", place)) loop->is_left = true;
+    return false;
+  }
+
+  bool check(const syntax::Continue&, Place place) {
+    if (Loop* loop = loop_to_leave("continue", place)) loop->is_continued = true;
+    return false;
+  }
+
+  bool check(const syntax::Return& node, Place place) {
+    const Type result = routine_->result;
+    if (in_branch_) {
+      context_->error(place, "no jump may leave a branch of `||`, but this `return` does");
+    } else if (node.value && result == void_type) {
+      context_->error(node.value->place, "`{}` has no result, so its `return` takes no value",
+                      routine_->name);
+    } else if (node.value) {
+      check_as(*context_, *node.value, result, fmt::format("the result of `{}`", routine_->name));
+    } else if (!fits(void_type, result)) {
+      context_->error(place, "`{}` must return {}", routine_->name, context_->describe(result));
+    }
+    return false;
+  }
+
+  bool check(const syntax::Delete& node, Place place) {
+    context_->effects.note(Effect::Writes, place, "uses", "delete");
+    const Type type = check_value(*context_, *node.object);
+    if (!type.is(ir::TypeKind::Reference) && !fits(type, null_type)) {
+      context_->error(node.object->place, "`delete` needs a heap object, not {}", context_->describe(type));
+    }
+    return true;
+  }
+
+  bool check(const syntax::Atomic& node, Place place) {
+    context_->effects.note(Effect::Isolates, place, "uses", "atomic");
+    return check_restricted(*node.body, Restriction::Atomic,
+                            fmt::format("the `atomic` block on line {}", place.line));
+  }
+
+  bool check(const syntax::With& node, Place) {
+    context_->effects.note(Effect::Synchronises, node.header, "uses", "with");
+    check_synchroniser(*context_, *node.mutex, mutex_type, "with");
+    if (node.when) check_pure_condition(*context_, *node.when, "the condition of `when`");
+    return check(*node.body);
+  }
+
+  bool check(const syntax::Resource& node, Place place) {
+    context_->effects.note(Effect::Allocates, place, "uses", "resource");
+    context_->names.open_scope();
+    context_->put_in_box(context_->bind(node.name, mutex_type), ir::ShapeKind::Resource);
+    const bool completes = check(*node.body);
+    context_->names.close_scope();
+    return completes;
+  }
+
+  bool check(const syntax::Synchronized& node, Place) {
+    context_->effects.note(Effect::Synchronises, node.header, "uses", "synchronized");
+    check_monitor(*context_, *node.object, "synchronized");
+    return check(*node.body);
+  }
+
+  bool check(const syntax::Parallel& node, Place place) {
+    context_->effects.note(Effect::Joins, place, "uses", "||");
+    const bool was_in_branch = std::exchange(in_branch_, true);
+    const std::size_t loops_before = std::exchange(outer_loops_, loops_.size());
+    for (const syntax::StmtPtr& branch : node.branches) {
+      const Index routine = context_->add_routine(
+          {.name = routine_->name, .place = branch->place, .body = branch.get(), .is_branch = true});
+      context_->checked.branches[branch.get()] = routine;
+      context_->open_branch(routine);
+      check(*branch);
+      context_->close_branch();
+    }
+    outer_loops_ = loops_before;
+    in_branch_ = was_in_branch;
+    return true;
+  }
+
+  bool check(const syntax::Transaction& node, Place place) {
+    context_->effects.note(Effect::Transacts, place, "uses", "transaction");
+    const bool is_relaxed = node.form != syntax::TransactionForm::Plain;
+    if (is_relaxed) context_->effects.enter_relaxed();
+    const bool completes = check_restricted(*node.body, Restriction::Transaction,
+                                            fmt::format("the transaction on line {}", place.line));
+    if (is_relaxed) context_->effects.leave_relaxed();
+    return completes;
+  }
+
+  bool check(const syntax::Relaxed& node, Place place) {
+    context_->effects.note_relaxation(place, "!WAR");
+    context_->effects.enter_relaxed();
+    const bool completes = check(*node.body);
+    context_->effects.leave_relaxed();
+    return completes;
+  }
+
+  Context* context_;
+  const Routine* routine_;
+  std::vector<Loop> loops_;
+  std::size_t outer_loops_ = 0;  ///< How many of them lie outside the innermost branch of `||`.
+  bool in_branch_ = false;
+  Index frame_cells_ = 0;
+};
+
+}  // namespace
+
+void check_body(Context& context, const Routine& routine) {
+  context.names.open_scope();
+  for (Local* parameter : routine.parameters) context.bring_into_scope(*parameter);
+  const bool completes = BodyChecker(context, routine).check(*routine.body);
+  context.names.close_scope();
+  if (completes && !fits(void_type, routine.result)) {
+    context.error(routine.body->last, "`{}` can reach its end without returning {}", routine.name,
+                  context.describe(routine.result));
+  }
+}
+
+}  // namespace heddle::compiler

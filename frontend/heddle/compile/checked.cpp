@@ -1,0 +1,69 @@
+#include "frontend/heddle/compile/checked.hpp"
+
+#include <span>
+
+namespace heddle::compiler {
+namespace {
+
+void flatten_into(std::vector<InitialCell>& cells, const syntax::Initialiser& initialiser,
+                  std::span<const Index> dimensions, Index position) {
+  if (initialiser.value) {
+    cells.push_back({.cell = position, .value = initialiser.value.get()});
+    return;
+  }
+  Index next = position * dimensions.front();
+  for (const syntax::Initialiser& element : initialiser.elements) {
+    flatten_into(cells, element, dimensions.subspan(1), next++);
+  }
+}
+
+}  // namespace
+
+std::optional<ir::Op> instruction_for(syntax::BinaryOp op) {
+  using enum syntax::BinaryOp;
+  switch (op) {
+    case Add: return ir::Op::Add;
+    case Subtract: return ir::Op::Subtract;
+    case Multiply: return ir::Op::Multiply;
+    case Divide: return ir::Op::Divide;
+    case Remainder: return ir::Op::Remainder;
+    case ShiftLeft: return ir::Op::ShiftLeft;
+    case ShiftRight: return ir::Op::ShiftRight;
+    case BitAnd: return ir::Op::And;
+    case BitOr: return ir::Op::Or;
+    case BitXor: return ir::Op::Xor;
+    case Equal: return ir::Op::Equal;
+    case NotEqual: return ir::Op::NotEqual;
+    case Less: return ir::Op::Less;
+    case LessEqual: return ir::Op::LessEqual;
+    case Greater: return ir::Op::Greater;
+    case GreaterEqual: return ir::Op::GreaterEqual;
+    case LogicalAnd:
+    case LogicalOr:
+    case Implies:
+    case Until:
+    case LeadsTo: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<ir::Op> instruction_for(syntax::UnaryOp op) {
+  using enum syntax::UnaryOp;
+  switch (op) {
+    case Negate: return ir::Op::Negate;
+    case LogicalNot: return ir::Op::Not;
+    case Complement: return ir::Op::Complement;
+    case Always:
+    case Eventually: break;
+  }
+  return std::nullopt;
+}
+
+std::vector<InitialCell> flatten(const syntax::Initialiser& initialiser,
+                                 const std::vector<Index>& dimensions) {
+  std::vector<InitialCell> cells;
+  flatten_into(cells, initialiser, dimensions, 0);
+  return cells;
+}
+
+}  // namespace heddle::compiler

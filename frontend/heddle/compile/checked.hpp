@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "frontend/ir/program.hpp"
+#include "frontend/heddle/syntax/tree.hpp"
+
+/// What checking learns about a model, and lowering needs.
+namespace heddle::compiler {
+
+using ir::Index;
+using ir::no_index;
+
+/// The type of an expression: that of a value, or one of a few that no variable can have.
+struct Type {
+  enum class Sort : std::uint8_t {
+    Error,  ///< Already reported. It fits everywhere, so that one mistake gives one message.
+    Value,
+    Null,
+    Nothing,  ///< `void`
+    Formula,  ///< Has a temporal operator.
+  };
+  Sort sort = Sort::Error;
+  ir::Type value;
+
+  [[nodiscard]] static constexpr Type of(ir::TypeKind kind, Index index = 0) {
+    return {.sort = Sort::Value, .value = {.kind = kind, .index = index}};
+  }
+  [[nodiscard]] bool is(ir::TypeKind kind) const { return sort == Sort::Value && value.kind == kind; }
+  [[nodiscard]] bool is_error() const { return sort == Sort::Error; }
+
+  friend bool operator==(const Type&, const Type&) = default;
+};
+
+inline constexpr Type error_type{};
+inline constexpr Type int_type = Type::of(ir::TypeKind::Int);
+inline constexpr Type bool_type = Type::of(ir::TypeKind::Bool);
+inline constexpr Type thread_type = Type::of(ir::TypeKind::Thread);
+inline constexpr Type mutex_type = Type::of(ir::TypeKind::Mutex);
+inline constexpr Type semaphore_type = Type::of(ir::TypeKind::Semaphore);
+inline constexpr Type condition_type = Type::of(ir::TypeKind::Condition);
+inline constexpr Type null_type{.sort = Type::Sort::Null};
+inline constexpr Type void_type{.sort = Type::Sort::Nothing};
+inline constexpr Type formula_type{.sort = Type::Sort::Formula};
+
+/// A parameter, a local variable, a counter, or the mutex of a `resource` block.
+struct Local {
+  std::string name;
+  Place place;
+  Type type;
+  std::vector<Index> dimensions;
+  Index size = 1;
+  bool read_only = false;
+  /// `++` or `--` changes it in the middle of some expression, so a value read from it must be copied.
+  bool unsteady = false;
+  Index box = no_index;  ///< The variable on the heap that holds it, if it does not live in the frame.
+};
+
+enum class Builtin : std::uint8_t {
+  Assert,
+  Assume,
+  Await,
+  Lock,
+  Unlock,
+  TryLock,
+  Down,
+  Up,
+  Wait,
+  Signal,
+  Broadcast,
+  Notify,
+  NotifyAll,
+  Join,
+  Cas,
+  Exchange,
+  FetchAdd,
+  Release,
+};
+
+/// What one expression stands for.
+struct Meaning {
+  Type type;  ///< Of a fixed array: that of its cells.
+  std::optional<std::int32_t> constant;
+  Local* local = nullptr;          ///< The local that it is, or is a part of.
+  Index variable = no_index;       ///< Likewise for a global, a field or the elements of a heap array.
+  std::size_t rank = 0;            ///< How many more indices a fixed array needs.
+  Index function = no_index;       ///< What a call or `spawn` runs,
+  std::optional<Builtin> builtin;  ///< or which operation of the language it is.
+};
+
+/// The text of one `ir::Function`: a body, or an expression whose value it gives.
+struct Routine {
+  std::string name;
+  Place place;
+  std::vector<Local*> parameters;
+  Type result = void_type;
+  const syntax::Stmt* body = nullptr;
+  const syntax::Expr* expression = nullptr;
+  bool is_atomic = false;
+  bool is_branch = false;      ///< Of `||`. Its parameters are the outer locals that it names, boxes and all.
+  Index operation = no_index;  ///< Its position in `ir::Linearizable::operations`.
+};
+
+/// The hidden variables of a type of object that is used as a monitor.
+struct Monitor {
+  Index lock = no_index;
+  Index condition = no_index;
+};
+
+/// A valid model. It points into the syntax tree, which must outlive it.
+struct Checked {
+  ir::Program program;            ///< All but its functions and messages.
+  std::deque<Routine> routines;   ///< By the index that each will have in `program.functions`.
+  std::vector<Meaning> meanings;  ///< By expression id.
+  std::deque<Local> locals;
+  std::unordered_map<const syntax::Identifier*, const Local*> declared;
+  std::unordered_map<const syntax::Stmt*, Index> branches;  ///< The routine of each branch of `||`.
+  std::unordered_map<Index, Monitor> monitors;              ///< By shape.
+
+  [[nodiscard]] const Meaning& operator[](const syntax::Expr& expr) const { return meanings[expr.id]; }
+};
+
+/// The instruction of an operator that always evaluates both operands; nothing for the others.
+[[nodiscard]] std::optional<ir::Op> instruction_for(syntax::BinaryOp op);
+/// The instruction of an operator that is not temporal.
+[[nodiscard]] std::optional<ir::Op> instruction_for(syntax::UnaryOp op);
+
+/// A value in an initialiser, and the cell that it is for.
+struct InitialCell {
+  Index cell = 0;
+  const syntax::Expr* value = nullptr;
+};
+
+/// The values of an initialiser whose lists fit the dimensions, in the order of their cells.
+[[nodiscard]] std::vector<InitialCell> flatten(const syntax::Initialiser& initialiser,
+                                               const std::vector<Index>& dimensions);
+
+}  // namespace heddle::compiler

@@ -1,0 +1,128 @@
+#include "frontend/heddle/compile/lower/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+
+namespace heddle::compiler {
+namespace {
+
+std::string cell_name(const Local& local, Index cell) {
+  std::string name = local.name;
+  Index stride = local.size;
+  for (const Index length : local.dimensions) {
+    stride /= length;
+    name += fmt::format("[{}]", cell / stride % length);
+  }
+  return name;
+}
+
+}  // namespace
+
+void Builder::emit(ir::Instruction instruction) {
+  if (!reachable_) return;
+  reachable_ = instruction.op != ir::Op::Return;
+  function_.code.push_back(std::move(instruction));
+}
+
+Label Builder::label() {
+  jumps_.emplace_back();
+  return static_cast<Label>(jumps_.size() - 1);
+}
+
+void Builder::bind(Label label) {
+  const std::vector<Index>& jumps = jumps_[static_cast<Index>(label)];
+  if (held_ && held_->label == label) {
+    held_.reset();
+  } else if (jumps.empty()) {
+    return;
+  } else if (held_) {
+    add_jump(ir::Op::Jump, held_->label, {}, held_->place);
+    held_.reset();
+  }
+  for (const Index jump : jumps) function_.code[jump].id = here();
+  reachable_ = true;
+}
+
+void Builder::jump(Label label, Place place) {
+  if (reachable_) held_ = {.label = label, .place = place};
+  reachable_ = false;
+}
+
+void Builder::jump_if(ir::Operand condition, bool when, Label label, Place place) {
+  if (condition.is_constant) {
+    if ((condition.value != 0) == when) jump(label, place);
+  } else if (reachable_) {
+    add_jump(when ? ir::Op::JumpIf : ir::Op::JumpUnless, label, {condition}, place);
+  }
+}
+
+void Builder::jump_back(ir::Op op, Index target, Place place) {
+  emit({.op = op, .id = target, .place = place});
+  reachable_ = false;
+}
+
+void Builder::add_jump(ir::Op op, Label label, std::vector<ir::Operand> operands, Place place) {
+  jumps_[static_cast<Index>(label)].push_back(here());
+  function_.code.push_back({.op = op, .in = std::move(operands), .place = place});
+}
+
+Index Builder::temporary(ir::Type type) {
+  std::vector<Index>& spare = free_[{type.kind, type.index}];
+  if (spare.empty()) {
+    taken_.push_back(static_cast<Index>(function_.slots.size()));
+    function_.slots.push_back({.type = type});
+  } else {
+    taken_.push_back(spare.back());
+    spare.pop_back();
+  }
+  return taken_.back();
+}
+
+void Builder::release(std::size_t mark) {
+  for (; taken_.size() > mark; taken_.pop_back()) {
+    const ir::Type type = function_.slots[taken_.back()].type;
+    free_[{type.kind, type.index}].push_back(taken_.back());
+  }
+}
+
+Index Builder::allocate(const Local& local, bool boxed) {
+  const auto first = static_cast<Index>(function_.slots.size());
+  if (boxed) {
+    const ir::Type pointer{.kind = ir::TypeKind::Reference, .index = program_->variables[local.box].shape};
+    function_.slots.push_back({.type = pointer, .name = local.name});
+  } else {
+    for (Index cell = 0; cell < local.size; ++cell) {
+      function_.slots.push_back({.type = local.type.value, .name = cell_name(local, cell)});
+    }
+  }
+  slots_[&local] = first;
+  return first;
+}
+
+void Builder::begin_scope(Index first_slot, Index count) {
+  for (Index slot = first_slot; slot < first_slot + count; ++slot) {
+    function_.slots[slot].scope_begin = here();
+    function_.slots[slot].scope_end = no_index;
+    in_scope_.push_back(slot);
+  }
+}
+
+void Builder::close_scopes(std::size_t remaining) {
+  for (; in_scope_.size() > remaining; in_scope_.pop_back()) {
+    Index& end = function_.slots[in_scope_.back()].scope_end;
+    end = std::min(end, here());
+  }
+}
+
+ir::Function Builder::finish(const Routine& routine) && {
+  close_scopes(0);
+  function_.name = routine.name;
+  function_.parameters = static_cast<Index>(routine.parameters.size());
+  if (routine.result != void_type) function_.result = routine.result.value;
+  function_.place = routine.place;
+  return std::move(function_);
+}
+
+}  // namespace heddle::compiler

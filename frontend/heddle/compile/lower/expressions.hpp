@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frontend/heddle/compile/checked.hpp"
+#include "frontend/heddle/compile/lower/builder.hpp"
+
+namespace heddle::compiler {
+
+/// A variable, field or element whose operands are evaluated, and whose indices are not yet checked.
+struct Path {
+  const Local* in_frame = nullptr;  ///< If null, it is a location of `variable`.
+  Index variable = no_index;
+  ir::Operand object;
+  std::vector<ir::Operand> indices;
+  Place place;
+};
+
+/// A path with its indices checked and made into one.
+struct Address {
+  const Local* in_frame = nullptr;
+  Index variable = no_index;
+  ir::Operand object;
+  ir::Operand index;
+  Place place;
+};
+
+/// Lowers the expressions of one function, left to right. The temporaries that hold a result stay taken
+/// until the caller releases them.
+class ExpressionLowering {
+ public:
+  ExpressionLowering(const Checked& checked, Builder& code, std::vector<std::string>& messages)
+      : checked_(&checked), code_(&code), messages_(&messages) {}
+
+  ir::Operand value(const syntax::Expr& expr) { return evaluate(expr, no_index); }
+  /// As `value`, with a Note for each part that a report may show.
+  ir::Operand noted_value(const syntax::Expr& expr);
+  /// Writes `slot` only after all else that the expression does.
+  void value_into(const syntax::Expr& expr, Index slot);
+  void discard(const syntax::Expr& expr);
+  /// Jumps if the condition's value is `when`.
+  void branch(const syntax::Expr& condition, bool when, Label label);
+  /// Emits Assert, Assume or Require, unless the condition is surely true.
+  void demand(ir::Op op, ir::Operand condition, Place place, Index message = no_index);
+  /// A copy that later assignments to locals cannot change.
+  ir::Operand keep(ir::Operand operand, ir::Type type, Place place);
+
+  void assign(const syntax::Assign& node, Place place);
+  Address address(const syntax::Expr& expr) { return resolve(path(expr)); }
+  /// The hidden lock of the object that `expr` gives.
+  Address monitor(const syntax::Expr& expr);
+  /// An instruction on a location, with its further operands.
+  [[nodiscard]] static ir::Instruction at(ir::Op op, const Address& address, Place place,
+                                          std::initializer_list<ir::Operand> rest = {}, Index out = no_index);
+
+  /// Runs `body` for each value of a counter. It is given the label that starts the next round.
+  void count(const syntax::Counter& counter, Place place, bool rounds_are_actions,
+             const std::function<void(Label)>& body);
+
+  /// Marks the start of an action at statement granularity, unless the text is inside an action.
+  void start_action(Place place);
+  void enter_action() { ++action_depth_; }
+  void leave_action() { --action_depth_; }
+  [[nodiscard]] bool is_in_action() const { return action_depth_ > 0; }
+
+ private:
+  /// An expression being lowered, and where its value goes.
+  struct Request {
+    const syntax::Expr* expr;
+    Index slot;        ///< A wish, or `no_index`.
+    std::size_t mark;  ///< The temporaries taken since then are its operands.
+  };
+
+  ir::Operand evaluate(const syntax::Expr& expr, Index slot);
+  Index result_slot(const Request& request);
+  ir::Operand finish(const Request& request, ir::Op op, std::vector<ir::Operand> operands,
+                     Index id = no_index);
+  ir::Operand note(ir::Operand operand, Place place);
+  std::vector<ir::Operand> values(std::span<const syntax::ExprPtr> expressions);
+  [[nodiscard]] const Meaning& meaning(const syntax::Expr& expr) const { return (*checked_)[expr]; }
+
+  static ir::Operand lower(const syntax::IntLiteral& node, const Request& request);
+  static ir::Operand lower(const syntax::BoolLiteral& node, const Request& request);
+  static ir::Operand lower(const syntax::NullLiteral& node, const Request& request);
+  ir::Operand lower(const syntax::StringLiteral& node, const Request& request);
+  ir::Operand lower(const syntax::Name& node, const Request& request);
+  ir::Operand lower(const syntax::Unary& node, const Request& request);
+  ir::Operand lower(const syntax::Binary& node, const Request& request);
+  ir::Operand lower(const syntax::Conditional& node, const Request& request);
+  ir::Operand lower(const syntax::Increment& node, const Request& request);
+  ir::Operand lower(const syntax::Member& node, const Request& request);
+  ir::Operand lower(const syntax::Index& node, const Request& request);
+  ir::Operand lower(const syntax::Call& node, const Request& request);
+  ir::Operand lower(const syntax::Spawn& node, const Request& request);
+  ir::Operand lower(const syntax::NewObject& node, const Request& request);
+  ir::Operand lower(const syntax::NewArray& node, const Request& request);
+  ir::Operand lower(const syntax::ChooseRange& node, const Request& request);
+  ir::Operand lower(const syntax::ChooseType& node, const Request& request);
+  ir::Operand lower(const syntax::Quantifier& node, const Request& request);
+  ir::Operand truth_value(const Request& request);
+  void branch(const syntax::Binary& connective, bool when, Label label);
+  void branch(const syntax::Quantifier& quantifier, Place place, bool when, Label label);
+
+  // places.cpp
+  Path path(const syntax::Expr& expr);
+  Address resolve(const Path& path);
+  [[nodiscard]] const std::vector<Index>& dimensions(const Path& path) const;
+  [[nodiscard]] Index own_slot(const Address& address) const;
+  ir::Operand read(const Request& request);
+  void load(const Address& address, Index slot);
+  void store(const Address& address, ir::Operand operand);
+  void update(const syntax::Expr& target, ir::Op op, const std::function<ir::Operand()>& operand,
+              Place place);
+
+  // operations.cpp
+  ir::Operand operation(Builtin builtin, const syntax::Call& call, const Request& request);
+  ir::Operand read_modify_write(ir::Op op, const syntax::Call& call, const Request& request);
+  void assertion(const syntax::Call& call);
+  void await(const syntax::Expr& condition, Place place);
+  void wait(const syntax::Call& call, Place place);
+  void notify(ir::Op op, const syntax::Expr& object, Place place);
+  [[nodiscard]] Address condition_of(Address lock) const;
+
+  const Checked* checked_;
+  Builder* code_;
+  std::vector<std::string>* messages_;
+  bool noting_ = false;
+  int action_depth_ = 0;
+};
+
+}  // namespace heddle::compiler

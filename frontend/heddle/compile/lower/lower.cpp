@@ -1,0 +1,367 @@
+#include "frontend/heddle/compile/lower/lower.hpp"
+
+#include <utility>
+#include <variant>
+
+#include "frontend/heddle/compile/lower/builder.hpp"
+#include "frontend/heddle/compile/lower/expressions.hpp"
+
+namespace heddle::compiler {
+namespace {
+
+using ir::Op;
+using ir::Operand;
+using syntax::Stmt;
+
+ir::Form form_of(syntax::TransactionForm form) {
+  switch (form) {
+    case syntax::TransactionForm::NoWar: return ir::Form::NoWar;
+    case syntax::TransactionForm::Snapshot: return ir::Form::Snapshot;
+    case syntax::TransactionForm::ReadCommitted: return ir::Form::ReadCommitted;
+    case syntax::TransactionForm::Plain: break;
+  }
+  return ir::Form::Plain;
+}
+
+/// Lowers the statements of one routine.
+class RoutineLowering {
+ public:
+  RoutineLowering(const Checked& checked, const Routine& routine, std::vector<std::string>& messages)
+      : checked_(&checked),
+        routine_(&routine),
+        code_(checked.program),
+        expressions_(checked, code_, messages) {}
+
+  ir::Function run() && {
+    receive_parameters();
+    if (routine_->expression != nullptr) {
+      expressions_.enter_action();
+      code_.emit({.op = Op::Return,
+                  .in = {expressions_.noted_value(*routine_->expression)},
+                  .place = routine_->place});
+    } else {
+      lower_body(*routine_->body);
+    }
+    return std::move(code_).finish(*routine_);
+  }
+
+ private:
+  /// What must happen on every way out of a block.
+  struct Exit {
+    ir::Instruction instruction;
+    bool is_action = false;
+  };
+
+  struct Loop {
+    Label next{};
+    Label end{};
+    std::size_t exits = 0;  ///< How many were open outside it.
+  };
+
+  void receive_parameters() {
+    std::vector<Operand> arguments;
+    arguments.reserve(routine_->parameters.size());
+    for (const Local* parameter : routine_->parameters) {
+      const Index slot = code_.allocate(*parameter, routine_->is_branch && parameter->box != no_index);
+      code_.begin_scope(slot, 1);
+      arguments.push_back(Operand::slot(slot));
+    }
+    if (routine_->operation != no_index) {
+      expressions_.start_action(routine_->place);
+      code_.emit({.op = Op::Invoke, .id = routine_->operation, .in = arguments, .place = routine_->place});
+    }
+    for (std::size_t i = 0; i < arguments.size() && !routine_->is_branch; ++i) {
+      const Local& parameter = *routine_->parameters[i];
+      if (parameter.box == no_index) continue;
+      make_box(parameter, {arguments[i]}, parameter.place);
+      code_.end_scope_early(arguments[i].index());
+    }
+  }
+
+  void lower_body(const Stmt& body) {
+    if (routine_->is_atomic) {
+      if (routine_->operation != no_index) expressions_.start_action(routine_->place);
+      code_.emit({.op = Op::Atomic, .place = routine_->place});
+      exits_.push_back({.instruction = {.op = Op::EndAtomic, .place = body.last}});
+      expressions_.enter_action();
+    }
+    lower(body);
+    leave_routine({}, body.last);
+  }
+
+  void leave_routine(const std::vector<Operand>& result, Place place) {
+    leave_blocks(0);
+    if (routine_->operation != no_index) {
+      start_action_outside_blocks(place);
+      code_.emit({.op = Op::Respond, .id = routine_->operation, .in = result, .place = place});
+    }
+    code_.emit({.op = Op::Return, .in = result, .place = place});
+  }
+
+  /// As `start_action`, on a way out that has left every `atomic` block around its text.
+  void start_action_outside_blocks(Place place) {
+    if (checked_->program.semantics.granularity == ir::Granularity::Statement) {
+      code_.emit({.op = Op::Statement, .place = place});
+    }
+  }
+
+  void leave_blocks(std::size_t remaining) {
+    for (std::size_t open = exits_.size(); open > remaining; --open) {
+      const Exit& exit = exits_[open - 1];
+      if (exit.is_action) start_action_outside_blocks(exit.instruction.place);
+      code_.emit(exit.instruction);
+    }
+  }
+
+  void lower_block(const Stmt& body, ir::Instruction exit) {
+    const bool is_action = (exit.op == Op::Unlock || exit.op == Op::Commit) && !expressions_.is_in_action();
+    exit.place = body.last;
+    exits_.push_back({.instruction = std::move(exit), .is_action = is_action});
+    lower(body);
+    leave_blocks(exits_.size() - 1);
+    exits_.pop_back();
+  }
+
+  void lower(const Stmt& stmt) {
+    if (!code_.is_reachable()) return;
+    const std::size_t mark = code_.mark();
+    std::visit([&](const auto& node) { lower(node, stmt); }, stmt.node);
+    code_.release(mark);
+  }
+
+  void lower_scoped(const Stmt& stmt) {
+    const std::size_t scopes = code_.open_scopes();
+    lower(stmt);
+    code_.close_scopes(scopes);
+  }
+
+  void lower_loop_body(const Stmt& body, Label next, Label end) {
+    loops_.push_back({.next = next, .end = end, .exits = exits_.size()});
+    lower_scoped(body);
+    loops_.pop_back();
+  }
+
+  void jump_unless(const syntax::Expr& condition, Place header, Label label) {
+    if (!code_.is_reachable()) return;
+    if (!(*checked_)[condition].constant) expressions_.start_action(header);
+    expressions_.branch(condition, false, label);
+  }
+
+  void make_box(const Local& local, std::vector<Operand> cells, Place place) {
+    const Index slot = code_.allocate(local, true);
+    code_.emit({.op = Op::New,
+                .out = slot,
+                .id = checked_->program.variables[local.box].shape,
+                .in = std::move(cells),
+                .place = place});
+    code_.begin_scope(slot, 1);
+  }
+
+  void declare(const syntax::Variable& variable, Place place) {
+    const Local& local = *checked_->declared.at(&variable.name);
+    std::vector<InitialCell> cells;
+    if (variable.initialiser) cells = flatten(*variable.initialiser, local.dimensions);
+    if (local.box != no_index) {
+      std::vector<Operand> operands;
+      for (const InitialCell& initial : cells) {
+        operands.resize(initial.cell);
+        operands.push_back(expressions_.value(*initial.value));
+      }
+      make_box(local, std::move(operands), place);
+      return;
+    }
+    const Index slot = code_.allocate(local, false);
+    if (cells.empty() && local.dimensions.empty()) {
+      code_.emit({.op = Op::Move, .out = slot, .in = {Operand::constant(0)}, .place = place});
+    } else if (cells.size() < local.size) {
+      code_.emit({.op = Op::ClearSlots,
+                  .id = slot,
+                  .in = {Operand::constant(static_cast<std::int32_t>(local.size))},
+                  .place = place});
+    }
+    for (const InitialCell& initial : cells) expressions_.value_into(*initial.value, slot + initial.cell);
+    code_.begin_scope(slot, local.size);
+  }
+
+  /// The same lock, whatever the block does to the locals that named it.
+  Address keep(Address lock) {
+    const ir::Type owner{.kind = ir::TypeKind::Reference,
+                         .index = checked_->program.variables[lock.variable].shape};
+    lock.object = expressions_.keep(lock.object, owner, lock.place);
+    lock.index = expressions_.keep(lock.index, int_type.value, lock.place);
+    return lock;
+  }
+
+  void lower(const syntax::Block& node, const Stmt&) {
+    const std::size_t scopes = code_.open_scopes();
+    for (const syntax::StmtPtr& stmt : node.statements) lower(*stmt);
+    if (node.opens_scope) code_.close_scopes(scopes);
+  }
+
+  void lower(const syntax::Declare& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    for (const syntax::Variable& variable : node.variables) declare(variable, stmt.place);
+  }
+
+  void lower(const syntax::Assign& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    expressions_.assign(node, stmt.place);
+  }
+
+  void lower(const syntax::Evaluate& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    expressions_.discard(*node.expression);
+  }
+
+  void lower(const syntax::If& node, const Stmt&) {
+    const Label end = code_.label();
+    for (const syntax::If::Arm& arm : node.arms) {
+      const Label next = code_.label();
+      jump_unless(*arm.condition, arm.header, next);
+      lower_scoped(*arm.body);
+      if (node.otherwise || &arm != &node.arms.back()) code_.jump(end, arm.body->last);
+      code_.bind(next);
+    }
+    if (node.otherwise) lower_scoped(*node.otherwise);
+    code_.bind(end);
+  }
+
+  void lower(const syntax::Loop& node, const Stmt&) {
+    const std::size_t scopes = code_.open_scopes();
+    for (const syntax::StmtPtr& stmt : node.start) lower(*stmt);
+    const Label next = code_.label();
+    const Label end = code_.label();
+    const Index top = code_.here();
+    if (node.condition && node.tests_first) jump_unless(*node.condition, node.header, end);
+    lower_loop_body(*node.body, next, end);
+    code_.bind(next);
+    for (const syntax::StmtPtr& stmt : node.step) lower_scoped(*stmt);
+    if (!node.tests_first) jump_unless(*node.condition, node.header, end);
+    code_.jump_back(Op::Jump, top, node.header);
+    code_.close_scopes(scopes);
+    code_.bind(end);
+  }
+
+  void lower(const syntax::CountedLoop& node, const Stmt&) {
+    expressions_.start_action(node.header);
+    const Label end = code_.label();
+    expressions_.count(node.counter, node.header, true,
+                       [&](Label next) { lower_loop_body(*node.body, next, end); });
+    code_.bind(end);
+  }
+
+  void lower(const syntax::Break&, const Stmt& stmt) {
+    leave_blocks(loops_.back().exits);
+    code_.jump(loops_.back().end, stmt.place);
+  }
+
+  void lower(const syntax::Continue&, const Stmt& stmt) {
+    leave_blocks(loops_.back().exits);
+    code_.jump(loops_.back().next, stmt.place);
+  }
+
+  void lower(const syntax::Return& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    std::vector<Operand> result;
+    if (node.value) result.push_back(expressions_.value(*node.value));
+    leave_routine(result, stmt.place);
+  }
+
+  void lower(const syntax::Delete& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    const Type type = (*checked_)[*node.object].type;
+    const Operand object = expressions_.value(*node.object);
+    if (type != null_type)
+      code_.emit({.op = Op::Delete, .id = type.value.index, .in = {object}, .place = stmt.place});
+  }
+
+  void lower(const syntax::Atomic& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    code_.emit({.op = Op::Atomic, .place = stmt.place});
+    expressions_.enter_action();
+    lower_block(*node.body, {.op = Op::EndAtomic});
+    expressions_.leave_action();
+  }
+
+  void lower(const syntax::With& node, const Stmt&) {
+    expressions_.start_action(node.header);
+    const Address lock = keep(expressions_.address(*node.mutex));
+    if (node.when) code_.emit({.op = Op::Region, .place = node.header});
+    code_.emit(ExpressionLowering::at(Op::Lock, lock, node.header));
+    if (node.when) {
+      const std::size_t mark = code_.mark();
+      expressions_.enter_action();
+      expressions_.demand(Op::Require, expressions_.value(*node.when), node.header);
+      expressions_.leave_action();
+      code_.release(mark);
+      code_.emit({.op = Op::EndRegion, .place = node.header});
+    }
+    lower_block(*node.body, ExpressionLowering::at(Op::Unlock, lock, {}));
+  }
+
+  void lower(const syntax::Resource& node, const Stmt& stmt) {
+    const std::size_t scopes = code_.open_scopes();
+    expressions_.start_action(stmt.place);
+    make_box(*checked_->declared.at(&node.name), {}, node.name.place);
+    lower(*node.body);
+    code_.close_scopes(scopes);
+  }
+
+  void lower(const syntax::Synchronized& node, const Stmt&) {
+    expressions_.start_action(node.header);
+    const Address lock = keep(expressions_.monitor(*node.object));
+    code_.emit(ExpressionLowering::at(Op::Lock, lock, node.header));
+    lower_block(*node.body, ExpressionLowering::at(Op::Unlock, lock, {}));
+  }
+
+  void lower(const syntax::Parallel& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    code_.emit({.op = Op::Region, .place = stmt.place});
+    std::vector<Operand> handles;
+    for (const syntax::StmtPtr& branch : node.branches) {
+      ir::Instruction fork{.op = Op::Fork,
+                           .out = code_.temporary(thread_type.value),
+                           .id = checked_->branches.at(branch.get()),
+                           .place = branch->place};
+      for (const Local* shared : checked_->routines[fork.id].parameters)
+        fork.in.push_back(Operand::slot(code_.slot_of(*shared)));
+      handles.push_back(Operand::slot(fork.out));
+      code_.emit(std::move(fork));
+    }
+    code_.emit({.op = Op::EndRegion, .place = stmt.place});
+    for (const Operand handle : handles) {
+      expressions_.start_action(stmt.last);
+      code_.emit({.op = Op::Join, .in = {handle}, .place = stmt.last});
+    }
+  }
+
+  void lower(const syntax::Transaction& node, const Stmt& stmt) {
+    expressions_.start_action(stmt.place);
+    code_.emit({.op = Op::Begin, .id = static_cast<Index>(form_of(node.form)), .place = stmt.place});
+    lower_block(*node.body, {.op = Op::Commit});
+  }
+
+  void lower(const syntax::Relaxed& node, const Stmt& stmt) {
+    code_.emit({.op = Op::Relax, .place = stmt.place});
+    lower_block(*node.body, {.op = Op::EndRelax});
+  }
+
+  const Checked* checked_;
+  const Routine* routine_;
+  Builder code_;
+  ExpressionLowering expressions_;
+  std::vector<Exit> exits_;
+  std::vector<Loop> loops_;
+};
+
+}  // namespace
+
+ir::Program lower(Checked checked) {
+  ir::Program& program = checked.program;
+  for (const Routine& routine : checked.routines) {
+    program.functions.push_back(RoutineLowering(checked, routine, program.messages).run());
+  }
+  return std::move(program);
+}
+
+}  // namespace heddle::compiler

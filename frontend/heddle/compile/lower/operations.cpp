@@ -1,0 +1,89 @@
+// The part of `ExpressionLowering` for the operations of the language that are written as calls.
+
+#include "frontend/heddle/compile/lower/expressions.hpp"
+
+namespace heddle::compiler {
+
+using ir::Op;
+using ir::Operand;
+using syntax::Expr;
+
+Operand ExpressionLowering::operation(Builtin builtin, const syntax::Call& call, const Request& request) {
+  const Expr& first = *call.arguments[0];
+  const Place place = request.expr->place;
+  const auto on_location = [&](Op op) { code_->emit(at(op, address(first), place)); };
+  switch (builtin) {
+    case Builtin::TryLock: return read_modify_write(Op::TryLock, call, request);
+    case Builtin::Cas: return read_modify_write(Op::Cas, call, request);
+    case Builtin::Exchange: return read_modify_write(Op::Exchange, call, request);
+    case Builtin::FetchAdd: return read_modify_write(Op::FetchAdd, call, request);
+    case Builtin::Assert: assertion(call); break;
+    case Builtin::Assume: demand(Op::Assume, value(first), first.place); break;
+    case Builtin::Await: await(first, place); break;
+    case Builtin::Lock: on_location(Op::Lock); break;
+    case Builtin::Unlock: on_location(Op::Unlock); break;
+    case Builtin::Down: on_location(Op::Down); break;
+    case Builtin::Up: on_location(Op::Up); break;
+    case Builtin::Signal: on_location(Op::Signal); break;
+    case Builtin::Broadcast: on_location(Op::Broadcast); break;
+    case Builtin::Release: on_location(Op::Release); break;
+    case Builtin::Wait: wait(call, place); break;
+    case Builtin::Notify: notify(Op::Signal, first, place); break;
+    case Builtin::NotifyAll: notify(Op::Broadcast, first, place); break;
+    case Builtin::Join: code_->emit({.op = Op::Join, .in = {value(first)}, .place = place}); break;
+  }
+  return {};
+}
+
+Operand ExpressionLowering::read_modify_write(Op op, const syntax::Call& call, const Request& request) {
+  const Path target = path(*call.arguments[0]);
+  std::vector<Operand> operands = values(std::span(call.arguments).subspan(1));
+  const Address where = resolve(target);
+  operands.insert(operands.begin(), {where.object, where.index});
+  return note(finish(request, op, std::move(operands), where.variable), request.expr->place);
+}
+
+void ExpressionLowering::assertion(const syntax::Call& call) {
+  const Expr& condition = *call.arguments[0];
+  const Index message = call.arguments.size() == 2 ? value(*call.arguments[1]).index() : no_index;
+  demand(Op::Assert, noted_value(condition), condition.place, message);
+}
+
+void ExpressionLowering::await(const Expr& condition, Place place) {
+  code_->emit({.op = Op::Atomic, .place = place});
+  enter_action();
+  demand(Op::Require, value(condition), place);
+  leave_action();
+  code_->emit({.op = Op::EndAtomic, .place = place});
+}
+
+Address ExpressionLowering::condition_of(Address lock) const {
+  lock.variable = checked_->monitors.at(checked_->program.variables[lock.variable].shape).condition;
+  return lock;
+}
+
+void ExpressionLowering::wait(const syntax::Call& call, Place place) {
+  Address condition;
+  Address lock;
+  if (call.arguments.size() == 1) {
+    lock = monitor(*call.arguments[0]);
+    condition = condition_of(lock);
+  } else {
+    const Path condition_path = path(*call.arguments[0]);
+    const Path lock_path = path(*call.arguments[1]);
+    condition = resolve(condition_path);
+    lock = resolve(lock_path);
+  }
+  const Index levels = code_->temporary(int_type.value);
+  const Operand variable = Operand::constant(static_cast<std::int32_t>(condition.variable));
+  code_->emit(at(Op::Wait, lock, place, {variable, condition.object, condition.index}, levels));
+  code_->emit(at(Op::Retake, lock, place, {Operand::slot(levels)}));
+}
+
+void ExpressionLowering::notify(Op op, const Expr& object, Place place) {
+  const Address lock = monitor(object);
+  code_->emit(at(Op::Holds, lock, place));
+  code_->emit(at(op, condition_of(lock), place));
+}
+
+}  // namespace heddle::compiler

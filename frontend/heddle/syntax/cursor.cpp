@@ -1,0 +1,144 @@
+#include "frontend/heddle/syntax/cursor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "frontend/heddle/syntax/parse.hpp"
+
+namespace heddle::syntax {
+namespace {
+
+/// What to say about a token of another language, where the parser did not expect it.
+struct Advice {
+  std::string_view token;
+  std::string_view message;
+};
+
+constexpr std::string_view spell_out =
+    "the assignments are `=`, `+=`, `-=`, `*=`, `/=` and `%=`; write `x = x & y`, say";
+
+constexpr auto advice = std::to_array<Advice>({
+    {"->",
+     "write `.` to reach a field; `->` is implication, only in `ltl`, and elsewhere `!a || b` says the same"},
+    {":=", "an assignment is written `=`"},
+    {"===", "equality is written `==`"},
+    {"!==", "inequality is written `!=`"},
+    {">>>", "there is no `>>>`; `>>` keeps the sign"},
+    {"&=", spell_out},
+    {"|=", spell_out},
+    {"^=", spell_out},
+    {"<<=", spell_out},
+    {">>=", spell_out},
+    {"and", "write `&&` for `and`"},
+    {"or", "write `||` for `or`"},
+    {"mod", "write `%` for `mod`"},
+});
+
+}  // namespace
+
+Cursor::Level::Level(Cursor& cursor) : cursor_(&cursor) {
+  if (cursor.depth_ == max_nesting) {
+    cursor.report(cursor.peek().place,
+                  fmt::format("this is nested too deeply: the limit is {} levels", max_nesting));
+    cursor.throw_if_failed();
+  }
+  ++cursor.depth_;
+}
+
+Cursor::Cursor(const Source& source) : tokens_(tokenise(source, diagnostics_)) {}
+
+const Token& Cursor::peek(std::size_t ahead) const {
+  return tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
+}
+
+Place Cursor::since(Place start) const {
+  start.end = previous().place.end;
+  return start;
+}
+
+const Token& Cursor::take() {
+  const Token& token = peek();
+  if (!at_end()) ++position_;
+  return token;
+}
+
+Identifier Cursor::take_identifier() {
+  const Token& token = take();
+  return {.text = std::string(token.text), .place = token.place};
+}
+
+bool Cursor::accept(std::string_view text) {
+  if (!at(text)) return false;
+  take();
+  return true;
+}
+
+void Cursor::expect(std::string_view text) {
+  if (!accept(text)) fail_expecting(fmt::format("`{}`", text));
+}
+
+void Cursor::expect_semicolon() {
+  if (accept(";")) return;
+  const Token& last = previous();
+  const bool only_missing = at("}") || at("else") || at_end() || peek().place.line > last.place.line;
+  if (!only_missing) fail_expecting("`;`");
+  const auto width = static_cast<std::uint32_t>(last.text.size());
+  report({.line = last.place.line,
+          .column = last.place.column + width,
+          .begin = last.place.end,
+          .end = last.place.end},
+         fmt::format("missing `;` after `{}`", last.text));
+}
+
+Identifier Cursor::expect_name(std::string_view what) {
+  if (at_name()) return take_identifier();
+  if (peek().kind == TokenKind::Keyword) {
+    fail(peek().place, fmt::format("expected {}, but `{}` is a reserved word", what, peek().text));
+  }
+  fail_expecting(what);
+}
+
+void Cursor::report(Place place, std::string message) { diagnostics_.add(place, std::move(message)); }
+
+void Cursor::fail(Place place, std::string message) {
+  report(place, std::move(message));
+  throw Abandoned();
+}
+
+void Cursor::fail_expecting(std::string_view what) {
+  const Token& found = peek();
+  if (found.kind == TokenKind::Invalid || peek(1).kind == TokenKind::Invalid) throw Abandoned();
+  if (at_end()) fail(previous().place, fmt::format("expected {} after this, but the file ends", what));
+  const auto* known = std::ranges::find(advice, found.text, &Advice::token);
+  if (known != advice.end()) fail(found.place, std::string(known->message));
+  const std::string shown =
+      found.kind == TokenKind::String ? "a string" : fmt::format("`{:.40}`", found.text);
+  fail(found.place, fmt::format("expected {}, but found {}", what, shown));
+}
+
+void Cursor::fail_unclosed(Place open) {
+  // Skipping may have passed the closing brace, and only the innermost block need be named.
+  if (skipped_) throw Abandoned();
+  fail(open, "this `{` has no closing `}`");
+}
+
+void Cursor::skip_construct(std::size_t start) {
+  skipped_ = true;
+  const std::size_t failure = std::exchange(position_, start);
+  int open_braces = 0;
+  int open_parentheses = 0;
+  const bool is_for = at("for");
+  while (!at_end() && (!at("}") || open_braces > 0 || position_ == start)) {
+    const std::string_view text = take().text;
+    open_braces += static_cast<int>(text == "{") - static_cast<int>(text == "}");
+    open_parentheses += static_cast<int>(text == "(") - static_cast<int>(text == ")");
+    const bool ends = text == "}" || (text == ";" && (!is_for || open_parentheses <= 0));
+    const bool goes_on = at("else") || at("||") || at(",") || at(")");
+    if (ends && !goes_on && open_braces <= 0 && position_ > failure) return;
+  }
+}
+
+}  // namespace heddle::syntax

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/heddle/syntax/lexer.hpp"
+#include "frontend/heddle/syntax/tree.hpp"
+
+namespace heddle::syntax {
+
+/// The parser's position in the tokens, its errors, and its way of going on after one.
+class Cursor {
+ public:
+  /// One level of nesting, for as long as it lives.
+  class Level {
+   public:
+    explicit Level(Cursor& cursor);
+    ~Level() { --cursor_->depth_; }
+    Level(const Level&) = delete;
+    Level(Level&&) = delete;
+    Level& operator=(const Level&) = delete;
+    Level& operator=(Level&&) = delete;
+
+   private:
+    Cursor* cursor_;
+  };
+
+  explicit Cursor(const Source& source);
+
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
+  [[nodiscard]] const Token& previous() const { return tokens_[position_ == 0 ? 0 : position_ - 1]; }
+  [[nodiscard]] bool at(std::string_view text, std::size_t ahead = 0) const {
+    return peek(ahead).text == text;
+  }
+  [[nodiscard]] bool at_name(std::size_t ahead = 0) const { return peek(ahead).kind == TokenKind::Name; }
+  [[nodiscard]] bool at_end() const { return peek().kind == TokenKind::End; }
+  /// From `start` to the end of the last token taken.
+  [[nodiscard]] Place since(Place start) const;
+
+  const Token& take();
+  Identifier take_identifier();
+  bool accept(std::string_view text);
+  void expect(std::string_view text);
+  void expect_semicolon();
+  Identifier expect_name(std::string_view what);
+
+  /// Reports an error after which parsing can go on as it is.
+  void report(Place place, std::string message);
+  /// Reports an error and gives up the innermost `attempt`.
+  [[noreturn]] void fail(Place place, std::string message);
+  [[noreturn]] void fail_expecting(std::string_view what);
+
+  /// Runs `parse` on one statement or declaration. If that fails, skips what is left of it.
+  template <typename Parse>
+  void attempt(const Parse& parse) {
+    const std::size_t start = position_;
+    try {
+      parse();
+    } catch (const Abandoned&) {
+      skip_construct(start);
+    }
+  }
+
+  /// Parses `{`, then attempts `item` until the matching `}`.
+  template <typename Item>
+  void braces(const Item& item) {
+    const Place open = peek().place;
+    expect("{");
+    while (!accept("}")) {
+      if (at_end()) fail_unclosed(open);
+      attempt(item);
+    }
+  }
+
+  void throw_if_failed() { diagnostics_.throw_if_any(); }
+
+ private:
+  struct Abandoned : std::exception {};
+
+  [[noreturn]] void fail_unclosed(Place open);
+  void skip_construct(std::size_t start);
+
+  Diagnostics diagnostics_;
+  std::vector<Token> tokens_;
+  std::size_t position_ = 0;
+  std::uint32_t depth_ = 0;
+  bool skipped_ = false;
+};
+
+}  // namespace heddle::syntax

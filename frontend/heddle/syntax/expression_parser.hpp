@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "frontend/heddle/syntax/cursor.hpp"
+#include "frontend/heddle/syntax/tree.hpp"
+
+namespace heddle::syntax {
+
+/// Parses expressions, and `ltl` formulas, which are expressions with more operators.
+class ExpressionParser {
+ public:
+  explicit ExpressionParser(Cursor& cursor) : in_(&cursor) {}
+
+  /// An expression that no assignment sign follows.
+  ExprPtr expression();
+  /// The start of a statement, which may turn out to be the target of an assignment.
+  ExprPtr target();
+  ExprPtr formula();
+  /// `( expression )`.
+  ExprPtr parenthesised();
+  Counter counter();
+  TypeName type_name();
+  [[nodiscard]] bool at_builtin_type() const;
+
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+
+ private:
+  /// Which temporal operators are read as such.
+  enum class Temporal : std::uint8_t { None, Prefix, All };
+
+  /// An expression that is not yet part of a larger one.
+  struct Root {
+    std::uint32_t begin = 0;
+    std::uint32_t height = 0;
+  };
+
+  ExprPtr make(Place start, Expr::Node node);
+  ExprPtr value();
+  ExprPtr binary(int loosest);
+  ExprPtr conditional(ExprPtr condition);
+  ExprPtr unary();
+  ExprPtr postfix(ExprPtr operand);
+  ExprPtr primary();
+  ExprPtr group();
+  ExprPtr number(Place start, bool negative);
+  ExprPtr named();
+  ExprPtr allocation();
+  ExprPtr choice();
+  ExprPtr quantifier();
+  Call call();
+  std::vector<ExprPtr> arguments();
+  [[nodiscard]] bool at_temporal_prefix() const;
+
+  Cursor* in_;
+  Temporal temporal_ = Temporal::None;
+  std::uint32_t count_ = 0;
+  std::vector<Root> roots_;
+};
+
+}  // namespace heddle::syntax

@@ -1,0 +1,299 @@
+#include "frontend/heddle/syntax/parse.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <string>
+#include <utility>
+
+#include "frontend/heddle/syntax/cursor.hpp"
+#include "frontend/heddle/syntax/expression_parser.hpp"
+#include "frontend/heddle/syntax/statement_parser.hpp"
+
+namespace heddle::syntax {
+namespace {
+
+constexpr auto modifiers = std::to_array<std::string_view>(
+    {"static", "public", "private", "protected", "shared", "extern", "unsigned", "inline", "typedef"});
+
+/// Parses the declarations at the top of a model.
+class ModelParser {
+ public:
+  explicit ModelParser(const Source& source)
+      : in_(source), expressions_(in_), statements_(in_, expressions_) {}
+
+  Model run() {
+    while (!in_.at_end()) in_.attempt([&] { declaration(); });
+    in_.throw_if_failed();
+    model_.expression_count = expressions_.count();
+    return std::move(model_);
+  }
+
+ private:
+  void declaration() {
+    if (in_.accept(";")) return;
+    if (in_.accept("const")) {
+      constants();
+    } else if (in_.accept("enum")) {
+      enumeration();
+    } else if (in_.accept("struct")) {
+      structure();
+    } else if (in_.at("init")) {
+      model_.inits.push_back({.place = in_.take().place, .body = statements_.block()});
+    } else if (in_.at("daemon") || at_thread()) {
+      thread();
+    } else if (in_.at("invariant")) {
+      property(PropertyKind::Invariant);
+    } else if (in_.at("final")) {
+      property(PropertyKind::Final);
+    } else if (in_.at("sometimes")) {
+      property(PropertyKind::Sometimes);
+    } else if (in_.at("ltl")) {
+      formula();
+    } else if (in_.at("abstract")) {
+      abstraction();
+    } else if (in_.at("linearizable")) {
+      linearizable();
+    } else if (in_.accept("option")) {
+      option();
+    } else {
+      refuse_foreign();
+      member(model_.globals, model_.functions);
+    }
+  }
+
+  void refuse_foreign() {
+    const Token& first = in_.peek();
+    if (in_.at("}")) in_.fail(first.place, "this `}` has no opening `{`");
+    if (in_.at("class"))
+      in_.fail(first.place, "there are no classes; declare a `struct`, and functions outside it");
+    if (in_.at("synchronized"))
+      in_.fail(first.place, "a function cannot be `synchronized`; put `synchronized (p) { }` in its body");
+    const bool starts_type = in_.at_name() && (in_.at_name(1) || in_.at("[", 1) || in_.at("*", 1));
+    if (starts_type && in_.at("{", 2))
+      in_.fail(first.place, "unknown declaration; a thread is written `thread Name { }`");
+    if (starts_type || at_modifier() || expressions_.at_builtin_type() || in_.at("volatile") ||
+        in_.at("atomic"))
+      return;
+    if (in_.at_name() && in_.peek(1).kind == TokenKind::Keyword) in_.take();
+    if (in_.at_name() || in_.at("if") || in_.at("while") || in_.at("for") || in_.at("{")) {
+      in_.fail(first.place, "expected a declaration; statements belong in a thread, a function or `init`");
+    }
+    in_.fail_expecting("a declaration");
+  }
+
+  [[nodiscard]] bool at_modifier() const {
+    return std::ranges::find(modifiers, in_.peek().text) != modifiers.end();
+  }
+
+  void skip_modifiers() {
+    while (at_modifier()) {
+      const Token& word = in_.take();
+      in_.report(word.place, fmt::format("there is no `{}`; leave it out", word.text));
+    }
+  }
+
+  /// A function, or a line of variables.
+  void member(std::vector<Variable>& variables, std::vector<Function>& functions) {
+    skip_modifiers();
+    const Place start = in_.peek().place;
+    const bool is_atomic = in_.accept("atomic");
+    if (statements_.at_function()) {
+      functions.push_back(function(is_atomic));
+      return;
+    }
+    if (is_atomic)
+      in_.fail(start, "only a function or a block can be `atomic`; a variable can be `volatile`");
+    std::ranges::move(statements_.variables(), std::back_inserter(variables));
+    in_.expect_semicolon();
+  }
+
+  Function function(bool is_atomic) {
+    Function result{
+        .is_atomic = is_atomic, .result = expressions_.type_name(), .name = in_.take_identifier()};
+    in_.expect("(");
+    if (in_.at("void") && in_.at(")", 1)) in_.take();
+    while (result.parameters.empty() ? !in_.at(")") : in_.accept(",")) {
+      result.parameters.push_back(statements_.parameter());
+    }
+    in_.expect(")");
+    if (in_.at(";"))
+      in_.fail(result.name.place,
+               "a function needs a body; declarations come in any order, so leave this one out");
+    result.body = statements_.block();
+    return result;
+  }
+
+  void constants() {
+    if (in_.at("int") || in_.at("bool"))
+      in_.report(in_.take().place, "a constant needs no type: write `const N = 3;`");
+    for (bool more = true; more; more = in_.accept(",")) {
+      Identifier name = in_.expect_name("the name of a constant");
+      in_.expect("=");
+      model_.constants.push_back({.name = std::move(name), .value = expressions_.expression()});
+    }
+    in_.expect_semicolon();
+  }
+
+  void enumeration() {
+    Enum result{.name = in_.expect_name("the name of an enum")};
+    in_.expect("{");
+    while (result.members.empty() || (in_.accept(",") && !in_.at("}"))) {
+      result.members.push_back(in_.expect_name("a name"));
+    }
+    if (in_.at("=")) in_.fail(in_.peek().place, "an enum's names have no numbers; use `const` for those");
+    in_.expect("}");
+    model_.enums.push_back(std::move(result));
+  }
+
+  void structure() {
+    Struct result{.name = in_.expect_name("the name of a struct")};
+    in_.braces([&] {
+      skip_modifiers();
+      if (statements_.at_function())
+        in_.fail(in_.peek().place, "there are no methods; declare the function outside the struct");
+      std::ranges::move(statements_.variables(), std::back_inserter(result.fields));
+      in_.expect_semicolon();
+    });
+    model_.structs.push_back(std::move(result));
+  }
+
+  /// `thread` is also a type: `thread T[2] { }` starts two threads, and `thread t[2];` holds two handles.
+  [[nodiscard]] bool at_thread() const {
+    if (!in_.at("thread") || in_.at("[", 1) || statements_.at_function()) return false;
+    for (std::size_t ahead = 1; in_.peek(ahead).kind != TokenKind::End; ++ahead) {
+      if (in_.at("{", ahead)) return true;
+      if (in_.at(";", ahead) || in_.at("=", ahead)) return false;
+    }
+    return true;
+  }
+
+  void thread() {
+    Thread result{.is_daemon = in_.accept("daemon")};
+    in_.expect("thread");
+    result.name = in_.expect_name("the name of a thread");
+    if (in_.accept("[")) {
+      if (in_.at(":", 1) || in_.at(":", 2)) {
+        Counter counter = expressions_.counter();
+        result.index = std::move(counter.name);
+        result.count = std::move(counter.bound);
+      } else {
+        result.count = expressions_.expression();
+      }
+      in_.expect("]");
+    }
+    result.body = statements_.block();
+    model_.threads.push_back(std::move(result));
+  }
+
+  void property(PropertyKind kind) {
+    Property result{.kind = kind, .place = in_.take().place};
+    if (expressions_.at_builtin_type())
+      in_.fail(result.place, "this word starts a property; a constant is written `const N = 3;`");
+    if (in_.at(":", 1)) {
+      result.name = in_.expect_name("the name of a property");
+      in_.expect(":");
+    }
+    result.condition = expressions_.expression();
+    in_.expect_semicolon();
+    result.place = in_.since(result.place);
+    model_.properties.push_back(std::move(result));
+  }
+
+  void formula() {
+    Ltl result{.place = in_.take().place};
+    if (in_.at(":", 1) || (in_.at("[", 1) && in_.at(":", 3))) {
+      result.name = in_.expect_name("the name of a property");
+      if (in_.accept("[")) {
+        result.counter = expressions_.counter();
+        in_.expect("]");
+      }
+      in_.expect(":");
+    }
+    if (in_.at("[") || in_.at("<"))
+      in_.fail(in_.peek().place, "write `always` for `[]`, and `eventually` for `<>`");
+    result.formula = expressions_.formula();
+    in_.expect_semicolon();
+    result.place = in_.since(result.place);
+    model_.formulas.push_back(std::move(result));
+  }
+
+  void abstraction() {
+    Abstraction result{.place = in_.take().place};
+    if (in_.accept("(")) {
+      result.owner = {.type = in_.expect_name("the name of a struct"),
+                      .name = in_.expect_name("a name for the object")};
+      in_.expect(")");
+      in_.expect(".");
+    }
+    result.target = in_.expect_name("the name of a global or a field");
+    while (in_.accept("[")) {
+      result.indices.push_back(in_.expect_name("a name for the index"));
+      in_.expect("]");
+    }
+    in_.expect("as");
+    result.value = in_.expect_name("a name for the value");
+    if (in_.accept("in")) {
+      result.low = expressions_.expression();
+      in_.expect("..");
+      result.high = expressions_.expression();
+    }
+    in_.expect(":");
+    result.predicate = expressions_.expression();
+    in_.expect_semicolon();
+    result.place = in_.since(result.place);
+    model_.abstractions.push_back(std::move(result));
+  }
+
+  void linearizable() {
+    const Place start = in_.take().place;
+    if (in_.at("{")) {
+      Specification result{.place = start};
+      in_.braces([&] {
+        if (!in_.accept(";")) member(result.variables, result.functions);
+      });
+      model_.specifications.push_back(std::move(result));
+      return;
+    }
+    Container result{.kind = in_.expect_name("the name of a container, such as `queue`")};
+    in_.expect("(");
+    result.insert = in_.expect_name("the function that inserts");
+    in_.expect(",");
+    result.remove = in_.expect_name("the function that removes");
+    if (!in_.accept(",")) in_.fail_expecting("`,` and the constant that stands for an empty container");
+    result.empty = expressions_.expression();
+    in_.expect(")");
+    in_.expect_semicolon();
+    result.place = in_.since(start);
+    model_.containers.push_back(std::move(result));
+  }
+
+  void option() {
+    Option result{.name = in_.expect_name("the name of an option")};
+    if (in_.at("-")) in_.fail(in_.peek().place, "the name of an option has `_` where its flag has `-`");
+    in_.expect("=");
+    result.value.place = in_.peek().place;
+    for (bool more = true; more; more = in_.accept(",")) {
+      if (!in_.at_name() && in_.peek().kind != TokenKind::Number)
+        in_.fail_expecting("the value of the option");
+      if (!result.value.text.empty()) result.value.text += ',';
+      result.value.text += in_.take().text;
+    }
+    result.value.place = in_.since(result.value.place);
+    in_.expect_semicolon();
+    model_.options.push_back(std::move(result));
+  }
+
+  Cursor in_;
+  ExpressionParser expressions_;
+  StatementParser statements_;
+  Model model_;
+};
+
+}  // namespace
+
+Model parse(const Source& source) { return ModelParser(source).run(); }
+
+}  // namespace heddle::syntax
