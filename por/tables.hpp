@@ -32,8 +32,8 @@ enum class Mover : std::uint8_t {
 struct Observers {
   std::vector<Index> outcomes;   ///< Globals that it reads in final states.
   std::vector<Index> functions;  ///< Pure functions that it evaluates in every state.
-  bool lines = false;  ///< It matters on which line a thread stands, and not only what code it runs.
-  bool enabledness = false;      ///< Fairness: it matters in which states a thread is enabled.
+  bool lines = false;        ///< It matters on which line a thread stands, and not only what code it runs.
+  bool enabledness = false;  ///< Fairness: it matters in which states a thread is enabled.
 };
 
 /// What the text of a model says about which steps commute. It never changes, so workers share it.

@@ -14,9 +14,11 @@ using ir::SlotRun;
 /// Whether no jump and no `return` leaves the loop that the jump back at `pc` closes.
 bool has_no_way_out(const ir::Function& function, Index pc) {
   const Index head = function.code[pc].id;
-  return std::ranges::none_of(std::span(function.code).subspan(head, pc - head), [&](const ir::Instruction& at) {
-    return at.op == Op::Return || (ir::info(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
-  });
+  return std::ranges::none_of(
+      std::span(function.code).subspan(head, pc - head), [&](const ir::Instruction& at) {
+        return at.op == Op::Return ||
+               (ir::info(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
+      });
 }
 
 Site site_of(const ir::Program& program, const por::Tables& tables, Index function, Index pc) {

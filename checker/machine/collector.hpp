@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "checker/machine/system.hpp"
 #include "checker/machine/thread_facts.hpp"
-#include <span>
 
 namespace heddle {
 
@@ -28,7 +28,7 @@ class Collector {
   /// With `leaks = report`: an object that was dropped but not deleted, or 0.
   [[nodiscard]] Address leaked() const { return leaked_; }
 
- /// The cells that the spawned threads had before, in their new order. Those that have ended are not there.
+  /// The cells that the spawned threads had before, in their new order. Those that have ended are not there.
   [[nodiscard]] std::span<const Address> spawned_threads() const { return spawned_; }
 
  private:

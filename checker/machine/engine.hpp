@@ -1,9 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "checker/machine/collector.hpp"
 #include "checker/machine/stepper.hpp"
 #include "checker/machine/thread_facts.hpp"
-#include <vector>
 
 namespace heddle {
 

@@ -59,8 +59,8 @@ Machine::Flow Machine::execute(const Site& site) {
     case Op::StoreSlot: slots_[site.id + value(site.in[0])] = value(site.in[2]); return Flow::Next;
     case Op::ClearSlots: std::fill_n(slots_ + site.id, value(site.in[0]), 0); return Flow::Next;
     case Op::Jump:
- if (site.closes_endless_loop && !now_.in_group()) now_.flags |= Path::advances;
- return site.id <= site.pc && jump_back() == Flow::Fault ? Flow::Fault : jump();
+      if (site.closes_endless_loop && !now_.in_group()) now_.flags |= Path::advances;
+      return site.id <= site.pc && jump_back() == Flow::Fault ? Flow::Fault : jump();
     case Op::Repeat: system_.watch.poll(); return jump();
     case Op::JumpIf: return value(site.in[0]) != 0 ? jump() : Flow::Next;
     case Op::JumpUnless: return value(site.in[0]) == 0 ? jump() : Flow::Next;
@@ -96,8 +96,8 @@ Machine::Flow Machine::execute(const Site& site) {
     case Op::Cas:
     case Op::Exchange:
     case Op::FetchAdd:
- now_.has_read = now_.has_read || site.op != Op::Store;
- return thread_.transaction ? transact(site, *thread_.transaction) : access(site);
+      now_.has_read = now_.has_read || site.op != Op::Store;
+      return thread_.transaction ? transact(site, *thread_.transaction) : access(site);
     case Op::Delete: return thread_.transaction ? transact(site, *thread_.transaction) : erase(site);
     case Op::Lock:
     case Op::TryLock:

@@ -33,7 +33,7 @@ struct Path {
 
   static constexpr Flags exposed = 1U << 10U;  ///< Only of a step: it has an access that is not isolated.
 
- std::span<const Change> changes;
+  std::span<const Change> changes;
   Flags flags = 0;
   Word result = 0;  ///< Of a function that is run on its own.
 };

@@ -57,7 +57,8 @@ Machine::Flow Machine::transact(const Site& site, Transaction& transaction) {
     const bool touches_memory =
         site.op == Op::Load &&
         find_entry(transaction.writes, system_.cell_of(site.id, object, value(site.in[1]))) == nullptr;
-    const bool is_put_off = !touches_memory && object != 0 && find_entry(transaction.writes, {object}) == nullptr;
+    const bool is_put_off =
+        !touches_memory && object != 0 && find_entry(transaction.writes, {object}) == nullptr;
     if (!is_put_off && !check_visible(transaction, object)) return Flow::Fault;
   }
   if (site.op == Op::Delete) return buffer(transaction, {.cell = {object}});

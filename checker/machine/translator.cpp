@@ -5,7 +5,9 @@
 namespace heddle {
 
 Translator::Translator(System& plain, por::Reductions reductions)
-    : plain_(plain), reduced_(plain.program, {reductions, plain.setup.observers}, plain.watch), engine_(reduced_) {
+    : plain_(plain),
+      reduced_(plain.program, {reductions, plain.setup.observers}, plain.watch),
+      engine_(reduced_) {
   assert(!reductions.symmetry && !plain.setup.reductions.symmetry);
 }
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/search/offences.hpp"
 #include "checker/analysis/liveness/lasso.hpp"
-#include "checker/result/wording.hpp"
 #include "checker/analysis/serial/variants.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/search/offences.hpp"
 #include "checker/story/explain.hpp"
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"

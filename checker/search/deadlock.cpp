@@ -1,10 +1,10 @@
 #include "checker/search/deadlock.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 #include <vector>
 
 #include "checker/search/races.hpp"
-#include <algorithm>
 
 namespace heddle {
 namespace {
@@ -93,7 +93,8 @@ bool is_deadlock(Engine& engine, State& state) {
   const System& system = engine.system;
   std::vector<Move> moves;
   static_cast<void>(engine.list_movers(state, moves));
-  if (std::ranges::any_of(moves, [&](const Move& move) { return progresses_soon(engine, state, move.thread); }))
+  if (std::ranges::any_of(moves,
+                          [&](const Move& move) { return progresses_soon(engine, state, move.thread); }))
     return false;
   std::vector<Address> threads(moves.size());
   std::ranges::transform(moves, threads.begin(), &Move::thread);
@@ -116,14 +117,16 @@ bool is_deadlock(Engine& engine, State& state) {
 std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves) {
   if (std::ranges::none_of(moves, [](const Move& move) { return move.step->waits_for != 0; })) return {};
   const auto is_awaited_by = [&](const Step& step, const Move& other) {
-    return step.waits_for_thread ? other.thread == step.waits_for : engine.system.chunk(other.id).holds(step.waits_for);
+    return step.waits_for_thread ? other.thread == step.waits_for
+                                 : engine.system.chunk(other.id).holds(step.waits_for);
   };
   const auto is_locked_out = [&](const Move* at) {
     for (std::size_t links = 0; links <= moves.size(); ++links) {
       const Step& step = *at->step;
       // A lock that is free, or not there yet, has been taken by the blocked action itself.
       if (step.waits_for == 0 || step.waits_for >= state.size() || state[step.waits_for] == 0) return false;
-      const auto next = std::ranges::find_if(moves, [&](const Move& other) { return is_awaited_by(step, other); });
+      const auto next =
+          std::ranges::find_if(moves, [&](const Move& other) { return is_awaited_by(step, other); });
       if (next == moves.end()) return !step.waits_for_thread;
       at = &*next;
     }

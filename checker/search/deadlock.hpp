@@ -1,8 +1,9 @@
 #pragma once
 
-#include "checker/machine/engine.hpp"
 #include <span>
 #include <vector>
+
+#include "checker/machine/engine.hpp"
 
 namespace heddle {
 
@@ -12,6 +13,7 @@ namespace heddle {
 
 /// The threads among the moves that wait behind a cycle of locks and joins, or for a lock whose holder has
 /// ended. There are none unless one of them is no daemon.
-[[nodiscard]] std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves);
+[[nodiscard]] std::vector<Address> locked_out_threads(Engine& engine, const State& state,
+                                                      std::span<const Move> moves);
 
 }  // namespace heddle

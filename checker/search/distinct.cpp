@@ -19,7 +19,10 @@ class DistinctViolations final : public Visitor {
       : system_(system),
         graph_(graph),
         driver_(system, options,
-                {.start = start, .goes_past_violations = true, .graph = graph, .follows_each_thread = graph != nullptr}),
+                {.start = start,
+                 .goes_past_violations = true,
+                 .graph = graph,
+                 .follows_each_thread = graph != nullptr}),
         known_(known),
         report_(report) {}
 
@@ -96,19 +99,21 @@ std::optional<Schedule> way_to_nearest_violation(Simulator& simulator) {
   const State normal = simulator.engine().collector.collect(start);
   std::optional<Schedule> way;
   Effort effort;
-  search_distinct_violations(simulator.system(), {}, &normal, known, effort, [&](std::span<const Showing> showings, Driver& driver) {
-    const Showing nearest = std::ranges::min(showings, {}, &Showing::position);
-    Lift lift(simulator);
-    for (const Hop hop : driver.route_to(nearest.position)) lift.follow(hop);
-    Schedule last;
-    for (const Offence& offence : offences_of(simulator.engine(), simulator.state(), {0})) {
-      if (last.empty() && offence.mark == nearest.mark) last = failure_of(simulator, {}, offence).schedule;
-    }
-    simulator.restore(start);
-    way = gather_turns(simulator, lift.schedule());
-    way->insert(way->end(), last.begin(), last.end());
-    return false;
-  });
+  search_distinct_violations(
+      simulator.system(), {}, &normal, known, effort, [&](std::span<const Showing> showings, Driver& driver) {
+        const Showing nearest = std::ranges::min(showings, {}, &Showing::position);
+        Lift lift(simulator);
+        for (const Hop hop : driver.route_to(nearest.position)) lift.follow(hop);
+        Schedule last;
+        for (const Offence& offence : offences_of(simulator.engine(), simulator.state(), {0})) {
+          if (last.empty() && offence.mark == nearest.mark)
+            last = failure_of(simulator, {}, offence).schedule;
+        }
+        simulator.restore(start);
+        way = gather_turns(simulator, lift.schedule());
+        way->insert(way->end(), last.begin(), last.end());
+        return false;
+      });
   return way;
 }
 

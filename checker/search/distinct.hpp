@@ -15,8 +15,8 @@ struct Showing {
   Position position = 0;
 };
 
-/// Takes the violations that are new in one level, in the order of their marks, and says whether to go on. The
-/// driver gives the way to each.
+/// Takes the violations that are new in one level, in the order of their marks, and says whether to go on.
+/// The driver gives the way to each.
 using OnShowings = std::function<bool(std::span<const Showing>, Driver&)>;
 
 /// Searches a system past its violations, and reports each distinct one that is not `known` once. It starts

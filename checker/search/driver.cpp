@@ -33,16 +33,19 @@ class alignas(64) Driver::Worker {
 
   /// Gives the successors of a state to a batch, and any violation to the visitor.
   void visit(Position position, Root root, Batch& batch, std::vector<Word>& labels, Visitor& visitor) {
-    const std::optional finding = recorder_ ? expand_into_graph(root, batch, labels) : expand_into(root, batch);
+    const std::optional finding =
+        recorder_ ? expand_into_graph(root, batch, labels) : expand_into(root, batch);
     if (finding) visitor.on_violation(expander.engine, state->unpacked(), position, *finding);
   }
 
   /// The first transition from a state to another, if the search would take one.
   std::optional<Hop> find_hop(Root from, Root to) {
     std::optional<Hop> way;
-    const std::optional finding = expand(from, [](std::size_t /*paths*/) {}, [&](const Move& move, std::uint32_t path, Root next) {
-      if (!way && next == to) way = {move.thread, path};
-    });
+    const std::optional finding = expand(
+        from, [](std::size_t /*paths*/) {},
+        [&](const Move& move, std::uint32_t path, Root next) {
+          if (!way && next == to) way = {move.thread, path};
+        });
     return finding && finding->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
   }
 
@@ -54,7 +57,8 @@ class alignas(64) Driver::Worker {
  private:
   /// Calls `reserve` with the number of paths of each move that it follows, and `emit` with each successor.
   template <class Reserve, class Emit>
-  [[gnu::always_inline]] std::optional<Finding> follow_moves(std::optional<Finding> finding, Reserve reserve, Emit emit) {
+  [[gnu::always_inline]] std::optional<Finding> follow_moves(std::optional<Finding> finding, Reserve reserve,
+                                                             Emit emit) {
     const bool stops = !plan_.goes_past_violations;
     if (finding && stops) return finding;
     expander.choose_ample_set();
@@ -68,7 +72,8 @@ class alignas(64) Driver::Worker {
       const std::span<const Path> paths = move.step->paths;
       if (paths.empty() || !expander.is_chosen(index)) continue;
       // Twins lead to the same states, unless a third thread tells them apart.
-      if (skips_twins_ && std::exchange(previous, move.id) == move.id && move.thread < first_object_) continue;
+      if (skips_twins_ && std::exchange(previous, move.id) == move.id && move.thread < first_object_)
+        continue;
       reserve(paths.size());
       const Root* const flips = state->flips(move);
       for (std::uint32_t path = 0; path < paths.size(); ++path) {
@@ -96,10 +101,11 @@ class alignas(64) Driver::Worker {
   std::optional<Finding> expand_into(Root root, Batch& batch) {
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     std::uint64_t count = 0;
-    std::optional finding = expand(root, reserve, [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
-      ++count;
-      batch.add(next, recent_.may_be_new(next));
-    });
+    std::optional finding =
+        expand(root, reserve, [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
+          ++count;
+          batch.add(next, recent_.may_be_new(next));
+        });
     transitions += count;
     if (!finding) finding = expander.find_deadlock(*state);
     if (!finding && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
@@ -107,7 +113,8 @@ class alignas(64) Driver::Worker {
   }
 
   std::optional<Finding> expand_into_graph(Root root, Batch& batch, std::vector<Word>& labels) {
-    GraphRecorder& recorder = *recorder_;  // NOLINT(bugprone-unchecked-optional-access): the caller has checked
+    GraphRecorder& recorder =
+        *recorder_;  // NOLINT(bugprone-unchecked-optional-access): the caller has checked
     state->load(root);
     std::optional finding = expander.inspect_view(*state);
     recorder.begin_node(*state, !finding || plan_.goes_past_violations);
@@ -204,7 +211,8 @@ void Driver::store_slice(Position first) {
   const std::span<Batch> batches = std::span(batches_).first(task_count_);
   Position child = stored();
   try {
-    store_.add(batches, [&](std::size_t count, const auto& task) { share_out(count, task_count_ > 2, task); });
+    store_.add(batches,
+               [&](std::size_t count, const auto& task) { share_out(count, task_count_ > 2, task); });
   } catch (const std::length_error&) {
     throw Stopped(Stop::Size, "a search that keeps its edges has reached the limit of 4 billion states");
   }
@@ -275,15 +283,17 @@ std::vector<Hop> Driver::route_to(Position position) {
   while (position != 0) {
     system_.watch.poll();
     const auto task = std::prev(std::ranges::upper_bound(tasks_, position, {}, &Task::first_child));
-    parents.resize((std::next(task) == tasks_.end() ? tasks_end_ : std::next(task)->first_parent) - task->first_parent);
-store_.log().read(task->first_parent, parents);
+    parents.resize((std::next(task) == tasks_.end() ? tasks_end_ : std::next(task)->first_parent) -
+                   task->first_parent);
+    store_.log().read(task->first_parent, parents);
     std::optional<std::uint64_t> least;
     std::size_t best = 0;
     hops.emplace_back();
     for (std::size_t index = 0; index < parents.size(); ++index) {
       const std::optional hop = self.find_hop(parents[index], target);
       if (!hop) continue;
-      const std::uint64_t fingerprint = parents.size() == 1 ? 0 : self.expander.engine.facts.fingerprint(self.state->unpacked());
+      const std::uint64_t fingerprint =
+          parents.size() == 1 ? 0 : self.expander.engine.facts.fingerprint(self.state->unpacked());
       if (least && *least <= fingerprint) continue;
       least = fingerprint;
       best = index;
@@ -309,8 +319,8 @@ Survey Driver::finish() {
     survey.sightings.add(std::move(done->expander.sightings));
     const Machine& machine = done->expander.engine.stepper.machine();
     std::ranges::transform(survey.coverage, machine.coverage(), survey.coverage.begin(), std::bit_or());
-    std::ranges::transform(survey.shared_shapes, machine.workspace().shared_shapes(), survey.shared_shapes.begin(),
-                           std::bit_or());
+    std::ranges::transform(survey.shared_shapes, machine.workspace().shared_shapes(),
+                           survey.shared_shapes.begin(), std::bit_or());
     // A worker that a limit has stopped may have been halfway through anything.
     done.reset();
   }

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "checker/result/result.hpp"
 #include "checker/search/graph_recorder.hpp"
 #include "checker/search/options.hpp"
 #include "checker/search/team.hpp"
-#include "checker/result/result.hpp"
 #include "checker/store/state_store.hpp"
 
 namespace heddle {
@@ -29,7 +29,8 @@ class Visitor {
   virtual ~Visitor() = default;
 
   /// Workers may call this at once, each with its own engine.
-  virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/, const Finding& /*finding*/) {}
+  virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/,
+                            const Finding& /*finding*/) {}
   /// One worker calls this while the others expand a slice of the frontier.
   virtual void beside_slice() {}
   /// Whether the successors of the slice that was just expanded are to be stored.
@@ -60,8 +61,8 @@ struct Survey {
 };
 
 /// The one breadth-first search. It takes each level in slices: workers expand the states of a slice in
-/// tasks, and then the store takes their successors in the order of the tasks. So the order of the states, and
-/// all that a visitor sees between slices, is the same for any number of jobs.
+/// tasks, and then the store takes their successors in the order of the tasks. So the order of the states,
+/// and all that a visitor sees between slices, is the same for any number of jobs.
 class Driver {
  public:
   Driver(System& system, const SearchOptions& options, const Plan& plan);

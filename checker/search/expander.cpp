@@ -36,9 +36,11 @@ void Expander::note_outcome(const State& state) {
 std::optional<Finding> Expander::find_fault() const {
   for (std::size_t i = 0; (any_flags_ & Path::fault) != 0 && i < moves_.size(); ++i) {
     const std::span<const Path> paths = moves_[i].step->paths;
-    const auto faulty = std::ranges::find_if(paths, [](const Path& path) { return (path.flags & Path::fault) != 0; });
+    const auto faulty =
+        std::ranges::find_if(paths, [](const Path& path) { return (path.flags & Path::fault) != 0; });
     if (is_chosen(i) && faulty != paths.end())
-      return Finding{Finding::Source::Fault, {moves_[i].thread, static_cast<std::uint32_t>(faulty - paths.begin())}};
+      return Finding{Finding::Source::Fault,
+                     {moves_[i].thread, static_cast<std::uint32_t>(faulty - paths.begin())}};
   }
   return std::nullopt;
 }

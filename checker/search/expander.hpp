@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "checker/machine/engine.hpp"
 #include "checker/search/finding.hpp"
 #include "checker/search/races.hpp"
-#include "checker/machine/engine.hpp"
 #include "checker/store/row_set.hpp"
 #include "por/choice.hpp"
 
@@ -50,10 +50,10 @@ class Expander {
   template <class View>
   [[nodiscard]] std::optional<Finding> inspect_view(View& view) {
     engine.stepper.forget_recent();
-    standing_ = view.list_movers(moves_);
+    kind_ = view.list_movers(moves_);
     chosen_ = ~por::ThreadSet{0};
     std::optional<Finding> finding;
-    if (standing_.is_final || has_properties_) finding = check_properties(view);
+    if (kind_.is_final || has_properties_) finding = check_properties(view);
     if (finding && !goes_past_violations) return finding;
 
     std::uint64_t touched = 0;
@@ -69,7 +69,8 @@ class Expander {
     }
     sightings.path_flags |= any_flags_ = any;
     common_flags_ = all;
-    if (!finding && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_) return find_race(moves_);
+    if (!finding && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_)
+      return find_race(moves_);
     return finding;
   }
   [[nodiscard]] std::optional<Finding> inspect(State& state) {
@@ -80,9 +81,9 @@ class Expander {
   // The rest concerns the state that was inspected last.
 
   [[nodiscard]] std::span<const Move> moves() const { return moves_; }
-  [[nodiscard]] const StateKind& standing() const { return standing_; }
-  [[nodiscard]] bool is_final() const { return standing_.is_final; }
-  [[nodiscard]] bool is_cut() const { return standing_.is_cut; }
+  [[nodiscard]] const StateKind& kind() const { return kind_; }
+  [[nodiscard]] bool is_final() const { return kind_.is_final; }
+  [[nodiscard]] bool is_cut() const { return kind_.is_cut; }
   /// Those of any path of any move.
   [[nodiscard]] Path::Flags flags() const { return any_flags_; }
 
@@ -97,13 +98,13 @@ class Expander {
   /// Every state in which a thread is stuck leads to one of which this is true: the paths that are
   /// `onward` run out, and they keep the thread stuck.
   [[nodiscard]] bool may_hide_stuck_thread() const {
-    return (any_flags_ & Path::onward) == 0 && (common_flags_ & Path::advances) == 0 && standing_.may_deadlock();
+    return (any_flags_ & Path::onward) == 0 && (common_flags_ & Path::advances) == 0 && kind_.may_deadlock();
   }
   /// The deadlocks that show without a search: nothing can happen at all, or a thread is locked out. Each
   /// such state leads to one for which this gives a finding. The steps of the moves may be gone afterwards.
   template <class View>
   [[nodiscard]] std::optional<Finding> find_deadlock(View& view) {
-    const bool may_be_total = (any_flags_ & Path::progress) == 0 && standing_.may_deadlock() &&
+    const bool may_be_total = (any_flags_ & Path::progress) == 0 && kind_.may_deadlock() &&
                               ((any_flags_ & Path::real) == 0 || (any_flags_ & Path::sticky) != 0);
     if (!may_be_total && !may_hide_stuck_thread()) return std::nullopt;
     return probe_for_deadlock(view.unpacked(), may_be_total);
@@ -118,7 +119,7 @@ class Expander {
   std::optional<Finding> check_properties(View& view) {
     const std::vector<ir::Property>& properties = engine.system.program.properties;
     for (Index index = 0; index < properties.size(); ++index) {
-      if (!standing_.evaluates(properties[index])) continue;
+      if (!kind_.evaluates(properties[index])) continue;
       // A `sometimes` that has its witness is still evaluated, since it may yet end in a fault.
       const Step& value = view.evaluate(properties[index].function);
       if (violates(properties[index], value.flags, value.result))
@@ -126,8 +127,8 @@ class Expander {
       if (value.result != 0 && properties[index].kind == ir::PropertyKind::Sometimes)
         sightings.witnessed[index] = true;
     }
-    sightings.final_state |= standing_.is_final;
-    if (standing_.is_final && !engine.system.setup.observers.outcomes.empty()) note_outcome(view.unpacked());
+    sightings.final_state |= kind_.is_final;
+    if (kind_.is_final && !engine.system.setup.observers.outcomes.empty()) note_outcome(view.unpacked());
     return std::nullopt;
   }
   void note_outcome(const State& state);
@@ -139,7 +140,7 @@ class Expander {
   bool has_properties_;
   bool reports_races_;
   std::vector<Move> moves_;
-  StateKind standing_;
+  StateKind kind_;
   Path::Flags any_flags_ = 0;
   Path::Flags common_flags_ = 0;
   por::ThreadSet chosen_ = 0;

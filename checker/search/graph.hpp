@@ -30,8 +30,8 @@ struct Leg {
 ///
 ///     record     | valuation | roster | the target of each edge ... |
 ///     valuation  | a bit for each atom ... |
-///     roster     | node flags | S | the flags of S seats | for each edge: seat and path flags, path, renaming |
-///     renaming   | for each seat, where its thread goes, or `no_seat` |
+///     roster     | node flags | S | the flags of S seats | for each edge: seat and path flags, path,
+///     renaming | renaming   | for each seat, where its thread goes, or `no_seat` |
 ///
 /// A target past `size()` has been found but not expanded.
 class Graph {

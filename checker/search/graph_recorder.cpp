@@ -11,7 +11,7 @@ Seat GraphRecorder::seat_of(Address thread) const {
 }
 
 void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
-  const StateKind& standing = expander_.standing();
+  const StateKind& standing = expander_.kind();
   spawned_.clear();
   if (system_.tables.roles().has_spawns()) {
     system_.for_each_thread(state.unpacked(), [&](Address thread) {
@@ -20,8 +20,8 @@ void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
   }
   const auto seats = static_cast<Word>(system_.first_object - system_.first_starter + spawned_.size());
   roster_.assign(2 + seats, 0);
-  roster_[0] = (standing.is_initialising ? Graph::is_initialising : 0) | (standing.is_final ? Graph::is_final : 0) |
-               (standing.is_cut ? Graph::is_cut : 0);
+  roster_[0] = (standing.is_initialising ? Graph::is_initialising : 0) |
+               (standing.is_final ? Graph::is_final : 0) | (standing.is_cut ? Graph::is_cut : 0);
   roster_[1] = seats;
   valuation_ = Graph::no_valuation;
   if (!has_steps) return;
@@ -58,7 +58,8 @@ Word GraphRecorder::intern_renaming() {
   const std::span<const Address> survivors = collector.spawned_threads();
   for (const Address thread : spawned_) {
     const auto found = std::ranges::find(survivors, thread);
-    scratch_.push_back(found == survivors.end() ? no_seat : starters + static_cast<Seat>(found - survivors.begin()));
+    scratch_.push_back(found == survivors.end() ? no_seat
+                                                : starters + static_cast<Seat>(found - survivors.begin()));
   }
   for (Seat seat = 0; seat < scratch_.size(); ++seat) {
     if (scratch_[seat] != seat) return graph_.renamings.intern(scratch_);

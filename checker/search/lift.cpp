@@ -161,8 +161,7 @@ Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   Lift lift(reduced, simulator);
   for (const Hop hop : route.hops) lift.follow(hop);
   const Finding& finding = route.finding;
-  if (finding.is_action())
-    lift.follow(finding.hop);
+  if (finding.is_action()) lift.follow(finding.hop);
   if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
   return lift.schedule();
 }

@@ -38,15 +38,19 @@ class Inspector {
     for (const Move& move : moves) check_paths(move);
     if (const std::optional deadlock = deadlock_of(engine_, state_, budget)) {
       std::vector<std::uint32_t> lines(deadlock->stuck.size());
-      std::ranges::transform(deadlock->stuck, lines.begin(), [&](Address thread) { return stuck_line(thread); });
+      std::ranges::transform(deadlock->stuck, lines.begin(),
+                             [&](Address thread) { return stuck_line(thread); });
       found_.push_back({{Kind::Deadlock, as_set(std::move(lines))},
-                        place_of(engine_.system, state_[deadlock->stuck.front()]), {deadlock->source}});
+                        place_of(engine_.system, state_[deadlock->stuck.front()]),
+                        {deadlock->source}});
     }
     return std::move(found_);
   }
 
  private:
-  void add(Kind kind, Place place, const Finding& finding) { found_.push_back({{kind, {place.begin}}, place, finding}); }
+  void add(Kind kind, Place place, const Finding& finding) {
+    found_.push_back({{kind, {place.begin}}, place, finding});
+  }
 
   const StepDetail& detail_of(Address thread) {
     const auto [entry, is_new] = details_.try_emplace(thread);
@@ -68,7 +72,8 @@ class Inspector {
         if (const std::optional<Fault>& fault = detail.paths.at(0).fault)
           add(fault->kind(), fault->site->instruction->place, finding);
       } else {
-        add(property.kind == ir::PropertyKind::Final ? Kind::Final : Kind::Invariant, property.place, finding);
+        add(property.kind == ir::PropertyKind::Final ? Kind::Final : Kind::Invariant, property.place,
+            finding);
       }
     }
   }
@@ -86,7 +91,8 @@ class Inspector {
         const std::optional race = find_race({&a, 1}, {&b, 1});
         if (!race) continue;
         const Place place = place_of_access(first, a);
-        found_.push_back({{Kind::Race, as_set({place.line, place_of_access(second, b).line})}, place, *finding, race});
+        found_.push_back(
+            {{Kind::Race, as_set({place.line, place_of_access(second, b).line})}, place, *finding, race});
       }
     }
   }
@@ -157,7 +163,8 @@ std::optional<Failure> fatal_failure(Simulator& simulator, const Schedule& sched
   throw std::logic_error("a fatal action is no violation");
 }
 
-std::optional<Failure> replay_to(Simulator& simulator, const Schedule& schedule, const Mark& mark, StuckBudget& budget) {
+std::optional<Failure> replay_to(Simulator& simulator, const Schedule& schedule, const Mark& mark,
+                                 StuckBudget& budget) {
   simulator.restart();
   Schedule taken;
   for (const Action action : schedule) {

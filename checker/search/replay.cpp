@@ -30,7 +30,8 @@ Kind kind_of(Simulator& simulator, const Finding& finding) {
 
 }  // namespace
 
-std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny, StuckBudget& budget) {
+std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny,
+                              StuckBudget& budget) {
   simulator.restart();
   Schedule taken;
   std::optional<Finding> finding;

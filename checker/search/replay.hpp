@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "checker/search/simulator.hpp"
 #include "checker/result/verdict.hpp"
+#include "checker/search/simulator.hpp"
 
 namespace heddle {
 
@@ -23,7 +23,7 @@ enum class Scrutiny : std::uint8_t {
 
 /// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
 /// simulator there. Actions that cannot be taken are left out.
-[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule,
-                                            Scrutiny scrutiny, StuckBudget& budget);
+[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny,
+                                            StuckBudget& budget);
 
 }  // namespace heddle

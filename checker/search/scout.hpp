@@ -19,7 +19,7 @@ class Scout {
   /// Goes on until it has worked for `steps` in all, beyond a head start.
   [[nodiscard]] std::optional<Route> run(std::uint64_t steps);
 
- /// Where the route that it has given ends.
+  /// Where the route that it has given ends.
   [[nodiscard]] const State& state() const { return state_; }
 
  private:

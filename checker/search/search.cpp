@@ -1,13 +1,13 @@
 #include "checker/search/search.hpp"
 
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 
 #include "checker/search/guess.hpp"
+#include "checker/search/offences.hpp"
 #include "checker/search/scout.hpp"
 #include "checker/search/stuck_components.hpp"
-#include <stdexcept>
-#include "checker/search/offences.hpp"
 #include "checker/search/stuck_walk.hpp"
 
 namespace heddle {
@@ -26,11 +26,12 @@ class FirstViolation final : public Visitor {
         guess_(guess),
         question_(question),
         graph_(keeps_graph ? std::make_unique<Graph>() : nullptr),
-        driver_(system, options,
-                {.guess = guess.footprints(),
-                 .graph = graph_.get(),
-                 .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
-                 .follows_each_thread = keeps_graph}),
+        driver_(
+            system, options,
+            {.guess = guess.footprints(),
+             .graph = graph_.get(),
+             .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
+             .follows_each_thread = keeps_graph}),
         next_check_(options.thresholds.states_before_early_check) {}
 
   [[nodiscard]] bool needs_graph() const { return needs_graph_; }
@@ -40,7 +41,8 @@ class FirstViolation final : public Visitor {
     std::optional stopped = until_stopped([&] { driver_.run(*this); });
     if (must_restart_) return std::nullopt;
     Exploration result{driver_.finish()};
-    if (!stopped && !least_ && !scouted_ && !settled_early_ && graph_) stopped = until_stopped([&] { look_for_stuck_thread(); });
+    if (!stopped && !least_ && !scouted_ && !settled_early_ && graph_)
+      stopped = until_stopped([&] { look_for_stuck_thread(); });
     if (least_) {
       graph_.reset();
       Exploration::Found& found = result.found.emplace(identify(least_->state, least_->finding));
@@ -102,7 +104,8 @@ class FirstViolation final : public Visitor {
         return {finding, offence.mark.kind, offence.place};
     }
     const std::vector<Address> stuck = StuckWalk(engine, Thresholds().steps_of_stuck_test).suspects(state);
-    if (finding.source != Finding::Source::Stuck || stuck.empty()) throw std::logic_error("a violation is gone");
+    if (finding.source != Finding::Source::Stuck || stuck.empty())
+      throw std::logic_error("a violation is gone");
     return {finding, Kind::Deadlock, place_of(system_, state[stuck.front()])};
   }
 
@@ -110,21 +113,24 @@ class FirstViolation final : public Visitor {
   bool review_guess(bool has_more) {
     if (guess_.footprints().empty()) return has_more && guess_.begins(driver_.stored());
     bool was_wrong = false;
-    driver_.for_each_footprint([&](std::span<const por::Footprint> seen) { was_wrong |= guess_.widen(seen); });
+    driver_.for_each_footprint(
+        [&](std::span<const por::Footprint> seen) { was_wrong |= guess_.widen(seen); });
     if (was_wrong) guess_.reconsider();
     return was_wrong;
   }
 
   // The checks come ever more rarely, so that all of them together cost a part of the last.
   void check_early() {
-    next_check_ = graph_->size() * (graph_->size() < 8 * options_.thresholds.states_before_early_check + 64 ? 2 : 8);
+    next_check_ =
+        graph_->size() * (graph_->size() < 8 * options_.thresholds.states_before_early_check + 64 ? 2 : 8);
     look_for_stuck_thread();
     settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
   }
 
   void look_for_stuck_thread() {
     const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
-    if (!stuck.empty()) least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};
+    if (!stuck.empty())
+      least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};
   }
 
   System& system_;

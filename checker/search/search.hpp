@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "checker/search/driver.hpp"
 #include "checker/result/watch.hpp"
+#include "checker/search/driver.hpp"
 
 namespace heddle {
 
@@ -28,7 +28,7 @@ struct Exploration : Survey {
   };
 
   std::optional<Found> found;
-  std::optional<Stopped> stopped;  
+  std::optional<Stopped> stopped;
   bool settled_early = false;
   std::unique_ptr<Graph> graph;  ///< If there was a question.
   /// If it was stopped: some states from halfway through the search, and some of the newest.

@@ -78,7 +78,8 @@ class Shortener {
     }
     if (!failure || failure->kind != best_.kind) return false;
     // A story in which all threads are stuck is the clearer one, even if it is longer.
-    if (best_.finding.source == Finding::Source::Deadlock && failure->finding.source != best_.finding.source) return false;
+    if (best_.finding.source == Finding::Source::Deadlock && failure->finding.source != best_.finding.source)
+      return false;
     const Cost cost = cost_of(failure->schedule);
     if (cost >= cost_) return false;
     best_ = std::move(*failure);
@@ -200,8 +201,9 @@ class Shortener {
 
 Schedule shorten(Simulator& simulator, Failure failure) {
   StuckBudget budget{failure.finding.source == Finding::Source::Stuck ? StuckBudget::usual : 0};
-  return shorten(simulator, std::move(failure),
-                 [&](const Schedule& schedule) { return replay(simulator, schedule, Scrutiny::LastState, budget); });
+  return shorten(simulator, std::move(failure), [&](const Schedule& schedule) {
+    return replay(simulator, schedule, Scrutiny::LastState, budget);
+  });
 }
 
 Schedule shorten(Simulator& simulator, Failure failure, const Rerun& rerun) {

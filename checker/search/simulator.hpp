@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "checker/search/expander.hpp"
 #include "checker/result/schedule.hpp"
+#include "checker/search/expander.hpp"
 #include "checker/search/stuck.hpp"
 
 namespace heddle {
@@ -24,7 +24,9 @@ struct ToldStep {
 
 /// Where a thread stands. The line is 0 if it has ended.
 [[nodiscard]] Place place_of(const System& system, ThreadId id);
-[[nodiscard]] inline std::uint32_t line_at(const System& system, ThreadId id) { return place_of(system, id).line; }
+[[nodiscard]] inline std::uint32_t line_at(const System& system, ThreadId id) {
+  return place_of(system, id).line;
+}
 
 /// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
 /// its address and a thread its number.
@@ -62,8 +64,9 @@ class Simulator {
   /// The same, or else a deadlock.
   [[nodiscard]] std::optional<Finding> inspect_fully(StuckBudget& budget);
   [[nodiscard]] std::optional<Finding> inspect_fully() {
- StuckBudget budget;
- return inspect_fully(budget); }
+    StuckBudget budget;
+    return inspect_fully(budget);
+  }
 
  private:
   void list_threads();

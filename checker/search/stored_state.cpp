@@ -29,7 +29,8 @@ StoredState::StoredState(Engine& engine, std::unique_ptr<Packer> packer)
 // Where threads are sorted or spawned, a step moves more than the cells that it reads.
 void StoredState::start_caching() {
   const System& system = engine_.system;
-  if (std::exchange(has_started_, true) || engine_.sorts_threads() || system.tables.roles().has_spawns()) return;
+  if (std::exchange(has_started_, true) || engine_.sorts_threads() || system.tables.roles().has_spawns())
+    return;
   const std::size_t starters = system.first_object - first_starter_;
   for (Address thread = first_starter_; thread < system.first_object; ++thread) {
     if (std::popcount(packer_->bits_of(thread)) > widest_thread_field) return;
@@ -63,7 +64,8 @@ Move StoredState::look_at(Address thread) {
 std::optional<Root> StoredState::deciding_bits(const StepTree& tree, std::size_t root, Word first,
                                                const Step& step) {
   Root bits = 0;
-  const Step* const cached = tree.find(root, first, unpacked(), [&](Address cell) { bits |= packer_->bits_of(cell); });
+  const Step* const cached =
+      tree.find(root, first, unpacked(), [&](Address cell) { bits |= packer_->bits_of(cell); });
   return cached == &step && (bits & Packer::escape_bit) == 0 ? std::optional(bits) : std::nullopt;
 }
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "checker/machine/engine.hpp"
 #include "checker/search/finding.hpp"
 #include "checker/search/root_cache.hpp"
-#include "checker/machine/engine.hpp"
 #include "checker/store/tree.hpp"
 
 namespace heddle {
@@ -72,8 +72,8 @@ class StoredState {
     const std::size_t starter = move.thread - first_starter_;
     return entries_[starter] == nullptr ? nullptr : steps_[starter].flips(*entries_[starter]);
   }
-  /// The root after a path that is no fault, or nothing if it leaks an object. If the path `must_collect`, the
-  /// engine's collector then tells where each cell went.
+  /// The root after a path that is no fault, or nothing if it leaks an object. If the path `must_collect`,
+  /// the engine's collector then tells where each cell went.
   [[nodiscard]] std::optional<Root> successor(const Path& path) {
     State& state = unpacked();
     if (!engine_.must_collect(path)) return packer_->pack(path.changes);

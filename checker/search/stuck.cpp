@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <optional>
 
+#include "checker/machine/translator.hpp"
 #include "checker/search/deadlock.hpp"
 #include "checker/search/expander.hpp"
 #include "checker/search/options.hpp"
 #include "checker/search/stuck_walk.hpp"
-#include "checker/machine/translator.hpp"
 
 namespace heddle {
 namespace {
@@ -63,7 +63,8 @@ void keep_stuck(System& system, const State& state, std::vector<Address>& suspec
   const State start = translator ? (*translator)(state) : state;
   std::erase_if(suspects, [&](Address thread) {
     try {
-      return !never_advances(expander, start, translator ? translator->engine().collector.moved(thread) : thread, budget);
+      return !never_advances(expander, start,
+                             translator ? translator->engine().collector.moved(thread) : thread, budget);
     } catch (const Stopped& stopped) {
       if (stopped.reason != Stop::Size) throw;
       return true;

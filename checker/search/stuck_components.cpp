@@ -11,7 +11,8 @@ namespace {
 /// The graph of real edges: a spurious wakeup is no way on.
 class RealEdges {
  public:
-  RealEdges(const Graph& graph, const Watch& watch) : graph_(graph), search_(graph.size(), watch), orbits_(graph) {}
+  RealEdges(const Graph& graph, const Watch& watch)
+      : graph_(graph), search_(graph.size(), watch), orbits_(graph) {}
 
   std::vector<Node> run() {
     for (Node node = 0; node < graph_.size(); ++node) {
@@ -35,13 +36,18 @@ class RealEdges {
   }
 
   bool close(std::span<const Vertex> members, bool /*has_cycle*/) {
-    if (is_terminal(members) && has_stuck_orbit(members)) found_.push_back(std::ranges::min(members, {}, &Vertex::node).node);
+    if (is_terminal(members) && has_stuck_orbit(members))
+      found_.push_back(std::ranges::min(members, {}, &Vertex::node).node);
     return true;
   }
 
  private:
-  static bool waits(Word seat) { return (seat & (Graph::is_awaited | Graph::can_advance)) == Graph::is_awaited; }
-  static bool has_waiter(const Graph::View& view) { return view.flags == 0 && std::ranges::any_of(view.seats, waits); }
+  static bool waits(Word seat) {
+    return (seat & (Graph::is_awaited | Graph::can_advance)) == Graph::is_awaited;
+  }
+  static bool has_waiter(const Graph::View& view) {
+    return view.flags == 0 && std::ranges::any_of(view.seats, waits);
+  }
 
   bool is_terminal(std::span<const Vertex> members) {
     return std::ranges::all_of(members, [&](Vertex from) {
@@ -58,14 +64,16 @@ class RealEdges {
       const Graph::View view = graph_[members[from].node];
       for (std::size_t index = 0; index < view.targets.size(); ++index) {
         const Graph::Edge edge = view.edge(index);
-        const std::optional to = (edge.flags & Path::real) != 0 ? search_.member({edge.target}) : std::nullopt;
+        const std::optional to =
+            (edge.flags & Path::real) != 0 ? search_.member({edge.target}) : std::nullopt;
         if (to) orbits_.link(from, view.seats.size(), edge.renaming, *to);
       }
     }
     std::vector<std::uint8_t> flags(orbits_.bound());
     for (std::size_t member = 0; member < members.size(); ++member) {
       const Words seats = graph_[members[member].node].seats;
-      for (Seat seat = 0; seat < seats.size(); ++seat) flags[orbits_.of(member, seat)] |= static_cast<std::uint8_t>(seats[seat]);
+      for (Seat seat = 0; seat < seats.size(); ++seat)
+        flags[orbits_.of(member, seat)] |= static_cast<std::uint8_t>(seats[seat]);
     }
     return std::ranges::any_of(flags, waits);
   }
@@ -78,6 +86,8 @@ class RealEdges {
 
 }  // namespace
 
-std::vector<Node> find_stuck_components(const Graph& graph, const Watch& watch) { return RealEdges(graph, watch).run(); }
+std::vector<Node> find_stuck_components(const Graph& graph, const Watch& watch) {
+  return RealEdges(graph, watch).run();
+}
 
 }  // namespace heddle

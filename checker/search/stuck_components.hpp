@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "checker/search/graph.hpp"
 #include "checker/result/watch.hpp"
+#include "checker/search/graph.hpp"
 
 namespace heddle {
 

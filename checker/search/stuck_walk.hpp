@@ -7,8 +7,8 @@
 
 namespace heddle {
 
-/// The quick way to show that no thread of a state is stuck: one run with a fixed seed, until each thread that
-/// is no daemon has had a chance to advance, or something could be cut or fail.
+/// The quick way to show that no thread of a state is stuck: one run with a fixed seed, until each thread
+/// that is no daemon has had a chance to advance, or something could be cut or fail.
 class StuckWalk {
  public:
   StuckWalk(Engine& engine, std::size_t most_steps) : engine_(engine), most_steps_(most_steps) {}

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/property_map/property_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
 #include "checker/search/graph.hpp"
-#include <boost/property_map/property_map.hpp>
 
 namespace heddle {
 
@@ -47,7 +47,12 @@ class ThreadOrbits {
   }
 
  private:
-  boost::disjoint_sets<std::uint8_t*, std::size_t*> sets() { return {ranks_.data(), parents_.data()}; }
+  template <class Value>
+  using Map = boost::iterator_property_map<Value*, boost::typed_identity_property_map<std::size_t>>;
+
+  boost::disjoint_sets<Map<std::uint8_t>, Map<std::size_t>> sets() {
+    return {Map<std::uint8_t>(ranks_.data()), Map<std::size_t>(parents_.data())};
+  }
 
   const Graph& graph_;
   std::size_t seats_;

@@ -62,7 +62,9 @@ class alignas(64) Batch {
 class RecentRoots {
  public:
   /// False only if it has been asked about this root before.
-  [[nodiscard]] bool may_be_new(Root root) { return std::exchange(roots_[cache_place(root, bits)], root) != root; }
+  [[nodiscard]] bool may_be_new(Root root) {
+    return std::exchange(roots_[cache_place(root, bits)], root) != root;
+  }
 
  private:
   static constexpr unsigned bits = 13;

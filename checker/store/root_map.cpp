@@ -13,7 +13,8 @@ inline RootMap::Slot RootMap::locate(Root root) const {
     Bucket& bucket = table_.as<Bucket>()[at];
     unsigned places = 1U << bucket.count;
 #pragma GCC unroll 5
-    for (unsigned i = 0; i < bucket.roots.size(); ++i) places |= static_cast<unsigned>(bucket.roots[i] == root) << i;
+    for (unsigned i = 0; i < bucket.roots.size(); ++i)
+      places |= static_cast<unsigned>(bucket.roots[i] == root) << i;
     const auto index = static_cast<std::uint32_t>(std::countr_zero(places));
     if (index < bucket.roots.size()) return {&bucket, index};
   }

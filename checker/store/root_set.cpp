@@ -41,7 +41,8 @@ unsigned code_bits(Root varying) { return static_cast<unsigned>(std::max(32, std
 
 /// Whether the codes of any two roots that one probe can meet differ in their lowest 31 bits.
 bool fits_narrow_slots(std::size_t buckets, Root varying) {
-  return (std::uint64_t{1} << 31U) / (max_displacement + 2) * buckets >> std::min(63U, code_bits(varying)) != 0;
+  return (std::uint64_t{1} << 31U) / (max_displacement + 2) * buckets >> std::min(63U, code_bits(varying)) !=
+         0;
 }
 
 template <class Processor>
@@ -84,7 +85,6 @@ struct NarrowSlots {
   Root fixed;
   unsigned bits;
   std::uint64_t mask;
-  
 };
 
 /// Moves every root from one table to an empty one. Gives false if one would lie too far from its bucket.
@@ -161,13 +161,14 @@ void RootSet::rebuild(std::size_t buckets, Root varying) {
                is_narrow ? buckets * 16 * 80 / 100 : buckets * 8 * 85 / 100, varying, is_narrow};
     const auto move_from = [&](const auto& from) {
       const bool keeps_codes = table_.is_narrow == is_narrow && (!is_narrow || table_.varying == varying);
-      return is_narrow ? rehash(from, table_.slots, NarrowSlots<Processor>(buckets, varying, first_), next.slots,
-                                keeps_codes)
-                       : rehash(from, table_.slots, WideSlots<Processor>(buckets, varying, first_), next.slots,
-                                keeps_codes);
+      return is_narrow ? rehash(from, table_.slots, NarrowSlots<Processor>(buckets, varying, first_),
+                                next.slots, keeps_codes)
+                       : rehash(from, table_.slots, WideSlots<Processor>(buckets, varying, first_),
+                                next.slots, keeps_codes);
     };
-    if (size_ == 0 || (table_.is_narrow ? move_from(NarrowSlots<Processor>(table_.buckets, table_.varying, first_))
-                                        : move_from(WideSlots<Processor>(table_.buckets, 0, 0)))) {
+    if (size_ == 0 ||
+        (table_.is_narrow ? move_from(NarrowSlots<Processor>(table_.buckets, table_.varying, first_))
+                          : move_from(WideSlots<Processor>(table_.buckets, 0, 0)))) {
       table_ = std::move(next);
       return;
     }

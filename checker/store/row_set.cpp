@@ -39,7 +39,8 @@ void RowSet::compact() {
   // Follow each cycle of the order, so that the rows need no second array.
   for (std::uint32_t start = 0; start < order.size(); ++start) {
     std::uint32_t at = start;
-    for (; order[at] != start; at = std::exchange(order[at], at)) std::ranges::swap_ranges(row(at), row(order[at]));
+    for (; order[at] != start; at = std::exchange(order[at], at))
+      std::ranges::swap_ranges(row(at), row(order[at]));
     order[at] = at;
   }
   std::uint32_t kept = 1;

@@ -74,8 +74,9 @@ void StateStore::insert_and_number(std::span<Batch> batches, const Parallel& in_
   in_parallel(shard_count_, [&](std::size_t shard) {
     for (Batch& batch : batches) {
       const std::uint32_t start = batch.starts_[shard];
-      const std::size_t added = maps_[shard].insert(
-          batch.of_shard(shard), std::span(batch.sorted_nodes_).subspan(start), batch.first_provisional_ + start);
+      const std::size_t added =
+          maps_[shard].insert(batch.of_shard(shard), std::span(batch.sorted_nodes_).subspan(start),
+                              batch.first_provisional_ + start);
       std::atomic_ref(batch.fresh_count_).fetch_add(added, std::memory_order_relaxed);
     }
   });

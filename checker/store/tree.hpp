@@ -56,8 +56,6 @@ class Packer {
   [[nodiscard]] std::size_t escapes() const { return escapes_; }
 
  private:
-  
-
   static constexpr unsigned recent_bits = 12;
 
   struct Recent {
@@ -81,7 +79,7 @@ class Packer {
   Tree& tree_;
   const Layout& layout_;
   State state_;
-  Address in_step_ = 0;  ///< So many cells of `state_` are kept equal to `values_`.
+  Address in_step_ = 0;               ///< So many cells of `state_` are kept equal to `values_`.
   std::vector<Word> values_;          ///< Of the base, by field.
   std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
   std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.

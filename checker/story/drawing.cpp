@@ -6,8 +6,8 @@
 #include <set>
 
 #include "checker/search/offences.hpp"
-#include "checker/story/scenery.hpp"
 #include "checker/search/search.hpp"
+#include "checker/story/scenery.hpp"
 
 namespace heddle {
 namespace {
@@ -67,7 +67,7 @@ Drawing drawing_of(System& system, std::size_t max_states) {
   const std::unique_ptr<Graph> graph = whole_graph(system, max_states, &states);
   Engine engine(system);
   Drawing drawing;
-  
+
   for (State& state : states) {
     system.watch.poll();
     const Graph::View node = (*graph)[static_cast<Node>(drawing.nodes.size())];
@@ -92,8 +92,10 @@ Drawing drawing_of(System& system, std::size_t max_states) {
     }
   }
   // A state that only leads to a marked one is left unmarked, though a thread may be stuck in it already.
-  if (std::ranges::any_of(drawing.nodes, [](const Drawing::Node& node) { return !node.violation.empty(); })) return drawing;
-  for (std::size_t node = 0; node < states.size(); ++node) drawing.nodes[node].violation = violations_in(engine, states[node]);
+  if (std::ranges::any_of(drawing.nodes, [](const Drawing::Node& node) { return !node.violation.empty(); }))
+    return drawing;
+  for (std::size_t node = 0; node < states.size(); ++node)
+    drawing.nodes[node].violation = violations_in(engine, states[node]);
   return drawing;
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "checker/result/wording.hpp"
 #include "checker/search/races.hpp"
 #include "checker/search/shorten.hpp"
-#include "checker/result/wording.hpp"
 #include "checker/story/dependency_cycle.hpp"
 #include "checker/story/guesses.hpp"
 #include "checker/story/misordered.hpp"
@@ -172,13 +172,15 @@ Violation explain(Simulator& simulator, const Source& source, const Schedule& sc
     const Reprieve reprieve(simulator.system().watch);
     StuckBudget budget{StuckBudget::unlimited};
     std::optional failure = replay(simulator, actions, Scrutiny::EveryState, budget);
-    if (!failure) throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+    if (!failure)
+      throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
     return std::move(*failure);
   };
   Failure failure = confirm(schedule);
   // After a limit, a long story is better than none.
   static_cast<void>(until_stopped([&] {
-    if (const Schedule shorter = shorten(simulator, failure); shorter != failure.schedule) failure = confirm(shorter);
+    if (const Schedule shorter = shorten(simulator, failure); shorter != failure.schedule)
+      failure = confirm(shorter);
   }));
   return tell(simulator, source, failure, so_far);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/search/replay.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/replay.hpp"
 #include "checker/story/narrator.hpp"
 
 namespace heddle {
@@ -13,7 +13,8 @@ namespace heddle {
                                 Story* so_far = nullptr);
 
 /// Tells a failure just as it is.
-[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far = nullptr);
+[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure,
+                             Story* so_far = nullptr);
 
 /// What is said of a violation whose story a limit has cut short.
 [[nodiscard]] Violation untold_violation(Kind kind, Place place, std::string subject);

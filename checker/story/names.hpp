@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/simulator.hpp"
 
 namespace heddle {
 

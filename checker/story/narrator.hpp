@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/simulator.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/source.hpp"
 

@@ -29,10 +29,10 @@ class Painter {
       view.status = "ended";
       if (state_[cell] == ended_thread) return;
       ThreadCodec(program_, system_.code).unpack(system_.chunk(state_[cell]), thread.emplace());
-      view.status = thread->status == Status::Cut            ? "cut"
+      view.status = thread->status == Status::Cut                           ? "cut"
                     : std::ranges::count(running, cell, &Move::thread) != 0 ? "ready"
-                    : running.empty()                        ? "stopped"
-                                                             : "not started";
+                    : running.empty()                                       ? "stopped"
+                                                                            : "not started";
       note_synchronisers(*thread, view);
     });
     for (std::size_t number = 0; number < threads.size(); ++number) {
@@ -176,7 +176,8 @@ std::optional<std::string> next_wait(const Narrator& narrator, std::uint32_t thr
     const ToldStep told = simulator.tell_step(thread);
     if ((told.step.flags & Path::real) == 0) {
       blocked = told.blocked_path();
-    } else if (told.step.paths.size() == 1 && told.detail.paths.front().events.empty() && (told.step.flags & Path::progress) == 0) {
+    } else if (told.step.paths.size() == 1 && told.detail.paths.front().events.empty() &&
+               (told.step.flags & Path::progress) == 0) {
       if (!start) start = simulator.state();
       simulator.take(told.step.paths.front());
     } else {

@@ -40,14 +40,16 @@ std::string reads_of(const Narrator& narrator, const std::vector<Event>& events)
   std::vector<std::string> reads;
   for (const Event& event : events) {
     const Address address = event.cell.address();
-    if (event.what != Event::What::Read || address >= state.size() || reads.size() == most_reads_shown) continue;
+    if (event.what != Event::What::Read || address >= state.size() || reads.size() == most_reads_shown)
+      continue;
     const ir::Type type = narrator.program.variables[event.variable].type;
     if (type.kind == ir::TypeKind::Condition) continue;
     const auto text = [&](Word word) {
       return !type.is_synchroniser() ? narrator.names().value(type, word) : word == 0 ? "free" : "locked";
     };
     std::string read = fmt::format("{} is {}", narrator.names().cell(address), text(state[address]));
-    if (event.after != state[address]) read += fmt::format(" (the action would first make it {})", text(event.after));
+    if (event.after != state[address])
+      read += fmt::format(" (the action would first make it {})", text(event.after));
     if (std::ranges::find(reads, read) == reads.end()) reads.push_back(std::move(read));
   }
   return listed(reads);
@@ -75,8 +77,7 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
     }
     const ToldStep told = simulator.tell_step(thread);
     if ((told.step.flags & Path::real) == 0) {
-      const PathDetail& blocked =
-          told.blocked_path();
+      const PathDetail& blocked = told.blocked_path();
       simulator.restore(start);
       return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, blocked),
               awaited_thread(narrator, blocked)};
@@ -134,7 +135,8 @@ std::string wait_of(const Narrator& narrator, std::uint32_t thread, const PathDe
   const ir::TypeKind kind = narrator.program.variables[block.variable].type.kind;
   const Word content = block.cell.address() < state.size() ? state[block.cell.address()] : 0;
   if (kind == ir::TypeKind::Semaphore)
-    return fmt::format("waits for {}, which is at {}{}", cell, content, content == 0 ? "" : ": the action needs more");
+    return fmt::format("waits for {}, which is at {}{}", cell, content,
+                       content == 0 ? "" : ": the action needs more");
   if (kind == ir::TypeKind::Condition) return fmt::format("waits to be woken on {}", cell);
   if (content == 0) return fmt::format("waits for {}, which is free, but which the action takes twice", cell);
   if (other.value_or(thread) == thread) return fmt::format("waits for {}, which it holds itself", cell);
@@ -179,8 +181,10 @@ Violation explain_deadlock(Narrator& narrator) {
     return threads.size() > 4 ? counted(threads.size(), "thread") : listed(threads);
   };
   if (!others.empty())
-    violation.explanation.push_back(fmt::format("meanwhile {} {} running, but that does not help", named(others), others.size() == 1 ? "keeps" : "keep"));
-  violation.message = named(stuck) + (cycle.size() > 1 ? " wait for each other" : " can never get any further");
+    violation.explanation.push_back(fmt::format("meanwhile {} {} running, but that does not help",
+                                                named(others), others.size() == 1 ? "keeps" : "keep"));
+  violation.message =
+      named(stuck) + (cycle.size() > 1 ? " wait for each other" : " can never get any further");
   return violation;
 }
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "checker/tools/cli/expectation.hpp"
 #include "checker/report/saved.hpp"
+#include "checker/tools/cli/expectation.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "tests/counterexamples/support.hpp"
 #include "tests/support/random_model.hpp"

@@ -28,9 +28,13 @@ TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no
       return check_all({source, program, watch, por::Reductions::all(), {.thresholds = thresholds}}, scalars);
     };
     const Result plain = check_with({.states_before_guessing = SIZE_MAX});
-    const Result guessed = check_with({.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6});
+    const Result guessed =
+        check_with({.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6});
     REQUIRE(guessed.verdict() == plain.verdict());
-    if (plain.outcomes) REQUIRE((guessed.outcomes->rows == plain.outcomes->rows));
+    if (plain.outcomes) {
+      REQUIRE(guessed.outcomes->size() == plain.outcomes->size());
+      REQUIRE(guessed.outcomes->without(*plain.outcomes).empty());
+    }
     differently_reduced += guessed.effort.states != plain.effort.states ? 1 : 0;
   }
   CHECK(differently_reduced >= count / 1000);
@@ -52,8 +56,11 @@ TEST_CASE("a step outside the guess undoes the choices that relied on it") {
   ir::Program program = compile(source, {});
   passes::prepare(program);
   Watch watch;
-  const Inquiry inquiry{
-      source, program, watch, por::Reductions::all(), {.thresholds = {.states_before_guessing = 0, .steps_of_guess = 1}}};
+  const Inquiry inquiry{source,
+                        program,
+                        watch,
+                        por::Reductions::all(),
+                        {.thresholds = {.states_before_guessing = 0, .steps_of_guess = 1}}};
   CHECK(check_all(inquiry).verdict() == Verdict::Violated);
 }
 

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <map>
 #include <random>
+#include <ranges>
 #include <set>
 #include <thread>
-
-#include "checker/store/state_store.hpp"
-#include <map>
 #include <unordered_set>
-#include <ranges>
-#include <algorithm>
+
 #include "checker/store/row_set.hpp"
+#include "checker/store/state_store.hpp"
 
 namespace heddle {
 namespace {
@@ -55,7 +55,8 @@ std::vector<State> states_in(StateStore& store) {
   return states;
 }
 
-TEST_CASE("workers that share a store leave each state in it once and in order, through any number of layouts") {
+TEST_CASE(
+    "workers that share a store leave each state in it once and in order, through any number of layouts") {
   constexpr std::size_t workers = 4;
   for (const auto numbering : {StateStore::Numbering::Off, StateStore::Numbering::On}) {
     StateStore store(six_groups(), first_state(), 16, numbering);
@@ -70,7 +71,8 @@ TEST_CASE("workers that share a store leave each state in it once and in order, 
         const std::unique_ptr<Packer> packer = store.packer();
         batches[worker].reserve_more(1500);
         for (int count = 0; count < 1500; ++count)
-          batches[worker].add(packer->pack(drawn[worker].emplace_back(draw_state(random, 2 + slice * slice))));
+          batches[worker].add(
+              packer->pack(drawn[worker].emplace_back(draw_state(random, 2 + slice * slice))));
         batches[worker].sort_by_shard(store.shard_count());
       });
       store.add(batches, on_threads);
@@ -97,12 +99,14 @@ TEST_CASE("a set of roots is exact while its slots turn narrow, take in more bit
     std::unordered_set<Root> wanted;
     std::vector<Root> earlier;
     std::vector<bool> was_narrow;
-    for (const Root varying : {0x0F00'FF00'00F0'0F3FU, 0x0F00'FFF0'00FF'0FFFU, 0x0F0F'FFF0'00FF'0FFFU, ~Root{0} >> 1U}) {
+    for (const Root varying :
+         {0x0F00'FF00'00F0'0F3FU, 0x0F00'FFF0'00FF'0FFFU, 0x0F0F'FFF0'00FF'0FFFU, ~Root{0} >> 1U}) {
       for (int round = 0; round < 40; ++round) {
         std::vector<Root> roots(2000);
         for (Root& root : roots) {
           const bool repeats = !earlier.empty() && random() % 3 == 0;
-          root = repeats ? earlier[random() % earlier.size()] : earlier.emplace_back((random() & varying) | 0x1000U);
+          root = repeats ? earlier[random() % earlier.size()]
+                         : earlier.emplace_back((random() & varying) | 0x1000U);
         }
         std::vector<Root> answers = roots;
         set.insert(answers);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "checker/analysis/domain/run.hpp"
-#include "checker/result/repair.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/repair.hpp"
 
 namespace heddle {
 

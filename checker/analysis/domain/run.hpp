@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/simulator.hpp"
 
 namespace heddle {
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "checker/analysis/domain/run.hpp"
-#include "checker/result/repair.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/repair.hpp"
 
 namespace heddle::domain {
 

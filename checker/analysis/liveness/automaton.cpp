@@ -65,7 +65,7 @@ class Automaton::Tableau {
     return all;
   }
 
- Ways ways(Terms::Id id, std::size_t letter) {
+  Ways ways(Terms::Id id, std::size_t letter) {
     using enum Terms::Op;
     const Terms::Term& term = terms_[id];
     if (term.op == Letters) return Ways(term.letters[letter] ? 1 : 0);
@@ -126,7 +126,8 @@ Automaton& Automaton::operator=(Automaton&& other) noexcept = default;
 Automaton::~Automaton() = default;
 
 Automaton::Automaton(const ir::Formula& formula, const Truths& alphabet, const Watch& watch)
-    : letters_(alphabet.begin()->second.size()), tableau_(std::make_unique<Tableau>(formula, alphabet, watch)) {
+    : letters_(alphabet.begin()->second.size()),
+      tableau_(std::make_unique<Tableau>(formula, alphabet, watch)) {
   constexpr std::size_t most_states_built_whole = 32;
   for (std::uint32_t state = 0; state < tableau_->states(); ++state) {
     for (std::size_t letter = 0; letter < letters_; ++letter) {
@@ -168,17 +169,15 @@ void Automaton::trim() {
     is_useful[own] = leads_on || put_off == 0;
     for (const std::size_t row : rows_of[own]) {
       is_recurrent_[row / letters_] = put_off == 0;
-      std::erase_if(rows_[row],
-                    [&](const Transition& each) { return !is_useful[component[each.to]]; });
+      std::erase_if(rows_[row], [&](const Transition& each) { return !is_useful[component[each.to]]; });
     }
   }
 }
 
 bool Automaton::can_wait() const {
-  return !may_recur(0) &&
-         std::ranges::all_of(std::span(rows_).first(letters_), [](const auto& row) {
-           return std::ranges::find(row, 0U, &Transition::to) != row.end();
-         });
+  return !may_recur(0) && std::ranges::all_of(std::span(rows_).first(letters_), [](const auto& row) {
+    return std::ranges::find(row, 0U, &Transition::to) != row.end();
+  });
 }
 
 }  // namespace heddle::liveness

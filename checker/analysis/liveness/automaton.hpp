@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "checker/analysis/liveness/formula.hpp"
 #include "checker/result/watch.hpp"
-#include <memory>
-#include <unordered_map>
 
 namespace heddle::liveness {
 

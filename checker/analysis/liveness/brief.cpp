@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "checker/search/turns.hpp"
 #include "checker/analysis/liveness/witness.hpp"
+#include "checker/search/turns.hpp"
 
 namespace heddle::liveness {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
+#include <set>
 #include <stdexcept>
 
 #include "checker/analysis/liveness/brief.hpp"
@@ -11,8 +13,6 @@
 #include "checker/analysis/liveness/lasso.hpp"
 #include "checker/analysis/liveness/unroll.hpp"
 #include "checker/result/wording.hpp"
-#include <bit>
-#include <set>
 #include "checker/story/explain.hpp"
 
 namespace heddle::liveness {
@@ -88,7 +88,8 @@ class Judge {
     for (Word valuation = 1; valuation <= graph.valuations.size(); ++valuation) {
       for (std::size_t first = 0; Word bits : graph.valuations[valuation]) {
         for (; bits != 0; bits &= bits - 1)
-          columns[first + static_cast<std::size_t>(std::countr_zero(bits))][valuation / 32] |= Word{1} << (valuation % 32);
+          columns[first + static_cast<std::size_t>(std::countr_zero(bits))][valuation / 32] |=
+              Word{1} << (valuation % 32);
         first += 32;
       }
     }
@@ -103,7 +104,8 @@ class Judge {
     std::vector<const Claim*> kept;
     for (const Claim& claim : claims) {
       const Words meanings = Words(meanings_).subspan(claim.first_bit, claim.atoms.size());
-      if (seen.emplace(claim.property, std::vector(meanings.begin(), meanings.end())).second) kept.push_back(&claim);
+      if (seen.emplace(claim.property, std::vector(meanings.begin(), meanings.end())).second)
+        kept.push_back(&claim);
     }
     return kept;
   }
@@ -158,7 +160,8 @@ class Judge {
   void report_failure(System& system, const Claim& claim, bool graph_is_whole, Result& result) {
     Lasso lasso;
     aim(lasso, claim);
-    Violation& violation = result.violation.emplace(untold_violation(Kind::Liveness, claim.property->place, title_of(lasso)));
+    Violation& violation =
+        result.violation.emplace(untold_violation(Kind::Liveness, claim.property->place, title_of(lasso)));
     static_cast<void>(until_stopped([&] {
       const Reprieve reprieve(inquiry_.watch);
       Simulator simulator(inquiry_.program, inquiry_.watch);
@@ -248,7 +251,8 @@ class Judge {
 /// Gives nothing if vacuity turns out to depend on who is enabled, and the search did not follow that.
 std::optional<Result> check_once(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes,
                                  bool minds_fairness) {
-  por::Observers observers{.outcomes = outcomes.value_or(std::vector<Index>{}), .enabledness = minds_fairness};
+  por::Observers observers{.outcomes = outcomes.value_or(std::vector<Index>{}),
+                           .enabledness = minds_fairness};
   for (const ir::TemporalProperty& property : inquiry.program.temporal_properties)
     std::ranges::copy(atoms_of(property.formula), std::back_inserter(observers.functions));
   Result result;
@@ -262,7 +266,8 @@ std::optional<Result> check_once(const Inquiry& inquiry, const std::optional<std
     result.effort = found.effort;
     if (!found.settled_early) result = safety_result(inquiry, system, found, outcomes);
     if (result.verdict() != Verdict::Verified) return;
-    // With a cut and a cycle but no final state, it takes fairness to tell whether any execution escapes the cut.
+    // With a cut and a cycle but no final state, it takes fairness to tell whether any execution escapes the
+    // cut.
     const bool may_be_vacuous = !found.sightings.final_state && (found.sightings.path_flags & Path::cut) != 0;
     is_decided = minds_fairness || !may_be_vacuous || found.settled_early;
     if (needs_graph && is_decided) judge.conclude(system, found, may_be_vacuous, result);
@@ -279,7 +284,8 @@ namespace heddle {
 
 Result check_all(const Inquiry& inquiry, const std::optional<std::vector<Index>>& outcomes) {
   const ir::Program& program = inquiry.program;
-  const bool minds_fairness = !program.temporal_properties.empty() && program.semantics.fairness != ir::Fairness::None;
+  const bool minds_fairness =
+      !program.temporal_properties.empty() && program.semantics.fairness != ir::Fairness::None;
   std::optional result = liveness::check_once(inquiry, outcomes, minds_fairness);
   while (!result) result = liveness::check_once(inquiry, outcomes, true);
   return std::move(*result);

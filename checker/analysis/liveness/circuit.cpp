@@ -25,7 +25,9 @@ class Router {
         components_(product, fairness, FairComponents::Wanted::All, watch) {}
 
   Circuit run() {
-    const auto is_fair = [&](const Arc& arc, const Seating& /*seating*/) { return components_.of(arc.to) != 0; };
+    const auto is_fair = [&](const Arc& arc, const Seating& /*seating*/) {
+      return components_.of(arc.to) != 0;
+    };
     const Walk lead_in = is_fair({}, {}) ? Walk{} : shortest({}, 0, {}, no_seat, is_fair);
     const Vertex start = lead_in.empty() ? Vertex{} : lead_in.back().to;
     Walk loop = settle(start);
@@ -80,12 +82,15 @@ class Router {
   Walk settle(Vertex start) {
     const Word component = components_.of(start);
     Ledger ledger(graph_, fairness_, start.node);
-    const auto helps = [&](const Arc& arc, const Seating& seating) { return ledger.is_helped_by(arc, seating); };
+    const auto helps = [&](const Arc& arc, const Seating& seating) {
+      return ledger.is_helped_by(arc, seating);
+    };
     const auto closes = [&](const Arc& arc, const Seating& /*seating*/) { return arc.to == start; };
     Walk loop;
     for (Vertex at = start; at != start || !ledger.is_settled(); at = loop.back().to) {
-      const Walk more = ledger.is_settled() ? shortest(at, component, {}, no_seat, closes)
-                                            : shortest(at, component, ledger.seating(), ledger.first_owed(), helps);
+      const Walk more = ledger.is_settled()
+                            ? shortest(at, component, {}, no_seat, closes)
+                            : shortest(at, component, ledger.seating(), ledger.first_owed(), helps);
       for (const Arc& arc : more) ledger.take(loop.emplace_back(arc));
     }
     return loop;
@@ -102,7 +107,8 @@ class Router {
         for (const Arc& arc : std::span(loop).first(first)) ledger.take(arc);
         for (const Arc& arc : std::span(loop).subspan(end)) ledger.take(arc);
         if (!ledger.is_settled()) continue;
-        loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(first), loop.begin() + static_cast<std::ptrdiff_t>(end));
+        loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(first),
+                   loop.begin() + static_cast<std::ptrdiff_t>(end));
         break;
       }
     }
@@ -122,7 +128,8 @@ Circuit find_circuit(Product product, ir::Fairness fairness, const Watch& watch)
   // The model may be in its loop some steps before the automaton is.
   std::vector<Leg>& loop = circuit.loop;
   std::size_t shared = 0;
-  for (; !circuit.lead_in.empty() && circuit.lead_in.back() == loop[loop.size() - 1 - shared % loop.size()]; ++shared)
+  for (; !circuit.lead_in.empty() && circuit.lead_in.back() == loop[loop.size() - 1 - shared % loop.size()];
+       ++shared)
     circuit.lead_in.pop_back();
   std::ranges::rotate(loop, loop.end() - static_cast<std::ptrdiff_t>(shared % loop.size()));
   return circuit;

@@ -66,7 +66,8 @@ void FairComponents::open_accounts(std::span<const Vertex> members) {
 // If all of a component is not weakly fair, no part of it is. But a part may be strongly fair, by keeping
 // clear of the states in which a starved thread is enabled. That part is searched again.
 bool FairComponents::close(std::span<const Vertex> members, bool has_cycle) {
-  if (!has_cycle || !product_.automaton().may_recur(members.front().layer) || link_members(members) != 0) return true;
+  if (!has_cycle || !product_.automaton().may_recur(members.front().layer) || link_members(members) != 0)
+    return true;
   if (fairness_ != ir::Fairness::None) open_accounts(members);
   if (std::ranges::none_of(accounts_, [&](const Account& account) { return account.is_owed(fairness_); })) {
     search_.label_members(++count_);
@@ -76,7 +77,8 @@ bool FairComponents::close(std::span<const Vertex> members, bool has_cycle) {
     const Words seats = product_.graph[members[member].node].seats;
     bool starves = false;
     for (Seat seat = 0; seat < seats.size() && !starves; ++seat)
-      starves = (seats[seat] & Graph::is_enabled) != 0 && accounts_[orbits_.of(member, seat)].is_owed(fairness_);
+      starves =
+          (seats[seat] & Graph::is_enabled) != 0 && accounts_[orbits_.of(member, seat)].is_owed(fairness_);
     if (!starves) search_.reopen(members[member]);
   }
   return true;

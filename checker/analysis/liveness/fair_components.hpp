@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "checker/search/thread_orbits.hpp"
 #include "checker/analysis/liveness/ledger.hpp"
 #include "checker/analysis/liveness/product.hpp"
+#include "checker/search/thread_orbits.hpp"
 
 namespace heddle::liveness {
 

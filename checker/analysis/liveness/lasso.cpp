@@ -64,7 +64,6 @@ class Teller {
   }
 
   PathDetail play(Action action) {
-    
     PathDetail path = narrator_.play(action);
     lines_after_.push_back(narrator_.story().lines.size());
     return path;
@@ -85,8 +84,7 @@ class Teller {
     const std::string& who = narrator_.names().thread(idler.thread);
     if (!idler.blocked_at) return who + " could move at any time, but is never chosen";
     const ToldStep told = narrator_.simulator.tell_step(idler.thread);
-    const PathDetail& blocked =
-        told.blocked_path();
+    const PathDetail& blocked = told.blocked_path();
     const std::uint32_t line = blocked.events.back().site->instruction->place.line;
     const std::string wait = wait_of(narrator_, idler.thread, blocked);
     return idler.is_ever_enabled

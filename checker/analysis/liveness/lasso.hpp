@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "checker/search/simulator.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/simulator.hpp"
 #include "frontend/base/source.hpp"
 
 namespace heddle {

@@ -49,7 +49,8 @@ class Ledger {
   [[nodiscard]] const Seating& seating() const { return seating_; }
   /// The first thread that is owed a move, or `no_seat`.
   [[nodiscard]] Seat first_owed() const {
-    const auto owed = std::ranges::find_if(accounts_, [&](const Account& each) { return each.is_owed(fairness_); });
+    const auto owed =
+        std::ranges::find_if(accounts_, [&](const Account& each) { return each.is_owed(fairness_); });
     return owed == accounts_.end() ? no_seat : static_cast<Seat>(owed - accounts_.begin());
   }
   [[nodiscard]] bool is_settled() const { return put_off_ == 0 && first_owed() == no_seat; }
@@ -61,7 +62,8 @@ class Ledger {
       if (!accounts_[thread].is_owed(fairness_)) continue;
       const Seat next = graph_.renamed(arc.renaming, seating[thread]);
       if (seating[thread] == arc.mover || next == no_seat) return true;
-      if (fairness_ == ir::Fairness::Weak && (graph_[arc.to.node].seats[next] & Graph::is_enabled) == 0) return true;
+      if (fairness_ == ir::Fairness::Weak && (graph_[arc.to.node].seats[next] & Graph::is_enabled) == 0)
+        return true;
     }
     return false;
   }

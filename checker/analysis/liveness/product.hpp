@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "checker/analysis/liveness/automaton.hpp"
 #include "checker/search/components.hpp"
 #include "checker/search/graph.hpp"
-#include "checker/analysis/liveness/automaton.hpp"
 
 namespace heddle::liveness {
 
@@ -19,13 +19,13 @@ struct Arc {
   Promises put_off = 0;
 };
 
-/// The executions of a graph, from the vertex {0, 0}, that an automaton accepts and in which no thread is cut.
-/// Its arcs are never stored.
+/// The executions of a graph, from the vertex {0, 0}, that an automaton accepts and in which no thread is
+/// cut. Its arcs are never stored.
 class Product {
  public:
   /// Those on which a formula holds. `atoms` gives the functions of the bits from `first_bit` on.
-  Product(const Graph& of, const ir::Formula& formula, std::span<const ir::Index> atoms, std::size_t first_bit,
-          const Watch& watch);
+  Product(const Graph& of, const ir::Formula& formula, std::span<const ir::Index> atoms,
+          std::size_t first_bit, const Watch& watch);
   /// All executions.
   explicit Product(const Graph& of) : graph(of), letters_(of.valuations.size() + 1) {}
 

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "checker/machine/translator.hpp"
 #include "checker/search/graph_recorder.hpp"
 #include "checker/search/lift.hpp"
-#include "checker/machine/translator.hpp"
 
 namespace heddle::liveness {
 
@@ -22,7 +22,8 @@ void unroll(System& reduced, const Graph& graph, const Circuit& circuit, Simulat
   // A simulator keeps its garbage and its dead variables, so its states are compared without those.
   Translator essence(simulator.system(), {.local = true});
   std::map<State, std::ptrdiff_t> rounds;
-  while (rounds.try_emplace(essence(simulator.state()), std::ssize(lift.schedule())).second) follow(circuit.loop);
+  while (rounds.try_emplace(essence(simulator.state()), std::ssize(lift.schedule())).second)
+    follow(circuit.loop);
   const auto middle = lift.schedule().begin() + rounds.at(essence(simulator.state()));
   lasso.lead_in.assign(lift.schedule().begin(), middle);
   lasso.loop.assign(middle, lift.schedule().end());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/search/simulator.hpp"
 #include "checker/analysis/liveness/circuit.hpp"
+#include "checker/search/simulator.hpp"
 
 namespace heddle::liveness {
 

@@ -1,8 +1,8 @@
 #include "checker/analysis/liveness/witness.hpp"
 
 #include <algorithm>
-#include "checker/machine/translator.hpp"
 
+#include "checker/machine/translator.hpp"
 
 namespace heddle::liveness {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "checker/search/simulator.hpp"
 #include "checker/analysis/liveness/formula.hpp"
+#include "checker/search/simulator.hpp"
 
 namespace heddle::liveness {
 

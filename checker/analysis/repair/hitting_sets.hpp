@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "checker/result/watch.hpp"
 #include "checker/analysis/repair/outline.hpp"
+#include "checker/result/watch.hpp"
 
 namespace heddle::synthesis {
 

@@ -8,8 +8,8 @@
 #include "frontend/base/text.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/compile/lower/lower.hpp"
-#include "frontend/passes/passes.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
+#include "frontend/passes/passes.hpp"
 
 namespace heddle::synthesis {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "checker/result/repair.hpp"
 #include "checker/analysis/repair/section.hpp"
 #include "checker/analysis/repair/statement_count.hpp"
+#include "checker/result/repair.hpp"
 #include "frontend/heddle/compile/compile.hpp"
 #include "frontend/heddle/syntax/tree.hpp"
 

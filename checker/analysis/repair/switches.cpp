@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
-#include "checker/search/races.hpp"
 #include "checker/analysis/repair/outline.hpp"
+#include "checker/search/races.hpp"
 
 namespace heddle::synthesis {
 namespace {

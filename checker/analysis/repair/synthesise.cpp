@@ -9,11 +9,11 @@
 
 #include "checker/analysis/domain/alarm.hpp"
 #include "checker/analysis/domain/prover.hpp"
-#include "checker/result/wording.hpp"
 #include "checker/analysis/repair/hitting_sets.hpp"
 #include "checker/analysis/repair/premise.hpp"
 #include "checker/analysis/repair/rewrite.hpp"
 #include "checker/analysis/repair/switches.hpp"
+#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::synthesis {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/result/repair.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/repair.hpp"
 #include "frontend/heddle/compile/compile.hpp"
 
 namespace heddle {

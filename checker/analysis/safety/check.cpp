@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "checker/search/lift.hpp"
-#include "checker/result/wording.hpp"
 #include "checker/analysis/safety/growth.hpp"
 #include "checker/analysis/safety/unrun.hpp"
+#include "checker/result/wording.hpp"
+#include "checker/search/lift.hpp"
 #include "checker/story/explain.hpp"
 
 namespace heddle {
@@ -127,7 +127,8 @@ Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
   if (found.found) {
     result.violation = tell_found(inquiry, system, *found.found);
   } else if (found.stopped || (seen.path_flags & Path::partial) != 0) {
-    if (found.latest_states.size() > 1) result.notes = what_grows(system, found.earlier_states, found.latest_states);
+    if (found.latest_states.size() > 1)
+      result.notes = what_grows(system, found.earlier_states, found.latest_states);
     result.stopped = found.stopped.value_or(Stopped(Stop::States));
   } else {
     result.violation = find_vacuity(inquiry, seen);

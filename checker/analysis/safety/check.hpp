@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "checker/search/search.hpp"
 #include "checker/result/result.hpp"
+#include "checker/search/search.hpp"
 #include "frontend/base/source.hpp"
 #include "frontend/ir/program.hpp"
 #include "por/reductions.hpp"

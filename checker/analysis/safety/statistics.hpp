@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/result/statistics.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/statistics.hpp"
 
 namespace heddle {
 

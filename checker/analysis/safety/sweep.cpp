@@ -1,18 +1,19 @@
 #include "checker/analysis/safety/sweep.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "checker/search/distinct.hpp"
 #include "checker/search/lift.hpp"
 #include "checker/search/shorten.hpp"
 #include "checker/story/explain.hpp"
-#include "checker/search/distinct.hpp"
-#include <algorithm>
 
 namespace heddle {
 
 namespace {
 
-Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Mark& mark, Simulator& simulator) {
+Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Mark& mark,
+                         Simulator& simulator) {
   Lift lift(system, simulator);
   for (const Hop hop : hops) lift.follow(hop);
   StuckBudget whole{mark.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
@@ -35,7 +36,8 @@ Sweep sweep_violations(const Inquiry& inquiry) {
     Simulator simulator(inquiry.program, inquiry.watch);
     const auto tell_each = [&](std::span<const Showing> showings, Driver& driver) {
       for (const Showing& showing : showings) {
-        const Failure failure = shortest_failure(system, driver.route_to(showing.position), showing.mark, simulator);
+        const Failure failure =
+            shortest_failure(system, driver.route_to(showing.position), showing.mark, simulator);
         sweep.violations.push_back(tell(simulator, inquiry.source, failure));
       }
       return true;

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "checker/result/wording.hpp"
 #include "checker/analysis/serial/accessors.hpp"
+#include "checker/result/wording.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/parse.hpp"

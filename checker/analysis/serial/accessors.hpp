@@ -3,8 +3,8 @@
 #include <string>
 
 #include "frontend/base/source.hpp"
-#include "frontend/ir/program.hpp"
 #include "frontend/heddle/syntax/tree.hpp"
+#include "frontend/ir/program.hpp"
 
 namespace heddle {
 

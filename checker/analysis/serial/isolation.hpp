@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "checker/result/isolation_level.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/isolation_level.hpp"
 
 namespace heddle {
 

@@ -5,11 +5,11 @@
 #include <memory_resource>
 #include <vector>
 
-#include "checker/search/expander.hpp"
-#include "checker/result/result.hpp"
-#include "checker/store/interner.hpp"
 #include "checker/analysis/traces/merge_tree.hpp"
 #include "checker/analysis/traces/notation.hpp"
+#include "checker/result/result.hpp"
+#include "checker/search/expander.hpp"
+#include "checker/store/interner.hpp"
 
 namespace heddle::traces {
 

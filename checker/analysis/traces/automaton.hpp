@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "checker/result/watch.hpp"
 #include "checker/analysis/traces/action_graph.hpp"
+#include "checker/result/watch.hpp"
 
 namespace heddle::traces {
 

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "checker/result/trace_result.hpp"
 #include "checker/analysis/traces/automaton.hpp"
+#include "checker/result/trace_result.hpp"
 
 namespace heddle::traces {
 

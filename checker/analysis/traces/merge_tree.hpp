@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "checker/search/finding.hpp"
 #include "checker/machine/engine.hpp"
+#include "checker/search/finding.hpp"
 
 namespace heddle::traces {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "checker/analysis/traces/alphabet.hpp"
 #include "checker/machine/collector.hpp"
 #include "checker/machine/step.hpp"
-#include "checker/analysis/traces/alphabet.hpp"
 
 namespace heddle::traces {
 

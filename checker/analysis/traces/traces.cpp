@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "checker/result/wording.hpp"
 #include "checker/analysis/traces/first_race.hpp"
 #include "checker/analysis/traces/listing.hpp"
 #include "checker/analysis/traces/product.hpp"
 #include "checker/analysis/traces/regions.hpp"
+#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::traces {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "checker/result/trace_result.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/trace_result.hpp"
 
 namespace heddle::traces {
 

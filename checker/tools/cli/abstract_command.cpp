@@ -1,7 +1,7 @@
-#include "checker/tools/cli/model.hpp"
-#include "checker/tools/cli/verify.hpp"
 #include "checker/analysis/serial/abstract_source.hpp"
 #include "checker/analysis/serial/abstraction.hpp"
+#include "checker/tools/cli/model.hpp"
+#include "checker/tools/cli/verify.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle::cli {

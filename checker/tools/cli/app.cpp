@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <new>
 
+#include "checker/report/printing.hpp"
 #include "checker/tools/cli/command.hpp"
 #include "checker/tools/cli/html_flag.hpp"
 #include "checker/tools/cli/job.hpp"
-#include "checker/report/printing.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 

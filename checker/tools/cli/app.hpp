@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "checker/tools/cli/command.hpp"
 #include "checker/report/report.hpp"
+#include "checker/tools/cli/command.hpp"
 
 namespace heddle::cli {
 

@@ -3,10 +3,10 @@
 #include <chrono>
 #include <thread>
 
-#include "checker/tools/cli/signals.hpp"
 #include "checker/report/result_report.hpp"
 #include "checker/result/watch.hpp"
 #include "checker/store/memory.hpp"
+#include "checker/tools/cli/signals.hpp"
 
 namespace heddle::cli {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "checker/tools/cli/budget.hpp"
 #include "checker/report/report.hpp"
 #include "checker/report/style.hpp"
+#include "checker/tools/cli/budget.hpp"
 #include "frontend/base/source.hpp"
 #include "frontend/heddle/compile/compile.hpp"
 

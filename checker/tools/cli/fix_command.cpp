@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <sstream>
 
+#include "checker/analysis/repair/earlier_repair.hpp"
+#include "checker/analysis/repair/synthesise.hpp"
+#include "checker/report/repair_report.hpp"
+#include "checker/result/wording.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/output_file.hpp"
 #include "checker/tools/cli/verify.hpp"
-#include "checker/report/repair_report.hpp"
-#include "checker/result/wording.hpp"
-#include "checker/analysis/repair/earlier_repair.hpp"
-#include "checker/analysis/repair/synthesise.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

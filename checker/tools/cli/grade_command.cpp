@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <set>
 
+#include "checker/report/grade_report.hpp"
 #include "checker/tools/cli/children.hpp"
 #include "checker/tools/cli/hand_ins.hpp"
 #include "checker/tools/cli/html_flag.hpp"
 #include "checker/tools/cli/marking.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/output_file.hpp"
-#include "checker/report/grade_report.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle {

@@ -1,8 +1,8 @@
+#include "checker/analysis/traces/granularity.hpp"
+#include "checker/report/granularity_report.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/outcomes.hpp"
 #include "checker/tools/cli/verify.hpp"
-#include "checker/report/granularity_report.hpp"
-#include "checker/analysis/traces/granularity.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "checker/tools/cli/model.hpp"
 #include "checker/report/dot.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/drawing.hpp"
+#include "checker/tools/cli/model.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle::cli {

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <set>
 
-#include "checker/tools/cli/output_file.hpp"
 #include "checker/report/grade_report.hpp"
+#include "checker/tools/cli/output_file.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "checker/tools/cli/job.hpp"
 #include "checker/history/files.hpp"
 #include "checker/report/history.hpp"
+#include "checker/tools/cli/job.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <fstream>
 
-#include "checker/tools/cli/output_file.hpp"
 #include "checker/report/html.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/scenery.hpp"
+#include "checker/tools/cli/output_file.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/ir/program.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
+#include "frontend/ir/program.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -74,7 +74,8 @@ void add_films(Report& report, const Source& source, const Call& call) {
     if (!execution.program) continue;
     if (exhibit.form.empty()) exhibit.form = form;
     if (!exhibit.form.empty()) mark_imposed_form(exhibit, *execution.program);
-    const std::optional stopped = until_stopped([&] { exhibit.film = film_of(execution, source, watch); });
+    const std::optional stopped =
+        until_stopped([&] { exhibit.film = film_of(execution, source, call.budget->watch); });
     if (stopped) {
       report.page.panels.push_back(
           {.title = exhibit.title,

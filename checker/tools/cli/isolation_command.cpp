@@ -1,8 +1,8 @@
-#include "checker/tools/cli/model.hpp"
-#include "checker/tools/cli/verify.hpp"
-#include "checker/report/isolation_report.hpp"
 #include "checker/analysis/serial/isolation.hpp"
 #include "checker/analysis/serial/variants.hpp"
+#include "checker/report/isolation_report.hpp"
+#include "checker/tools/cli/model.hpp"
+#include "checker/tools/cli/verify.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

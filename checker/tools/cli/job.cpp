@@ -10,9 +10,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "checker/tools/cli/pause.hpp"
-#include "checker/search/team.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/search/team.hpp"
+#include "checker/tools/cli/pause.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

@@ -6,10 +6,10 @@
 #include <string>
 #include <thread>
 
-#include "checker/tools/cli/command.hpp"
 #include "checker/report/result_report.hpp"
 #include "checker/result/watch.hpp"
 #include "checker/store/memory.hpp"
+#include "checker/tools/cli/command.hpp"
 #include "frontend/ir/program.hpp"
 
 namespace heddle::cli {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "checker/tools/cli/verify.hpp"
 #include "checker/analysis/liveness/lasso.hpp"
 #include "checker/analysis/safety/sweep.hpp"
+#include "checker/tools/cli/verify.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/report/violations_report.hpp"
 #include "checker/analysis/safety/check.hpp"
+#include "checker/report/violations_report.hpp"
 
 namespace heddle::cli {
 

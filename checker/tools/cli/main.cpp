@@ -5,10 +5,10 @@
 #include <string_view>
 #include <utility>
 
+#include "checker/report/printing.hpp"
 #include "checker/tools/cli/app.hpp"
 #include "checker/tools/cli/output_file.hpp"
 #include "checker/tools/cli/signals.hpp"
-#include "checker/report/printing.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace {

@@ -8,11 +8,11 @@
 #include <set>
 #include <sstream>
 
-#include "checker/tools/cli/app.hpp"
-#include "checker/tools/cli/model.hpp"
 #include "checker/lab/audit.hpp"
 #include "checker/report/style.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/tools/cli/app.hpp"
+#include "checker/tools/cli/model.hpp"
 #include "frontend/base/line_place.hpp"
 #include "frontend/base/text.hpp"
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "checker/tools/cli/expectation.hpp"
 #include "checker/lab/lab.hpp"
 #include "checker/result/grade.hpp"
+#include "checker/tools/cli/expectation.hpp"
 
 namespace heddle::cli {
 

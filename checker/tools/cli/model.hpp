@@ -5,10 +5,10 @@
 #include <memory>
 #include <string>
 
+#include "checker/analysis/safety/check.hpp"
+#include "checker/result/repair.hpp"
 #include "checker/tools/cli/command.hpp"
 #include "checker/tools/cli/job.hpp"
-#include "checker/result/repair.hpp"
-#include "checker/analysis/safety/check.hpp"
 #include "frontend/heddle/compile/compile.hpp"
 
 namespace heddle::cli {

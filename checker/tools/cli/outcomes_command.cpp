@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "checker/result/wording.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/outcomes.hpp"
 #include "checker/tools/cli/verify.hpp"
-#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 

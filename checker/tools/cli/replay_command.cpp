@@ -1,7 +1,7 @@
-#include "checker/tools/cli/model.hpp"
-#include "checker/tools/cli/saved_model.hpp"
 #include "checker/replay/follow.hpp"
 #include "checker/report/replay_report.hpp"
+#include "checker/tools/cli/model.hpp"
+#include "checker/tools/cli/saved_model.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "checker/tools/cli/model.hpp"
 #include "checker/report/saved.hpp"
+#include "checker/tools/cli/model.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checker/tools/cli/command.hpp"
 #include "checker/result/saved_result.hpp"
+#include "checker/tools/cli/command.hpp"
 
 namespace heddle::cli {
 

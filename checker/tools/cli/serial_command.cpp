@@ -1,6 +1,6 @@
+#include "checker/analysis/serial/serializability.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/verify.hpp"
-#include "checker/analysis/serial/serializability.hpp"
 
 namespace heddle::cli {
 namespace {

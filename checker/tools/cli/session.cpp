@@ -7,15 +7,15 @@
 #include <charconv>
 #include <filesystem>
 
-#include "checker/tools/cli/html_flag.hpp"
-#include "checker/tools/cli/output_file.hpp"
-#include "checker/tools/cli/saved_model.hpp"
-#include "checker/search/distinct.hpp"
 #include "checker/replay/follow.hpp"
 #include "checker/replay/peek.hpp"
 #include "checker/report/replay_report.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/search/distinct.hpp"
 #include "checker/story/scenery.hpp"
+#include "checker/tools/cli/html_flag.hpp"
+#include "checker/tools/cli/output_file.hpp"
+#include "checker/tools/cli/saved_model.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "checker/tools/cli/model.hpp"
 #include "checker/replay/walk.hpp"
+#include "checker/tools/cli/model.hpp"
 
 namespace heddle::cli {
 

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "checker/result/input_file.hpp"
+#include "checker/result/wording.hpp"
 #include "checker/tools/cli/output_file.hpp"
 #include "checker/tools/cli/prompt.hpp"
 #include "checker/tools/cli/saved_model.hpp"
 #include "checker/tools/cli/session.hpp"
-#include "checker/result/input_file.hpp"
-#include "checker/result/wording.hpp"
 #include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"

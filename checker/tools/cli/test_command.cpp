@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "checker/lab/lab.hpp"
+#include "checker/result/wording.hpp"
 #include "checker/tools/cli/app.hpp"
 #include "checker/tools/cli/expectation.hpp"
 #include "checker/tools/cli/model.hpp"
 #include "checker/tools/cli/model_files.hpp"
-#include "checker/lab/lab.hpp"
-#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 

@@ -3,9 +3,9 @@
 #include <charconv>
 #include <string_view>
 
-#include "checker/tools/cli/model.hpp"
-#include "checker/report/traces_report.hpp"
 #include "checker/analysis/traces/traces.hpp"
+#include "checker/report/traces_report.hpp"
+#include "checker/tools/cli/model.hpp"
 
 namespace heddle::cli {
 namespace {

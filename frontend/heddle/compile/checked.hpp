@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontend/ir/program.hpp"
 #include "frontend/heddle/syntax/tree.hpp"
+#include "frontend/ir/program.hpp"
 
 /// What checking learns about a model, and lowering needs.
 namespace heddle::compiler {
