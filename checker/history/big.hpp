@@ -1,10 +1,10 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <new>
 #include <vector>
+
+#include "checker/platform/memory.hpp"
 
 namespace heddle::history {
 
@@ -23,7 +23,7 @@ struct HugePages {
     if (bytes < page / 2) return static_cast<T*>(::operator new(bytes));
     const std::size_t whole = (bytes + page - 1) / page * page;
     void* const block = ::operator new(whole, std::align_val_t{page});
-    madvise(block, whole, MADV_HUGEPAGE);
+    prefer_huge_pages(block, whole);
     return static_cast<T*>(block);
   }
   static void deallocate(T* block, std::size_t count) {

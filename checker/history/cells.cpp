@@ -1,7 +1,5 @@
 #include "checker/history/cells.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -11,6 +9,7 @@
 #include "checker/history/set.hpp"
 #include "checker/history/sorting.hpp"
 #include "checker/history/stretch.hpp"
+#include "checker/platform/team.hpp"
 
 namespace heddle::history {
 namespace {
@@ -58,7 +57,7 @@ class Cells {
       const bool last = open.size() == 1 || scale > UINT32_MAX;
       Indices left = open;
       const std::optional<Stopped> stopped = until_stopped([&] {
-        tbb::parallel_for(std::size_t{0}, open.size(), [&](std::size_t i) {
+        in_parallel(open.size(), [&](std::size_t i) {
           Effort effort(watch_, last ? Effort::unlimited : scale * (cells_[open[i]].size() + 1000));
           if (attempt(open[i], effort)) left[i] = none;
         });

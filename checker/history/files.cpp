@@ -1,8 +1,6 @@
 #include "checker/history/files.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +13,7 @@
 #include "checker/history/hint.hpp"
 #include "checker/history/search.hpp"
 #include "checker/history/shrink.hpp"
+#include "checker/platform/team.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
 
@@ -115,12 +114,8 @@ std::vector<HistoryResult> check_files(std::span<const std::string> files, const
                                        Watch& watch) {
   if (std::ranges::count(files, "-") > 1) throw InputError("standard input (-) can be read only once");
   std::vector<HistoryResult> results(files.size());
-  const int cores = tbb::this_task_arena::max_concurrency();
-  tbb::task_arena(request.jobs > 0 ? std::min(request.jobs, cores) : cores).execute([&] {
-    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
-      // A worker that waits for one file's keys must not start on another file.
-      tbb::this_task_arena::isolate([&] { results[i] = check_file(files[i], request, watch); });
-    });
+  with_workers(request.jobs, [&] {
+    in_parallel(files.size(), [&](std::size_t i) { results[i] = check_file(files[i], request, watch); });
   });
   return results;
 }

@@ -12,7 +12,7 @@ namespace heddle::history {
 struct Request {
   ReadOptions reading;
   bool witness = false;
-  int jobs = 0;  ///< 0 for every core.
+  std::size_t jobs = 1;
 };
 
 /// Reads and decides the files in parallel; `-` is standard input. Bad input and limits end up in the

@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "checker/result/input_file.hpp"
+#include "checker/platform/input_file.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/decode.hpp"
 #include "frontend/base/diagnostic.hpp"

@@ -10,7 +10,7 @@
 #include "checker/result/result.hpp"
 #include "checker/search/graph_recorder.hpp"
 #include "checker/search/options.hpp"
-#include "checker/search/team.hpp"
+#include "checker/platform/team.hpp"
 #include "checker/store/state_store.hpp"
 
 namespace heddle {

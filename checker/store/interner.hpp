@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "checker/store/memory.hpp"
+#include "checker/platform/spill_file.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {
@@ -21,14 +20,7 @@ class RootLog {
   [[nodiscard]] std::size_t size() const { return spilled_ + newest_.size(); }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const;
-  };
-
-  void spill();
-
-  std::unique_ptr<std::FILE, Close> file_;
-  std::unique_ptr<MemoryCharge> charge_;  ///< If the file system keeps the file in memory.
+  std::unique_ptr<SpillFile> file_;
   std::size_t spilled_ = 0;
   std::vector<Root> newest_;
 };

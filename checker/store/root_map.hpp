@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/store/control_group.hpp"
+#include "checker/platform/control_group.hpp"
 #include "checker/store/root_log.hpp"
 #include "tests/support/run.hpp"
 

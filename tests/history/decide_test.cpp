@@ -6,7 +6,7 @@
 
 #include "checker/history/files.hpp"
 #include "checker/history/witness.hpp"
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 
 namespace heddle::history {
 namespace {

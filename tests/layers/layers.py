@@ -16,7 +16,8 @@ USES: dict[str, tuple[str, ...]] = {
     "frontend/passes": ("frontend/ir",),
     "por": ("frontend/ir", "Boost"),
     "checker/result": ("frontend/base", "Boost"),
-    "checker/store": ("frontend/base", "xxHash", "Boost"),
+    "checker/platform": ("checker/result", "TBB"),
+    "checker/store": ("checker/platform", "xxHash", "Boost"),
     "checker/machine": ("por", "checker/store", "checker/result"),
     "checker/search": ("checker/machine", "TBB"),
     "checker/story": ("checker/search", "checker/history"),
@@ -29,7 +30,7 @@ USES: dict[str, tuple[str, ...]] = {
     "checker/analysis/domain": ("checker/analysis/safety",),
     "checker/analysis/repair": ("checker/analysis/domain", "frontend/heddle/compile", "frontend/passes"),
     "checker/lab": ("frontend/heddle/compile", "checker/result"),
-    "checker/report": ("checker/result", "frontend/ir", "nlohmann-json"),
+    "checker/report": ("checker/platform", "frontend/ir", "nlohmann-json"),
     "checker/tools/cli": ("checker/analysis/traces", "checker/analysis/serial", "checker/analysis/liveness", "checker/replay",
                     "checker/analysis/repair", "checker/lab", "checker/report", "CLI11", "libedit"),
 }

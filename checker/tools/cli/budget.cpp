@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checker/tools/cli/pause.hpp"
+#include "checker/platform/pause.hpp"
 
 namespace heddle::cli {
 

@@ -5,8 +5,8 @@
 
 #include "checker/report/result_report.hpp"
 #include "checker/result/watch.hpp"
-#include "checker/store/memory.hpp"
-#include "checker/tools/cli/signals.hpp"
+#include "checker/platform/memory.hpp"
+#include "checker/platform/signals.hpp"
 
 namespace heddle::cli {
 

@@ -8,7 +8,7 @@
 #include "checker/report/repair_report.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/tools/cli/model.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "checker/tools/cli/verify.hpp"
 #include "frontend/base/diagnostic.hpp"
 

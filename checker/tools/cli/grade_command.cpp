@@ -5,12 +5,12 @@
 #include <set>
 
 #include "checker/report/grade_report.hpp"
-#include "checker/tools/cli/children.hpp"
+#include "checker/platform/children.hpp"
 #include "checker/tools/cli/hand_ins.hpp"
 #include "checker/tools/cli/html_flag.hpp"
 #include "checker/tools/cli/marking.hpp"
 #include "checker/tools/cli/model.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle {

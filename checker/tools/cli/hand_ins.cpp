@@ -9,7 +9,7 @@
 #include <set>
 
 #include "checker/report/grade_report.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

@@ -35,7 +35,7 @@ Report run(Call& call) {
       .witness = call.flag("--witness").has_value()};
   call.shows_progress = false;  // It counts the states of a model.
   Job job(call, Settings(call));
-  request.jobs = static_cast<int>(job.jobs);
+  request.jobs = job.jobs;
   const std::vector<HistoryResult> results = history::check_files(call.operands, request, job.watch);
   const Circumstances circumstances = job.finish({});
   const bool wants_json = call.flag("--json").has_value();

@@ -9,7 +9,7 @@
 #include "checker/report/html.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/scenery.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
 #include "frontend/ir/program.hpp"

@@ -11,8 +11,8 @@
 #include <cstdio>
 
 #include "checker/result/wording.hpp"
-#include "checker/search/team.hpp"
-#include "checker/tools/cli/pause.hpp"
+#include "checker/platform/team.hpp"
+#include "checker/platform/pause.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle::cli {

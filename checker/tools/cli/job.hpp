@@ -8,7 +8,7 @@
 
 #include "checker/report/result_report.hpp"
 #include "checker/result/watch.hpp"
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 #include "checker/tools/cli/command.hpp"
 #include "frontend/ir/program.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "checker/report/printing.hpp"
 #include "checker/tools/cli/app.hpp"
-#include "checker/tools/cli/output_file.hpp"
-#include "checker/tools/cli/signals.hpp"
+#include "checker/platform/output_file.hpp"
+#include "checker/platform/signals.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace {
@@ -27,14 +27,14 @@ void print(const heddle::Report& report, bool wants_json) {
   const int descriptor = is_complaint ? STDERR_FILENO : STDOUT_FILENO;
   std::string pending;
   const auto sink = [&](std::string_view piece) {
-    if ((pending += piece).size() >= batch) heddle::cli::write_result(descriptor, std::exchange(pending, {}));
+    if ((pending += piece).size() >= batch) heddle::write_result(descriptor, std::exchange(pending, {}));
   };
   if (wants_json) {
     heddle::print_json(report, sink);
   } else if (!report.is_told) {
     heddle::print_text(report, sink);
   }
-  heddle::cli::write_result(descriptor, pending);
+  heddle::write_result(descriptor, pending);
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ void print(const heddle::Report& report, bool wants_json) {
 // NOLINTNEXTLINE(bugprone-exception-escape): `answer_to` turns exceptions into reports
 int main(int argc, char** argv) {
   using heddle::Verdict;
-  heddle::cli::handle_signals();
+  heddle::handle_signals();
   const auto [report, wants_json] = heddle::cli::answer_to(
       {argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
   try {

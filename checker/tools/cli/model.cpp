@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "checker/lab/lab.hpp"
-#include "checker/result/input_file.hpp"
+#include "checker/platform/input_file.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/diagnostic.hpp"

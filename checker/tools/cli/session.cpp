@@ -14,7 +14,7 @@
 #include "checker/search/distinct.hpp"
 #include "checker/story/scenery.hpp"
 #include "checker/tools/cli/html_flag.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "checker/tools/cli/saved_model.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"

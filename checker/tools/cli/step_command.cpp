@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "checker/result/input_file.hpp"
+#include "checker/platform/input_file.hpp"
 #include "checker/result/wording.hpp"
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "checker/tools/cli/prompt.hpp"
 #include "checker/tools/cli/saved_model.hpp"
 #include "checker/tools/cli/session.hpp"

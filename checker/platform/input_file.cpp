@@ -1,4 +1,4 @@
-#include "checker/result/input_file.hpp"
+#include "checker/platform/input_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

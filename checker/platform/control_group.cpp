@@ -1,4 +1,4 @@
-#include "checker/store/control_group.hpp"
+#include "checker/platform/control_group.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <stop_token>
 
-namespace heddle::cli {
+namespace heddle {
 
 /// Sleeps for so long, but a minute at most, or until a stop is requested: then it gives false. It does not
 /// allocate, since that may throw while a limit on memory holds.
@@ -22,4 +22,4 @@ inline bool pause_for(double seconds, const std::stop_token& done) {
                          [&] { return done.stop_requested(); });
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -4,7 +4,7 @@
 
 #include "checker/result/watch.hpp"
 
-namespace heddle::cli {
+namespace heddle {
 
 /// From now on SIGINT and SIGTERM interrupt the command, which then reports what it has. Another one ends the
 /// process, unless it comes within a second: `timeout` sends two at once. A closed pipe or a full quota shows
@@ -29,4 +29,4 @@ class StopOnInterrupt {
   std::atomic<Watch*>* slot_;
 };
 
-}  // namespace heddle::cli
+}  // namespace heddle

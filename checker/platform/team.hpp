@@ -33,4 +33,9 @@ class Team {
   std::unique_ptr<Arena> arena_;
 };
 
+/// Runs `work`, whose calls of `in_parallel` share up to `jobs` workers however they nest.
+void with_workers(std::size_t jobs, const std::function<void()>& work);
+/// Runs the tasks 0 to `count` - 1. While the caller waits for them, it starts on no task of an outer call.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& task);
+
 }  // namespace heddle

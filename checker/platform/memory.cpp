@@ -1,4 +1,4 @@
-#include "checker/store/memory.hpp"
+#include "checker/platform/memory.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -10,10 +10,12 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <limits>
+#include <memory>
 #include <new>
 
-#include "checker/store/control_group.hpp"
+#include "checker/platform/control_group.hpp"
 
 namespace heddle {
 namespace {
@@ -51,23 +53,8 @@ void* charged(void* block) {
   return block;
 }
 
-void release(void* block) {
-  used.fetch_sub(malloc_usable_size(block), std::memory_order_relaxed);
-  std::free(block);
-}
-
 constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
-}
-
-[[maybe_unused]] void* allocate(std::size_t bytes) {
-  check_room(bytes);
-  return charged(std::malloc(std::max<std::size_t>(bytes, 1)));
-}
-
-void* allocate(std::size_t bytes, std::size_t alignment) {
-  check_room(bytes);
-  return charged(std::aligned_alloc(alignment, round_up(std::max<std::size_t>(bytes, 1), alignment)));
 }
 
 /// Maps a little more and trims it, since only an aligned range gets huge pages.
@@ -84,7 +71,7 @@ void* map_pages(std::size_t bytes) {
   std::align(huge_page, bytes, aligned, rest);
   if (aligned != mapped) munmap(mapped, bytes + padding - rest);
   munmap(static_cast<char*>(aligned) + bytes, rest - bytes);
-  madvise(aligned, bytes, MADV_HUGEPAGE);
+  prefer_huge_pages(aligned, bytes);
   return aligned;
 }
 
@@ -97,6 +84,21 @@ std::size_t address_space() {
 }
 
 }  // namespace
+
+void* allocate_counted(std::size_t bytes) {
+  check_room(bytes);
+  return charged(std::malloc(std::max<std::size_t>(bytes, 1)));
+}
+
+void* allocate_counted(std::size_t bytes, std::size_t alignment) {
+  check_room(bytes);
+  return charged(std::aligned_alloc(alignment, round_up(std::max<std::size_t>(bytes, 1), alignment)));
+}
+
+void free_counted(void* block) {
+  used.fetch_sub(malloc_usable_size(block), std::memory_order_relaxed);
+  std::free(block);
+}
 
 MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) { has_grace = false; }
 
@@ -126,9 +128,18 @@ std::size_t peak_resident_memory() {
   return static_cast<std::size_t>(usage.ru_maxrss) << 10U;
 }
 
+std::size_t resident_memory() {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+void prefer_huge_pages(void* block, std::size_t bytes) { madvise(block, bytes, MADV_HUGEPAGE); }
+
 Pages::Pages(std::size_t bytes) {
   if (bytes < least_mapped) {
-    block_ = {std::memset(allocate(bytes, cache_line), 0, bytes), Free{bytes}};
+    block_ = {std::memset(allocate_counted(bytes, cache_line), 0, bytes), Free{bytes}};
   } else {
     block_ = {map_pages(round_up(bytes, page)), Free{round_up(bytes, page)}};
   }
@@ -136,7 +147,7 @@ Pages::Pages(std::size_t bytes) {
 
 void Pages::Free::operator()(void* block) const {
   if (bytes < least_mapped) {
-    release(block);
+    free_counted(block);
   } else {
     munmap(block, bytes);
     used -= bytes;
@@ -144,18 +155,3 @@ void Pages::Free::operator()(void* block) const {
 }
 
 }  // namespace heddle
-
-// A sanitizer brings all forms of these operators, and they must stay a set.
-#ifndef HEDDLE_SANITIZED
-// The standard library's array and nothrow forms call these.
-void* operator new(std::size_t bytes) { return heddle::allocate(bytes); }
-void* operator new(std::size_t bytes, std::align_val_t alignment) {
-  return heddle::allocate(bytes, static_cast<std::size_t>(alignment));
-}
-void operator delete(void* block) noexcept { heddle::release(block); }
-void operator delete(void* block, std::size_t /*bytes*/) noexcept { heddle::release(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { heddle::release(block); }
-void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  heddle::release(block);
-}
-#endif

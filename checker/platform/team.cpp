@@ -1,4 +1,4 @@
-#include "checker/search/team.hpp"
+#include "checker/platform/team.hpp"
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "checker/store/control_group.hpp"
+#include "checker/platform/control_group.hpp"
 
 namespace heddle {
 
@@ -39,6 +39,14 @@ void Team::run(std::size_t count, bool worth_sharing, const Task& task) {
   };
   arena_->arena.execute(
       [&] { tbb::parallel_for(std::size_t{0}, count, run_one, tbb::simple_partitioner()); });
+}
+
+void with_workers(std::size_t jobs, const std::function<void()>& work) {
+  tbb::task_arena(std::min(static_cast<int>(jobs), tbb::this_task_arena::max_concurrency())).execute(work);
+}
+
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& task) {
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, task); });
 }
 
 }  // namespace heddle

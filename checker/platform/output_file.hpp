@@ -6,7 +6,7 @@
 
 #include "checker/result/watch.hpp"
 
-namespace heddle::cli {
+namespace heddle {
 
 /// False, with `errno` set, if it cannot.
 [[nodiscard]] bool write_all(int descriptor, std::string_view content);
@@ -29,4 +29,4 @@ void require_writable(const std::string& path);
 /// reader keeps it waiting.
 void write_whole(const std::string& path, std::string_view content, const Watch& watch);
 
-}  // namespace heddle::cli
+}  // namespace heddle

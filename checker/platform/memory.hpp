@@ -7,9 +7,16 @@
 
 namespace heddle {
 
-/// While it lives, an allocation that would take the process past `bytes` throws `std::bad_alloc`.
-/// This file replaces `operator new`, so every container counts, whoever owns it. The first refusal
-/// raises the limit a little, so that there is room to unwind and to report.
+/// `malloc` and `free` that count towards the limit. The first two throw `std::bad_alloc` past it.
+[[nodiscard]] void* allocate_counted(std::size_t bytes);
+[[nodiscard]] void* allocate_counted(std::size_t bytes, std::size_t alignment);
+void free_counted(void* block);
+
+/// Set by a program whose `operator new` calls those. Otherwise only `Pages` and `MemoryCharge` are counted.
+inline bool is_heap_counted = false;
+
+/// While it lives, a counted allocation that would take the process past `bytes` throws `std::bad_alloc`.
+/// The first refusal raises the limit a little, so that there is room to unwind and to report.
 class MemoryLimit {
  public:
   explicit MemoryLimit(std::size_t bytes);
@@ -45,7 +52,9 @@ class MemoryCharge {
 [[nodiscard]] std::size_t memory_in_use();
 /// How many threads a cap on the address space leaves room for. TBB aborts if it cannot start one.
 [[nodiscard]] std::size_t affordable_threads();
+[[nodiscard]] std::size_t resident_memory();
 [[nodiscard]] std::size_t peak_resident_memory();
+void prefer_huge_pages(void* block, std::size_t bytes);
 
 /// Zeroed memory for a hash table, aligned to a cache line. A large block comes straight from the kernel,
 /// on huge pages, and goes straight back.

@@ -1,4 +1,4 @@
-#include "checker/tools/cli/signals.hpp"
+#include "checker/platform/signals.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <csignal>
 #include <stdexcept>
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 /// A handler can take no lock, so the watches lie in fixed slots. Commands nest only a few deep.
@@ -52,4 +52,4 @@ StopOnInterrupt::StopOnInterrupt(Watch& watch) : slot_(free_watch_slot()) {
   if (was_interrupted()) watch.stop(Stop::Interrupt);
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -1,4 +1,4 @@
-#include "checker/tools/cli/output_file.hpp"
+#include "checker/platform/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -19,10 +19,10 @@
 #include <system_error>
 #include <thread>
 
-#include "checker/tools/cli/signals.hpp"
+#include "checker/platform/signals.hpp"
 #include "frontend/base/diagnostic.hpp"
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 [[noreturn]] void refuse_file(const std::string& path, int error) {
@@ -181,4 +181,4 @@ void write_whole(const std::string& path, std::string_view content, const Watch&
   refuse_file(path, error);
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

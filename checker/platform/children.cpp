@@ -1,4 +1,4 @@
-#include "checker/tools/cli/children.hpp"
+#include "checker/platform/children.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -13,11 +13,11 @@
 #include <list>
 #include <system_error>
 
-#include "checker/tools/cli/output_file.hpp"
-#include "checker/tools/cli/signals.hpp"
+#include "checker/platform/output_file.hpp"
+#include "checker/platform/signals.hpp"
 #include "frontend/base/diagnostic.hpp"
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 /// A process that runs one task, and is gone when this is.
@@ -108,4 +108,4 @@ std::vector<ChildResult> run_in_children(std::size_t count, std::size_t jobs, do
   return results;
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

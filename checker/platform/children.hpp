@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace heddle::cli {
+namespace heddle {
 
 struct ChildResult {
   enum class End : std::uint8_t { Returned, TimedOut, Died };
@@ -21,4 +21,4 @@ struct ChildResult {
 [[nodiscard]] std::vector<ChildResult> run_in_children(std::size_t count, std::size_t jobs, double seconds,
                                                        const std::function<std::string(std::size_t)>& task);
 
-}  // namespace heddle::cli
+}  // namespace heddle
