@@ -59,8 +59,7 @@ TEST_CASE("step: choices by value, and waits") {
   CHECK(has(type("run"), "the execution has failed"));
   CHECK(has(type("A"), "`undo` goes back"));
   type("goto 1");
-  type("A 3");
-  CHECK(has(type("run"), "deadlock"));
+  CHECK(has(type("A 3"), "deadlock"));
   CHECK(has(type("run"), "no other violation"));
 }
 

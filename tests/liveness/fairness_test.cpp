@@ -22,7 +22,7 @@ bool has(Places places, unsigned place) { return (places >> place & 1U) != 0; }
 
 class Map {
  public:
-  // Each place has a way out, so there is no deadlock.
+  // Each place has a way out, so some walker can always move.
   explicit Map(std::mt19937_64& random) {
     const auto below = [&](unsigned bound) { return static_cast<unsigned>(random() % bound); };
     for (unsigned from = 0; from < place_count; ++from)
@@ -52,6 +52,20 @@ class Map {
       }
     }
     return reached;
+  }
+
+  /// Whether the token can come to a place from which some walker never moves again.
+  [[nodiscard]] bool can_strand_walker() const {
+    const Places reachable = 1U | beyond(1, everywhere);
+    for (unsigned walker = 0; walker < walker_count; ++walker) {
+      Places starts = 0;
+      for (const Road& road : roads_) starts |= road.walker == walker ? 1U << road.from : 0;
+      for (unsigned place = 0; place < place_count; ++place) {
+        if (has(reachable, place) && ((1U << place | beyond(1U << place, everywhere)) & starts) == 0)
+          return true;
+      }
+    }
+    return false;
   }
 
   /// Whether a fair execution can stay within some places, and come to one of `often` again and again.
@@ -98,7 +112,9 @@ TEST_CASE("each fairness counts just the executions that its definition does") {
   int told_apart = 0;
   for (std::uint64_t seed = 0; seed < seeds(120); ++seed) {
     std::mt19937_64 random(seed);
-    const Map map(random);
+    Map map(random);
+    for (; map.can_strand_walker(); map = Map(random))
+      CHECK(answer(run_on(map.model(seed % 3 == 0), {"check", "--jobs", "1"})) == "deadlock");
     const auto p = static_cast<Places>(random() % everywhere);
     const auto q = static_cast<Places>(1U << random() % place_count);
     const Places reachable = 1U | map.beyond(1, everywhere);

@@ -76,7 +76,8 @@ TEST_CASE("reductions change no verdict on ltl properties") {
     std::map<std::string, int> answers;
     for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
       const std::string model = random_model(seed, {.transactions = transactions, .ltl = true});
-      ++answers[compare_reductions(model, seed, transactions && seed % 2 == 0 ? "serial" : "check")];
+      ++answers[compare_reductions(
+          model, seed, seed % 2 == 0 && model.find("transaction") != std::string::npos ? "serial" : "check")];
     }
     CHECK(answers["vvv"] > 0);
     CHECK(answers["lll"] > 0);

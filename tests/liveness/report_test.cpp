@@ -63,11 +63,11 @@ TEST_CASE("--ltl picks one property") {
   CHECK(answer(check_blinker(both, {"--ltl", "blink"})) == "error");
 }
 
-TEST_CASE("a limit that only the search for liveness passes gives no verdict") {
-  const std::string model =
-      "volatile int n;\nthread T[6] { while (true) { await(n == 0); atomic { n = 1; } n = 0; } }\n";
+TEST_CASE("a limit that the search passes only for the sake of liveness gives no verdict") {
+  const std::string model = "int n[6];\nthread T[i : 6] { n[i] = 1; n[i] = 2; }\n";
   REQUIRE(answer(run_on(model, {"check", "--max-states", "300"})) == "verified");
-  const Report report = run_on(model + "ltl always eventually n == 0;", {"check", "--max-states", "300"});
+  const Report report = run_on(model + "ltl eventually n[0] + n[1] + n[2] + n[3] + n[4] + n[5] == 12;",
+                               {"check", "--max-states", "300"});
   CHECK(answer(report) == "incomplete");
   CHECK_FALSE(says(report, "holds"));
 }

@@ -1,10 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "checker/analysis/liveness/check.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"
+#include "tests/support/searches.hpp"
 
 namespace heddle::test {
 namespace {
@@ -15,26 +13,12 @@ TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no
   for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
     const std::string model = random_model(seed);
     INFO("seed ", seed, "\n", model);
-    const Source source("random.hed", model);
-    ir::Program program = compile(source, {});
-    passes::prepare(program);
-    std::vector<Index> scalars;
-    for (Index index = 0; index < program.variables.size(); ++index) {
-      const ir::Variable& variable = program.variables[index];
-      if (variable.is_global() && variable.type.kind == ir::TypeKind::Int) scalars.push_back(index);
-    }
-    const auto check_with = [&](Thresholds thresholds) {
-      Watch watch;
-      return check_all({source, program, watch, por::Reductions::all(), {.thresholds = thresholds}}, scalars);
-    };
-    const Result plain = check_with({.states_before_guessing = SIZE_MAX});
-    const Result guessed =
-        check_with({.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6});
-    REQUIRE(guessed.verdict() == plain.verdict());
-    if (plain.outcomes) {
-      REQUIRE(guessed.outcomes->size() == plain.outcomes->size());
-      REQUIRE(guessed.outcomes->without(*plain.outcomes).empty());
-    }
+    const Searches searches(model);
+    const Result plain = searches.check(por::Reductions::all(), {.thresholds = plain_thresholds});
+    const Result guessed = searches.check(
+        por::Reductions::all(),
+        {.thresholds = {.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6}});
+    REQUIRE(agree(guessed, plain));
     differently_reduced += guessed.effort.states != plain.effort.states ? 1 : 0;
   }
   CHECK(differently_reduced >= count / 1000);

@@ -1,0 +1,105 @@
+#include <doctest/doctest.h>
+
+#include <map>
+#include <regex>
+
+#include "checker/story/scenery.hpp"
+#include "tests/counterexamples/support.hpp"
+#include "tests/support/random_model.hpp"
+#include "tests/support/searches.hpp"
+
+namespace heddle::test {
+namespace {
+
+Report check_case(const std::string& name, std::vector<std::string> flags = {}) {
+  flags.insert(flags.begin(), {"check", HEDDLE_SOURCE_DIR "/tests/cases/faults/" + name + ".hed"});
+  return run(flags);
+}
+
+std::optional<Film> film_of_violation(const std::string& model) {
+  const Result result = Searches(model).check(por::Reductions::all(), {});
+  if (!result.violation || !result.violation->story.execution.program) return std::nullopt;
+  Watch watch;
+  return film_of(result.violation->story.execution, Source("model.hed", model), watch);
+}
+
+TEST_CASE("the story of a stuck thread says who is stuck, on what, and who keeps running") {
+  const std::string locks = check_case("lock-cycle-beside-a-clock").text;
+  CHECK(has(locks, "waits for b, which Q holds"));
+  CHECK(has(locks, "meanwhile Clock keeps running"));
+  const std::string spin = check_case("spinning-or-working").text;
+  CHECK(has(spin, "spins while go is false"));
+  CHECK(has(spin, "meanwhile Busy keeps running"));
+}
+
+TEST_CASE("a blocked `atomic` is explained with what memory holds") {
+  const std::string text = check_case("stuck-inside-atomic").text;
+  CHECK(has(text, "s, which is at 1"));
+  CHECK(has(text, "x is 0"));
+}
+
+TEST_CASE("a limit that comes after a violation is found leaves its verdict and its place") {
+  const Source source("model.hed",
+                      "volatile int x;\nthread T { while (x < 30000) x = x + 1;\nassert(false); }");
+  ir::Program program = compile(source, {});
+  passes::prepare(program);
+  Watch watch;
+  const Inquiry inquiry{source, program, watch};
+  System system(program, {inquiry.reductions}, watch);
+  Exploration found = search(system, {});
+  watch.stop(Stop::Interrupt);
+  // The second of grace is used up.
+  static_cast<void>(until_stopped([&] {
+    for (const Reprieve reprieve(watch);;) watch.poll();
+  }));
+  const Result result = safety_result(inquiry, system, found, std::nullopt);
+  CHECK(result.verdict() == Verdict::Violated);
+  const Violation violation = result.violation.value_or(Violation{});
+  CHECK(violation.place.line == 3);
+  CHECK(has(violation.message, "stopped before the whole story"));
+}
+
+TEST_CASE("in a film, the last write of each step is what the state shows") {
+  const std::regex write(R"((\w+): \S+ -> (\S+))");
+  std::size_t writes = 0;
+  const auto check_film = [&](const std::string& model) {
+    INFO(model);
+    std::map<std::string, std::string> shown;
+    for (const Film::Frame& frame : film_of_violation(model).value_or(Film{}).frames) {
+      for (const SceneView::Variable& global : frame.changed.globals) shown[global.name] = global.text();
+      std::map<std::string, std::string> written;
+      for (const StoryLine& line : frame.lines) {
+        for (const std::string& effect : line.effects) {
+          if (std::smatch match; std::regex_match(effect, match, write)) written[match[1]] = match[2];
+          // A long line leaves some effects out.
+          if (effect.ends_with("more)")) written.clear();
+        }
+      }
+      for (const auto& [name, value] : written) {
+        if (shown.contains(name)) CHECK(shown[name] == value);
+        writes += shown.count(name);
+      }
+    }
+  };
+  check_film("int x;\nthread T { atomic { x = 1; assert(x == 0); } }");
+  CHECK(writes == 1);
+  for (std::uint64_t seed = 0; seed < seeds(150); ++seed)
+    check_film(random_model(seed, {.transactions = seed % 2 == 0}));
+  CHECK(writes > 1);
+}
+
+TEST_CASE("a thread whose next shared action blocks is shown as waiting") {
+  const Film film =
+      film_of_violation(
+          "mutex m;\nthread A { lock(m);\nassert(false); }\nthread B { int i = 1;\ni += 1;\nlock(m); }")
+          .value_or(Film{});
+  std::string wait;
+  for (const Film::Frame& frame : film.frames) {
+    for (const SceneView::Thread& thread : frame.changed.threads)
+      wait = thread.name == "B" ? thread.wait : wait;
+  }
+  CHECK(wait == "waits for m, which A holds");
+}
+
+}  // namespace
+}  // namespace heddle::test
