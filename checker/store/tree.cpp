@@ -21,7 +21,8 @@ Packer::Packer(Tree& tree)
       layout_(tree.layout_),
       values_(layout_.fields.size()),
       nodes_(layout_.nodes.size()),
-      flips_(nodes_.size()) {
+      flips_(nodes_.size()),
+ is_dirty_(nodes_.size()) {
   for (std::uint32_t field = 0; field < layout_.tail_field(); ++field)
     values_[field] = layout_.fields[field].bias;
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
@@ -38,6 +39,9 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
   const auto set = [&](std::uint32_t field, Word value) {
     if (field >= first_child && values_[field] != value) {
       unpack_node(field - first_child, tree_.table(field - first_child)[value]);
+    }
+    if (unpacked_changes_ != nullptr && field < first_child && values_[field] != value) [[unlikely]] {
+      unpacked_changes_->push_back({field, value});
     }
     values_[field] = value;
     if (field < in_step_) state_[field] = value;
@@ -75,6 +79,7 @@ Root Packer::bits_of(Address cell) const {
 }
 
 Root Packer::pack(Words state) {
+  constexpr Address block = 64;
   const auto present = static_cast<Address>(std::min<std::size_t>(state.size(), layout_.cell_count));
   difference_.resize(layout_.cell_count + 1);
   std::size_t count = 0;
@@ -82,14 +87,22 @@ Root Packer::pack(Words state) {
     difference_[count] = {field, value};
     count += static_cast<std::size_t>(values_[field] != value);
   };
-  for (Address address = 0; address < present; ++address) compare(address, state[address]);
-  for (Address address = present; address < layout_.cell_count; ++address) compare(address, 0);
+  for (Address first = 0; first < present; first += block) {
+    // Most of a large state is as in the base.
+    if (first + block <= present && std::ranges::equal(state.subspan(first, block), Words(values_).subspan(first, block)))
+      continue;
+    for (Address address = first; address < std::min(present, first + block); ++address) compare(address, state[address]);
+  }
+  // Past its length, the base is 0 too. The first base has no length.
+  const Address end = state_.empty() ? layout_.cell_count : in_step_;
+  for (Address address = present; address < end; ++address) compare(address, 0);
   compare(layout_.tail_field(), present < state.size() ? tree_.escaped_.intern(state.subspan(present)) : 0);
   return pack_fields(std::span(difference_).first(count));
 }
 
 Root Packer::pack(std::span<const Change> changes) {
-  if (values_[layout_.tail_field()] == 0) [[likely]] {
+  const auto has_field = [&](Change change) { return change.address < layout_.cell_count; };
+  if (values_[layout_.tail_field()] == 0 || std::ranges::all_of(changes, has_field)) [[likely]] {
     return pack_fields(changes);
   }
   State changed = state_;
@@ -131,22 +144,25 @@ Root Packer::pack_fields(std::span<const Change> fields) {
 
 Root Packer::pack_with_escapes(std::span<const Change> fields) {
   undo_.clear();
-  pending_.assign(1, layout_.root());
-  const auto set = [&](std::uint32_t field, Word value) {
-    undo_.push_back({field, std::exchange(values_[field], value)});
-    const std::uint32_t node = layout_.fields[field].node;
-    const auto at = std::ranges::lower_bound(pending_, node, std::greater());
-    if (at == pending_.end() || *at != node) pending_.insert(at, node);
-  };
-  for (const Change change : fields) set(change.address, change.value);
-  while (pending_.size() > 1) {
-    const std::uint32_t node = pending_.back();
-    pending_.pop_back();
-    set(layout_.field_of_node(node), intern(node, pack_node(node)));
+  for (const Change change : fields) {
+    undo_.push_back({change.address, std::exchange(values_[change.address], change.value)});
+    for (std::uint32_t node = layout_.fields[change.address].node; node != layout_.root() && is_dirty_[node] == 0;
+         node = layout_.fields[layout_.field_of_node(node)].node)
+      is_dirty_[node] = 1;
   }
-  const Root root = pack_node(layout_.root());
+  const Root root = pack_dirty_nodes(layout_.root());
   for (const Change old : undo_) values_[old.address] = old.value;
   return root;
+}
+
+std::uint64_t Packer::pack_dirty_nodes(std::uint32_t node) {
+  const std::uint32_t first_child = layout_.field_of_node(0);
+  for (const std::uint32_t field : layout_.nodes[node]) {
+    if (field < first_child || std::exchange(is_dirty_[field - first_child], 0) == 0) continue;
+    const Word id = intern(field - first_child, pack_dirty_nodes(field - first_child));
+    undo_.push_back({field, std::exchange(values_[field], id)});
+  }
+  return pack_node(node);
 }
 
 std::uint64_t Packer::pack_node(std::uint32_t node) {
@@ -162,6 +178,16 @@ std::uint64_t Packer::pack_node(std::uint32_t node) {
   plain_.clear();
   for (const std::uint32_t field : layout_.nodes[node]) plain_.push_back(values_[field]);
   return escape_bit | tree_.escaped_.intern(plain_);
+}
+
+Root Repacker::operator()(Root old) {
+  changes_.clear();
+  reader_.unpacked_changes_ = &changes_;
+  const State& state = reader_.unpack(old);
+  const bool fits = state.size() <= std::min(reader_.layout_.cell_count, writer_.layout_.cell_count);
+  const Root root = std::exchange(has_fitted_, fits) && fits ? writer_.pack_fields(changes_) : writer_.pack(state);
+  writer_.unpack(root);
+  return root;
 }
 
 }  // namespace heddle

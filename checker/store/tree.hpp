@@ -56,6 +56,8 @@ class Packer {
   [[nodiscard]] std::size_t escapes() const { return escapes_; }
 
  private:
+  friend class Repacker;
+
   static constexpr unsigned recent_bits = 12;
 
   struct Recent {
@@ -74,6 +76,7 @@ class Packer {
   void unpack_node(std::uint32_t node, std::uint64_t packed);
   Root pack_fields(std::span<const Change> fields);
   Root pack_with_escapes(std::span<const Change> fields);
+  std::uint64_t pack_dirty_nodes(std::uint32_t node);
   std::uint64_t pack_node(std::uint32_t node);
 
   Tree& tree_;
@@ -83,31 +86,29 @@ class Packer {
   std::vector<Word> values_;          ///< Of the base, by field.
   std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
   std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.
+  std::vector<std::uint8_t> is_dirty_;  ///< By node: whether a state differs below it. 0 between calls.
   std::size_t escaped_nodes_ = 0;     ///< In the base.
   std::size_t escapes_ = 0;
 
   std::vector<Recent> recent_{std::size_t{1} << recent_bits};  ///< Spares most visits to the shared tables.
   std::vector<Change> difference_;
   std::vector<Change> undo_;
-  std::vector<std::uint32_t> pending_;
+  std::vector<Change>* unpacked_changes_ = nullptr;  ///< If there is one, `unpack` lists there what it changes.
   std::vector<Word> plain_;
 };
 
-/// Gives the root that a state has in another tree.
+/// Gives the root that a state has in another tree, at the cost of what it differs in from the last.
 class Repacker {
  public:
   Repacker(Tree& from, Tree& to) : reader_(from), writer_(to) {}
 
-  [[nodiscard]] Root operator()(Root old) {
-    const Root root = writer_.pack(reader_.unpack(old));
-    // The next state is likely to have more in common with this one than with the last base.
-    writer_.unpack(root);
-    return root;
-  }
+  [[nodiscard]] Root operator()(Root old);
 
  private:
   Packer reader_;
   Packer writer_;
+  std::vector<Change> changes_;
+  bool has_fitted_ = false;  ///< Each cell of the last state had a field in both layouts.
 };
 
 }  // namespace heddle
