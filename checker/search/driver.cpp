@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checker/search/stuck_walk.hpp"
+#include "checker/search/sampling.hpp"
 
 namespace heddle {
 
@@ -18,6 +19,7 @@ class alignas(64) Driver::Worker {
       : expander(driver.system_, driver.plan_.guess),
         stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
         plan_(driver.plan_),
+is_in_doubt_(driver.may_have_stuck_thread_),
         first_object_(driver.system_.first_object),
         skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.tracks_dependencies() &&
                      !plan_.follows_each_thread) {
@@ -36,6 +38,7 @@ class alignas(64) Driver::Worker {
     const std::optional finding =
         recorder_ ? expand_into_graph(root, batch, labels) : expand_into(root, batch);
     if (finding) visitor.on_violation(expander.engine, state->unpacked(), position, *finding);
+    if (!finding && !is_in_doubt_ && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
   }
 
   /// The first transition from a state to another, if the search would take one.
@@ -108,7 +111,6 @@ class alignas(64) Driver::Worker {
         });
     transitions += count;
     if (!finding) finding = expander.find_deadlock(*state);
-    if (!finding && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
     return finding;
   }
 
@@ -135,6 +137,7 @@ class alignas(64) Driver::Worker {
   }
 
   const Plan& plan_;
+const bool& is_in_doubt_;
   Address first_object_;
   bool skips_twins_;
   RecentRoots recent_;
@@ -166,7 +169,8 @@ void Driver::run(Visitor& visitor) {
       // Slices grow with the search, so that many workers have enough to share.
       expanded_ = std::min(level_end, first + std::max(options_.thresholds.slice_size, stored() / 512));
       expand_slice(first, expanded_, visitor);
-      if (visitor.wants_successors()) store_slice(first);
+      review_stuck_tests();
+if (visitor.wants_successors()) store_slice(first);
       if (!visitor.after_slice(expanded_ == level_end)) return;
     }
   }
@@ -225,11 +229,27 @@ void Driver::store_slice(Position first) {
   system_.watch.count(stored());
   if (stored() > options_.max_states) throw Stopped(Stop::States);
 
+  if (expanded_ < stored() && wants_new_layout()) repack();
+}
+
+bool Driver::wants_new_layout() {
+  const Thresholds& thresholds = options_.thresholds;
+  if (!has_sampled_ && stored() >= thresholds.states_before_sampling && store_.has_subtrees()) {
+    has_sampled_ = true;
+    if (const std::optional samples = sample_runs(system_, thresholds.steps_of_guess)) {
+      store_.foresee(layout_hints_from(system_, *samples), samples->states);
+      return true;
+    }
+  }
   std::size_t escapes = 0;
   for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->state->escapes() : 0;
-  if (escapes <= stored() / 4 + options_.thresholds.escapes_before_repacking || expanded_ == stored()) return;
+  return escapes > stored() / 4 + thresholds.escapes_before_repacking;
+}
+
+void Driver::repack() {
+  const bool is_large = stored() > options_.thresholds.slice_size;
   store_.repack([&](std::size_t count, const auto& task) {
-    share_out(count, child > options_.thresholds.slice_size, [&](std::size_t index) {
+    share_out(count, is_large, [&](std::size_t index) {
       system_.watch.poll();
       task(index);
     });
@@ -239,14 +259,14 @@ void Driver::store_slice(Position first) {
   }
 }
 
-bool Driver::may_have_stuck_thread() const {
+void Driver::review_stuck_tests() {
   constexpr std::size_t free_steps = 200'000;
   std::size_t steps = 0;
   for (const std::unique_ptr<Worker>& each : workers_) {
-    if (each && each->stuck_walk.has_failed()) return true;
+    may_have_stuck_thread_ |= each && each->stuck_walk.has_failed();
     steps += each ? each->stuck_walk.steps() : 0;
   }
-  return steps > free_steps + 2 * expanded_;
+  may_have_stuck_thread_ |= steps > free_steps + 2 * expanded_;
 }
 
 void Driver::for_each_footprint(const std::function<void(std::span<const por::Footprint>)>& visit) const {

@@ -79,8 +79,8 @@ class Driver {
   /// With those of the slice that is under way.
   [[nodiscard]] std::size_t expanded() const { return expanded_; }
   /// Whether the quick test for stuck threads has failed in some state, or has cost too much. Only a search
-  /// with a graph can then tell; such a search makes no quick tests.
-  [[nodiscard]] bool may_have_stuck_thread() const;
+  /// with a graph can then tell.
+  [[nodiscard]] bool may_have_stuck_thread() const { return may_have_stuck_thread_; }
   /// Calls `visit` with what each worker's steps have touched, by role.
   void for_each_footprint(const std::function<void(std::span<const por::Footprint>)>& visit) const;
 
@@ -104,6 +104,9 @@ class Driver {
   Worker& worker(std::size_t index);
   void expand_slice(Position first, Position end, Visitor& visitor);
   void store_slice(Position first);
+  [[nodiscard]] bool wants_new_layout();
+  void repack();
+void review_stuck_tests();
   void share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task);
 
   System& system_;
@@ -113,6 +116,8 @@ class Driver {
   StateStore store_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::size_t expanded_ = 0;
+  bool has_sampled_ = false;
+bool may_have_stuck_thread_ = false;
 
   std::vector<Root> slice_;
   std::size_t task_size_ = 0;

@@ -11,24 +11,23 @@ void Graph::append(Words labels, std::span<const Node> targets) {
   for (VectorSet* set : {&valuations, &rosters, &renamings}) set->reclaim();
   while (roster_list_.size() <= rosters.size()) {
     const Words words = rosters[static_cast<Word>(roster_list_.size())];
-    roster_list_.push_back({words.data(), (words.size() - 2 - words[1]) / Edge::words});
-    seats_ = std::max<std::size_t>(seats_, words[1]);
+    roster_list_.push_back({words.data(), static_cast<Word>((words.size() - roster_prefix - words[2]) / Edge::words), words[1]});
+ seats_ = std::max<std::size_t>(seats_, words[2]);
   }
-  for (; !labels.empty(); labels = labels.subspan(2), ++size_) {
+  for (; !labels.empty(); labels = labels.subspan(1), ++size_) {
     if (size_ % block_size == 0) {
       // The full block is copied to fit, and its room serves the next.
       std::vector<Word> room;
       if (!blocks_.empty()) room = std::exchange(blocks_.back(), std::vector(blocks_.back()));
-      room.resize(block_size);
+      room.resize(std::size_t{2} * block_size);
       blocks_.push_back(std::move(room));
     }
-    const Roster& roster = roster_list_[labels[1]];
+    const Roster& roster = roster_list_[labels[0]];
     if ((roster.words[0] & has_faulty_atom) != 0 && !first_faulty_) first_faulty_ = static_cast<Node>(size_);
     std::vector<Word>& block = blocks_.back();
-    block[size_ % block_size] = static_cast<Word>(block.size());
-    block.push_back(labels[0]);
-    block.push_back(labels[1]);
-    for (const Node target : targets.first(roster.degree)) block.push_back(target);
+    block[size_ % block_size * 2] = labels[0];
+ block[size_ % block_size * 2 + 1] = static_cast<Word>(block.size());
+for (const Node target : targets.first(roster.degree)) block.push_back(target);
     targets = targets.subspan(roster.degree);
   }
   assert(targets.empty());

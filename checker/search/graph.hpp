@@ -25,13 +25,12 @@ struct Leg {
 };
 
 /// The states that a search has expanded, numbered breadth first from 0, and their edges. The states
-/// themselves are not here. What is left of each is one record, whose first two words name vectors that many
-/// states share:
+/// themselves are not here. What is left of each is the targets of its edges, and the id of a *roster*, a vector
+/// that many states share:
 ///
-///     record     | valuation | roster | the target of each edge ... |
+///     roster     | node flags | valuation | S | the flags of S seats | for each edge: seat and path flags, path, renaming |
 ///     valuation  | a bit for each atom ... |
-///     roster     | node flags | S | the flags of S seats | for each edge: seat and path flags, path,
-///     renaming | renaming   | for each seat, where its thread goes, or `no_seat` |
+///     renaming   | for each seat, where its thread goes, or `no_seat` |
 ///
 /// A target past `size()` has been found but not expanded.
 class Graph {
@@ -41,7 +40,9 @@ class Graph {
   /// Of an edge that leaves each thread in its seat.
   static constexpr Word no_renaming = 0;
 
-  // The flags of a node.
+  static constexpr std::size_t roster_prefix = 3;
+
+// The flags of a node.
   static constexpr Word is_initialising = 1U << 0U;
   static constexpr Word is_final = 1U << 1U;
   static constexpr Word is_cut = 1U << 2U;
@@ -78,11 +79,13 @@ class Graph {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] View operator[](Node node) const {
-    const Word* const words = record(node);
-    const Roster& roster = roster_list_[words[1]];
-    return {words[0], roster.words[0], {roster.words + 2, roster.words[1]}, {words + 2, roster.degree}};
+    const Word* const block = blocks_[node / block_size].data();
+    const Word* const record = block + node % block_size * 2;
+    const Roster& roster = roster_list_[record[0]];
+    return {roster.valuation, roster.words[0], {roster.words + roster_prefix, roster.words[2]}, {block + record[1], roster.degree}};
   }
-  [[nodiscard]] Word valuation(Node node) const { return record(node)[0]; }
+  [[nodiscard]] Word valuation(Node node) const { return roster_list_[*record(node)].valuation; }
+  void prefetch(Node node) const { __builtin_prefetch(record(node)); }
   [[nodiscard]] bool is_true(Word valuation, std::size_t atom) const {
     return (valuations[valuation][atom / 32] >> (atom % 32) & 1U) != 0;
   }
@@ -99,7 +102,7 @@ class Graph {
   /// A shortest way from node 0.
   [[nodiscard]] std::vector<Leg> way_to(Node node) const;
 
-  /// Adds the next nodes: a valuation and a roster for each, and all their targets in order.
+  /// Adds the next nodes: a roster for each, and all their targets in order.
   /// No worker may be using the three sets.
   void append(Words labels, std::span<const Node> targets);
 
@@ -110,16 +113,16 @@ class Graph {
  private:
   struct Roster {
     const Word* words = nullptr;
-    std::size_t degree = 0;
+    Word degree = 0;
+ Word valuation = no_valuation;
   };
   static constexpr Node block_size = 1024;
 
   [[nodiscard]] const Word* record(Node node) const {
-    const Word* const block = blocks_[node / block_size].data();
-    return block + block[node % block_size];
+    return blocks_[node / block_size].data() + node % block_size * 2;
   }
 
-  /// Each starts with the offsets of its nodes' records.
+  /// Each starts with two words for each of its nodes: its roster, and where in the block its targets begin.
   std::vector<std::vector<Word>> blocks_;
   std::vector<Roster> roster_list_{1};
   std::size_t size_ = 0;

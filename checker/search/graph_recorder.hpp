@@ -31,7 +31,7 @@ class GraphRecorder {
     add_words(seat_of(move.thread) | (taken.flags & (Path::real | Path::cut)) << 16U, path, renaming);
   }
   void add_repeating_edge() { add_words(no_seat, 0, Graph::no_renaming); }
-  /// Appends the node's two labels.
+  /// Appends the id of the node's roster.
   void end_node(bool violates, std::vector<Word>& labels);
 
  private:
@@ -49,7 +49,6 @@ class GraphRecorder {
   Expander& expander_;
   const System& system_;
   const bool may_rename_ = expander_.engine.sorts_threads() || system_.tables.roles().has_spawns();
-  Word valuation_ = Graph::no_valuation;
   std::vector<Word> roster_;
   std::vector<Address> spawned_;
   std::vector<Word> scratch_;

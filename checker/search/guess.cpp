@@ -1,13 +1,11 @@
 #include "checker/search/guess.hpp"
 
 #include <algorithm>
-#include <random>
+#include "checker/search/sampling.hpp"
 
 namespace heddle {
 namespace {
 
-constexpr std::size_t longest_run = 512;
-constexpr std::size_t steps_between_samples = 16;
 constexpr int most_restarts = 12;
 
 /// Whether another thread shares an object depends on the schedule, so only globals are guessed.
@@ -30,39 +28,13 @@ Guess::Guess(System& system, const Thresholds& thresholds)
 
 bool Guess::begins(std::size_t states) {
   if (states < thresholds_.states_before_guessing || !std::exchange(may_begin_, false)) return false;
-  try {
-    take_samples();
-  } catch (const Stopped& stopped) {
-    if (stopped.reason != Stop::Size) throw;
-    return false;
-  }
+  std::optional samples = sample_runs(system_, thresholds_.steps_of_guess);
+  if (!samples) return false;
+  samples_ = std::move(samples->states);
+  footprints_.assign(system_.tables.roles().all().size(), all_but_globals(system_));
+  widen(samples->footprints);
   reconsider();
   return !footprints_.empty();
-}
-
-void Guess::take_samples() {
-  Expander expander(system_);
-  std::mt19937_64 random;
-  std::vector<const Move*> enabled;
-  State state = expander.engine.initial_state();
-  for (std::size_t work = 0, length = 0; work < thresholds_.steps_of_guess; work += 1 + state.size() / 256) {
-    enabled.clear();
-    if (++length < longest_run && !expander.inspect(state) && !expander.find_fault()) {
-      for (const Move& move : expander.moves()) {
-        if (!move.step->paths.empty()) enabled.push_back(&move);
-      }
-    }
-    if (enabled.empty()) {
-      state = expander.engine.initial_state();
-      length = 0;
-      continue;
-    }
-    if (samples_.empty() || random() % steps_between_samples == 0) samples_.push_back(state);
-    const std::span<const Path> paths = enabled[random() % enabled.size()]->step->paths;
-    state = expander.engine.successor(state, paths[random() % paths.size()]);
-  }
-  footprints_.assign(system_.tables.roles().all().size(), all_but_globals(system_));
-  widen(expander.engine.stepper.machine().footprints());
 }
 
 bool Guess::widen(std::span<const por::Footprint> seen) {

@@ -27,7 +27,7 @@ class Guess {
   void reconsider();
 
  private:
-  void take_samples();
+  
   [[nodiscard]] std::size_t count_moves(std::span<const por::Footprint> guess);
 
   System& system_;

@@ -58,10 +58,10 @@ class Inspector {
     return entry->second;
   }
 
-  void check_properties(const StateKind& standing) {
+  void check_properties(const StateKind& kind) {
     for (Index index = 0; index < program_.properties.size(); ++index) {
       const ir::Property& property = program_.properties[index];
-      if (!standing.evaluates(property)) continue;
+      if (!kind.evaluates(property)) continue;
       const Finding finding{.source = Finding::Source::Property, .property = index};
       const Step& value = engine_.stepper.evaluate(state_, property.function);
       if (!violates(property, value.flags, value.result)) continue;

@@ -15,6 +15,8 @@ struct Thresholds {
   std::size_t steps_of_guess = 4096;  ///< Of the random runs that a guess rests on.
   std::size_t states_before_caching_roots = 2048;
   std::size_t escapes_before_repacking = 64;
+  /// From here on it pays to fit the layout to the states of some random runs too.
+  std::size_t states_before_sampling = 16384;
   /// A smaller graph is first built whole, so that a violation of safety comes before one of liveness.
   std::size_t states_before_early_check = 16384;
   std::size_t steps_of_stuck_test = 4096;

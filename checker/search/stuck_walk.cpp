@@ -6,8 +6,8 @@ namespace heddle {
 
 std::vector<Address> StuckWalk::suspects(const State& state) {
   suspects_.clear();
-  const StateKind standing = engine_.list_movers(state, moves_);
-  if (standing.is_initialising || !standing.may_deadlock()) return {};
+  const StateKind kind = engine_.list_movers(state, moves_);
+  if (kind.is_initialising || !kind.may_deadlock()) return {};
   for (const Move& move : moves_) {
     if (engine_.facts[move.id].is_awaited) suspects_.push_back({move.thread, move.thread});
   }

@@ -36,6 +36,11 @@ class Census {
   explicit Census(LayoutHints hints) : hints_(std::move(hints)), seen_(most_groups) {}
 
   void add(Words state);
+  /// Takes hints that group the same cells in another way.
+  void regroup(LayoutHints hints) {
+    hints_ = std::move(hints);
+    seen_.assign(most_groups, {});
+  }
 
   [[nodiscard]] const LayoutHints& hints() const { return hints_; }
   /// By address.
@@ -44,7 +49,7 @@ class Census {
   [[nodiscard]] std::optional<std::size_t> variety(unsigned group) const;
 
  private:
-  static constexpr std::size_t most_variety = 2048;
+  static constexpr std::size_t most_variety = 4096;
 
   LayoutHints hints_;
   std::vector<Range> ranges_;

@@ -15,6 +15,8 @@ namespace {
 
 constexpr unsigned id_bits = PackedSet::id_bits;
 constexpr unsigned word_bits = 32;
+/// A family with so many cells is bulk.
+constexpr std::size_t least_bulk = 256;
 /// The cells that only some states have form one group.
 constexpr unsigned optional_cells = ~0U;
 
@@ -25,6 +27,7 @@ struct Item {
   unsigned width = 0;
   bool may_widen = false;
   Census::Range range;
+  bool is_bulk = false;  ///< It is part of a large array or a large heap.
 };
 
 unsigned total_width(std::span<const Item> items) {
@@ -46,15 +49,19 @@ std::vector<Item> measure(const Census& census) {
   const std::vector<LayoutHints::Cell>& cells = census.hints().cells;
   const std::vector<Census::Range>& ranges = census.ranges();
   std::map<unsigned, Census::Range> families;
+  std::map<unsigned, std::size_t> sizes;
   for (const LayoutHints::Cell& cell : cells) {
-    Census::Range& range = families.try_emplace(cell.family, ranges[cell.address]).first->second;
+++sizes[cell.family];
+ Census::Range& range = families.try_emplace(cell.family, ranges[cell.address]).first->second;
     range = join(range, ranges[cell.address]);
   }
   std::vector<Item> items;
   items.reserve(ranges.size());
-  for (const LayoutHints::Cell& cell : cells)
+  for (const LayoutHints::Cell& cell : cells) {
     items.push_back(item_for(cell.address, cell.group,
                              cell.is_flag ? Census::Range{0, 1} : families[cell.family], !cell.is_flag));
+    items.back().is_bulk = sizes[cell.family] >= least_bulk;
+  }
 
   // States that have grown will grow further. Cells that few of them reach may yet hold anything that
   // the others hold.
@@ -64,6 +71,7 @@ std::vector<Item> measure(const Census& census) {
     const auto address = static_cast<Address>(cells.size() + i);
     items.push_back(item_for(address, optional_cells,
                              i < optional.size() - optional.size() / 4 ? optional[i] : any, true));
+ items.back().is_bulk = optional.size() >= least_bulk;
   }
   Item& length = *std::ranges::find(items, 0U, &Item::field);
   length = item_for(0, length.group, {length.range.low, static_cast<std::int32_t>(items.size())},
@@ -126,8 +134,10 @@ class Planner {
     // Below the root it pays to fill one leaf and keep the rest inline. The root's halves must balance:
     // each has to take far fewer values than there are states.
     const bool one_leaf = !is_root && width <= Layout::node_bits + id_bits - 8;
-    const std::size_t at =
-        one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2) : split_point(items);
+    // A step changes few cells of the bulk, and should not pay for its depth when it changes the others.
+    const auto bulk = std::ranges::find(items, true, &Item::is_bulk);
+    const std::size_t at = is_root && bulk != items.begin() && bulk != items.end() ? static_cast<std::size_t>(bulk - items.begin())
+        : one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2) : split_point(items);
     std::vector<Item> fields;
     for (const std::span<const Item> half : {items.first(at), items.subspan(at)}) {
       if (total_width(half) <= id_bits || half.size() == 1) {
@@ -146,11 +156,15 @@ class Planner {
     return count;
   }
 
-  /// Hands the spare bits round, so that values can grow for a while before a node escapes.
+  /// Hands the spare bits round, so that values can grow for a while before a node escapes. Wide fields are the
+/// likeliest to grow, and have the first rounds to themselves.
   static void widen(std::vector<Item>& items) {
-    unsigned spare = Layout::node_bits - std::min(total_width(items), Layout::node_bits);
-    for (unsigned round = 0; round < word_bits; ++round) {
-      for (Item& item : items) {
+    constexpr unsigned early_rounds = 2;
+constexpr unsigned wide = 7;
+ unsigned spare = Layout::node_bits - std::min(total_width(items), Layout::node_bits);
+    for (unsigned round = 0; round < early_rounds + word_bits; ++round) {
+ for (Item& item : items) {
+ if (round < early_rounds && item.width < wide) continue;
         if (spare == 0 || !item.may_widen || item.width == word_bits) continue;
         ++item.width;
         --spare;
@@ -160,8 +174,14 @@ class Planner {
 
   std::uint32_t add_node(std::vector<Item> items) {
     widen(items);
+    // Those without bits go last, so that a byte can number the others.
+    std::vector<Item> constants;
+    std::ranges::copy_if(items, std::back_inserter(constants), [](const Item& item) { return item.width == 0; });
+    std::erase_if(items, [](const Item& item) { return item.width == 0; });
+    items.insert(items.end(), constants.begin(), constants.end());
     const auto node = static_cast<std::uint32_t>(layout_.nodes.size());
     layout_.nodes.emplace_back();
+layout_.field_at_bit.emplace_back();
     layout_.fields.resize(layout_.field_of_node(node) + 1);
     unsigned shift = 0;
     for (const Item& item : items) {
@@ -173,7 +193,8 @@ class Planner {
       const Word below =
           item.range.low < 0 ? unused / 2 : std::min(unused / 2, static_cast<Word>(item.range.low));
       layout_.fields[item.field] = {static_cast<Word>(item.range.low) - below, mask, node, shift};
-      layout_.nodes.back().push_back(item.field);
+      std::fill_n(layout_.field_at_bit.back().begin() + shift, width, layout_.nodes.back().size());
+ layout_.nodes.back().push_back(item.field);
       shift += width;
     }
     return node;
@@ -190,6 +211,10 @@ Layout::Layout(const Census& census) {
   items.push_back({.field = tail_field(), .group = optional_cells});
   Planner planner(*this);
   if (total_width(items) > node_bits) items = planner.abbreviate(items, census);
+  std::vector<Item> bulk;
+  std::ranges::copy_if(items, std::back_inserter(bulk), &Item::is_bulk);
+  std::erase_if(items, std::mem_fn(&Item::is_bulk));
+  items.insert(items.end(), bulk.begin(), bulk.end());
   // Values go on growing, wide ones most, and a repack late in a search costs more than a few bits.
   if (total_width(items) > node_bits) {
     for (Item& item : items)

@@ -118,7 +118,7 @@ void StateStore::insert_and_number(std::span<Batch> batches, const Parallel& in_
 void StateStore::sample(const RootLog& log, Packer& reader, std::size_t first) {
   constexpr std::size_t runs = 256;
   constexpr std::size_t run_length = 64;
-  constexpr std::size_t most_words = std::size_t{1} << 22U;
+  constexpr std::size_t most_words = std::size_t{1} << 20U;
   // Of large states, a few are enough.
   const std::size_t affordable = std::max<std::size_t>(4, most_words / census_.ranges().size());
   const std::size_t length = std::clamp<std::size_t>(affordable / runs, 1, run_length);
@@ -129,6 +129,11 @@ void StateStore::sample(const RootLog& log, Packer& reader, std::size_t first) {
     log.read(end - roots.size(), roots);
     for (const Root root : roots) census_.add(reader.unpack(root));
   }
+}
+
+void StateStore::foresee(LayoutHints hints, std::span<const State> states) {
+  census_.regroup(std::move(hints));
+  for (const State& state : states) census_.add(state);
 }
 
 void StateStore::repack(const Parallel& in_parallel) {

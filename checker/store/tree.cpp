@@ -34,8 +34,8 @@ Packer::Packer(Tree& tree)
 
 void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
   escaped_nodes_ += (packed >> Layout::node_bits) - (nodes_[node] >> Layout::node_bits);
-  nodes_[node] = packed;
-  const std::uint32_t first_child = layout_.field_of_node(0);
+  const std::uint64_t old = std::exchange(nodes_[node], packed);
+ const std::uint32_t first_child = layout_.field_of_node(0);
   const auto set = [&](std::uint32_t field, Word value) {
     if (field >= first_child && values_[field] != value) {
       unpack_node(field - first_child, tree_.table(field - first_child)[value]);
@@ -52,10 +52,18 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
     for (std::size_t i = 0; i < fields.size(); ++i) set(fields[i], plain[i]);
     return;
   }
-  for (const std::uint32_t field : fields) {
-    const Layout::Field& place = layout_.fields[field];
+  const auto take = [&](std::uint32_t field) {
+    const Layout::Field place = layout_.fields[field];
     set(field, (static_cast<Word>(packed >> place.shift) & place.mask) + place.bias);
+    return std::uint64_t{place.mask} << place.shift;
+  };
+  if ((old & escape_bit) != 0) [[unlikely]] {
+    std::ranges::for_each(fields, take);
+    return;
   }
+  const std::array<std::uint8_t, 64>& field_at_bit = layout_.field_at_bit[node];
+  for (std::uint64_t differing = old ^ packed; differing != 0;)
+    differing &= ~take(fields[field_at_bit[static_cast<std::size_t>(std::countr_zero(differing))]]);
 }
 
 State& Packer::unpack(Root root) {

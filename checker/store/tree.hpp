@@ -16,6 +16,7 @@ class Tree {
  public:
   explicit Tree(Layout layout);
 
+  [[nodiscard]] bool has_subtrees() const { return layout_.root() != 0; }
   /// See `Interner::reclaim`.
   void reclaim();
 

@@ -29,6 +29,9 @@ class FairComponents {
   void scan(Vertex from, SuccessorCursor& cursor, Visit visit) {
     const std::span<const Node> targets = product_.graph[from.node].targets;
     const std::span<const Automaton::Transition> transitions = product_.transitions(from);
+    for (std::size_t edge = 0; edge < targets.size() && cursor.edge == 0; ++edge) {
+      if (targets[edge] < product_.graph.size()) product_.graph.prefetch(targets[edge]);
+    }
     for (; cursor.group < transitions.size(); ++cursor.group, cursor.edge = 0) {
       while (cursor.edge < targets.size()) {
         if (!visit(Vertex{targets[cursor.edge++], transitions[cursor.group].to})) return;
