@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "checker/search/stuck_walk.hpp"
 #include "checker/search/sampling.hpp"
+#include "checker/search/stuck_walk.hpp"
 
 namespace heddle {
 
@@ -19,7 +19,7 @@ class alignas(64) Driver::Worker {
       : expander(driver.system_, driver.plan_.guess),
         stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
         plan_(driver.plan_),
-is_in_doubt_(driver.may_have_stuck_thread_),
+        is_in_doubt_(driver.may_have_stuck_thread_),
         first_object_(driver.system_.first_object),
         skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.tracks_dependencies() &&
                      !plan_.follows_each_thread) {
@@ -137,7 +137,7 @@ is_in_doubt_(driver.may_have_stuck_thread_),
   }
 
   const Plan& plan_;
-const bool& is_in_doubt_;
+  const bool& is_in_doubt_;
   Address first_object_;
   bool skips_twins_;
   RecentRoots recent_;
@@ -170,7 +170,7 @@ void Driver::run(Visitor& visitor) {
       expanded_ = std::min(level_end, first + std::max(options_.thresholds.slice_size, stored() / 512));
       expand_slice(first, expanded_, visitor);
       review_stuck_tests();
-if (visitor.wants_successors()) store_slice(first);
+      if (visitor.wants_successors()) store_slice(first);
       if (!visitor.after_slice(expanded_ == level_end)) return;
     }
   }

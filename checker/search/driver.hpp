@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "checker/platform/team.hpp"
 #include "checker/result/result.hpp"
 #include "checker/search/graph_recorder.hpp"
 #include "checker/search/options.hpp"
-#include "checker/platform/team.hpp"
 #include "checker/store/state_store.hpp"
 
 namespace heddle {
@@ -106,7 +106,7 @@ class Driver {
   void store_slice(Position first);
   [[nodiscard]] bool wants_new_layout();
   void repack();
-void review_stuck_tests();
+  void review_stuck_tests();
   void share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task);
 
   System& system_;
@@ -117,7 +117,7 @@ void review_stuck_tests();
   std::vector<std::unique_ptr<Worker>> workers_;
   std::size_t expanded_ = 0;
   bool has_sampled_ = false;
-bool may_have_stuck_thread_ = false;
+  bool may_have_stuck_thread_ = false;
 
   std::vector<Root> slice_;
   std::size_t task_size_ = 0;

@@ -11,8 +11,9 @@ void Graph::append(Words labels, std::span<const Node> targets) {
   for (VectorSet* set : {&valuations, &rosters, &renamings}) set->reclaim();
   while (roster_list_.size() <= rosters.size()) {
     const Words words = rosters[static_cast<Word>(roster_list_.size())];
-    roster_list_.push_back({words.data(), static_cast<Word>((words.size() - roster_prefix - words[2]) / Edge::words), words[1]});
- seats_ = std::max<std::size_t>(seats_, words[2]);
+    roster_list_.push_back(
+        {words.data(), static_cast<Word>((words.size() - roster_prefix - words[2]) / Edge::words), words[1]});
+    seats_ = std::max<std::size_t>(seats_, words[2]);
   }
   for (; !labels.empty(); labels = labels.subspan(1), ++size_) {
     if (size_ % block_size == 0) {
@@ -26,8 +27,8 @@ void Graph::append(Words labels, std::span<const Node> targets) {
     if ((roster.words[0] & has_faulty_atom) != 0 && !first_faulty_) first_faulty_ = static_cast<Node>(size_);
     std::vector<Word>& block = blocks_.back();
     block[size_ % block_size * 2] = labels[0];
- block[size_ % block_size * 2 + 1] = static_cast<Word>(block.size());
-for (const Node target : targets.first(roster.degree)) block.push_back(target);
+    block[size_ % block_size * 2 + 1] = static_cast<Word>(block.size());
+    for (const Node target : targets.first(roster.degree)) block.push_back(target);
     targets = targets.subspan(roster.degree);
   }
   assert(targets.empty());

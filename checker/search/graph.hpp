@@ -25,12 +25,12 @@ struct Leg {
 };
 
 /// The states that a search has expanded, numbered breadth first from 0, and their edges. The states
-/// themselves are not here. What is left of each is the targets of its edges, and the id of a *roster*, a vector
-/// that many states share:
+/// themselves are not here. What is left of each is the targets of its edges, and the id of a *roster*, a
+/// vector that many states share:
 ///
-///     roster     | node flags | valuation | S | the flags of S seats | for each edge: seat and path flags, path, renaming |
-///     valuation  | a bit for each atom ... |
-///     renaming   | for each seat, where its thread goes, or `no_seat` |
+///     roster     | node flags | valuation | S | the flags of S seats | for each edge: seat and path flags,
+///     path, renaming | valuation  | a bit for each atom ... | renaming   | for each seat, where its thread
+///     goes, or `no_seat` |
 ///
 /// A target past `size()` has been found but not expanded.
 class Graph {
@@ -42,7 +42,7 @@ class Graph {
 
   static constexpr std::size_t roster_prefix = 3;
 
-// The flags of a node.
+  // The flags of a node.
   static constexpr Word is_initialising = 1U << 0U;
   static constexpr Word is_final = 1U << 1U;
   static constexpr Word is_cut = 1U << 2U;
@@ -82,7 +82,10 @@ class Graph {
     const Word* const block = blocks_[node / block_size].data();
     const Word* const record = block + node % block_size * 2;
     const Roster& roster = roster_list_[record[0]];
-    return {roster.valuation, roster.words[0], {roster.words + roster_prefix, roster.words[2]}, {block + record[1], roster.degree}};
+    return {roster.valuation,
+            roster.words[0],
+            {roster.words + roster_prefix, roster.words[2]},
+            {block + record[1], roster.degree}};
   }
   [[nodiscard]] Word valuation(Node node) const { return roster_list_[*record(node)].valuation; }
   void prefetch(Node node) const { __builtin_prefetch(record(node)); }
@@ -114,7 +117,7 @@ class Graph {
   struct Roster {
     const Word* words = nullptr;
     Word degree = 0;
- Word valuation = no_valuation;
+    Word valuation = no_valuation;
   };
   static constexpr Node block_size = 1024;
 

@@ -20,15 +20,16 @@ void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
   }
   const auto seats = static_cast<Word>(system_.first_object - system_.first_starter + spawned_.size());
   roster_.assign(Graph::roster_prefix + seats, 0);
-  roster_[0] = (kind.is_initialising ? Graph::is_initialising : 0) |
-               (kind.is_final ? Graph::is_final : 0) | (kind.is_cut ? Graph::is_cut : 0);
+  roster_[0] = (kind.is_initialising ? Graph::is_initialising : 0) | (kind.is_final ? Graph::is_final : 0) |
+               (kind.is_cut ? Graph::is_cut : 0);
   roster_[2] = seats;
   if (!has_steps) return;
   if ((expander_.flags() & (Path::cut | Path::fault | Path::partial)) != 0) roster_[0] |= Graph::may_stop;
   for (const Move& move : expander_.moves()) {
-    roster_[Graph::roster_prefix + seat_of(move.thread)] = ((move.step->flags & Path::real) != 0 ? Graph::is_enabled : 0) |
-                                        ((move.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
-                                        (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
+    roster_[Graph::roster_prefix + seat_of(move.thread)] =
+        ((move.step->flags & Path::real) != 0 ? Graph::is_enabled : 0) |
+        ((move.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
+        (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
   }
   if (!kind.is_initialising && !kind.is_cut) roster_[1] = intern_valuation(state);
 }
@@ -68,7 +69,7 @@ Word GraphRecorder::intern_renaming() {
 
 void GraphRecorder::end_node(bool violates, std::vector<Word>& labels) {
   if (violates) roster_[0] |= Graph::violates;
-  
+
   labels.push_back(graph_.rosters.intern(roster_));
 }
 

@@ -1,6 +1,7 @@
 #include "checker/search/guess.hpp"
 
 #include <algorithm>
+
 #include "checker/search/sampling.hpp"
 
 namespace heddle {

@@ -27,7 +27,6 @@ class Guess {
   void reconsider();
 
  private:
-  
   [[nodiscard]] std::size_t count_moves(std::span<const por::Footprint> guess);
 
   System& system_;

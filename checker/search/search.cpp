@@ -128,7 +128,7 @@ class FirstViolation final : public Visitor {
   }
 
   void look_for_stuck_thread() {
-if (!driver_.may_have_stuck_thread()) return;
+    if (!driver_.may_have_stuck_thread()) return;
     const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
     if (!stuck.empty())
       least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};

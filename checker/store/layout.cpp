@@ -51,8 +51,8 @@ std::vector<Item> measure(const Census& census) {
   std::map<unsigned, Census::Range> families;
   std::map<unsigned, std::size_t> sizes;
   for (const LayoutHints::Cell& cell : cells) {
-++sizes[cell.family];
- Census::Range& range = families.try_emplace(cell.family, ranges[cell.address]).first->second;
+    ++sizes[cell.family];
+    Census::Range& range = families.try_emplace(cell.family, ranges[cell.address]).first->second;
     range = join(range, ranges[cell.address]);
   }
   std::vector<Item> items;
@@ -71,7 +71,7 @@ std::vector<Item> measure(const Census& census) {
     const auto address = static_cast<Address>(cells.size() + i);
     items.push_back(item_for(address, optional_cells,
                              i < optional.size() - optional.size() / 4 ? optional[i] : any, true));
- items.back().is_bulk = optional.size() >= least_bulk;
+    items.back().is_bulk = optional.size() >= least_bulk;
   }
   Item& length = *std::ranges::find(items, 0U, &Item::field);
   length = item_for(0, length.group, {length.range.low, static_cast<std::int32_t>(items.size())},
@@ -136,8 +136,10 @@ class Planner {
     const bool one_leaf = !is_root && width <= Layout::node_bits + id_bits - 8;
     // A step changes few cells of the bulk, and should not pay for its depth when it changes the others.
     const auto bulk = std::ranges::find(items, true, &Item::is_bulk);
-    const std::size_t at = is_root && bulk != items.begin() && bulk != items.end() ? static_cast<std::size_t>(bulk - items.begin())
-        : one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2) : split_point(items);
+    const std::size_t at = is_root && bulk != items.begin() && bulk != items.end()
+                               ? static_cast<std::size_t>(bulk - items.begin())
+                           : one_leaf ? prefix_within(items, (width + Layout::node_bits - id_bits) / 2)
+                                      : split_point(items);
     std::vector<Item> fields;
     for (const std::span<const Item> half : {items.first(at), items.subspan(at)}) {
       if (total_width(half) <= id_bits || half.size() == 1) {
@@ -156,15 +158,16 @@ class Planner {
     return count;
   }
 
-  /// Hands the spare bits round, so that values can grow for a while before a node escapes. Wide fields are the
-/// likeliest to grow, and have the first rounds to themselves.
+  /// Hands the spare bits round, so that values can grow for a while before a node escapes. Wide fields are
+  /// the
+  /// likeliest to grow, and have the first rounds to themselves.
   static void widen(std::vector<Item>& items) {
     constexpr unsigned early_rounds = 2;
-constexpr unsigned wide = 7;
- unsigned spare = Layout::node_bits - std::min(total_width(items), Layout::node_bits);
+    constexpr unsigned wide = 7;
+    unsigned spare = Layout::node_bits - std::min(total_width(items), Layout::node_bits);
     for (unsigned round = 0; round < early_rounds + word_bits; ++round) {
- for (Item& item : items) {
- if (round < early_rounds && item.width < wide) continue;
+      for (Item& item : items) {
+        if (round < early_rounds && item.width < wide) continue;
         if (spare == 0 || !item.may_widen || item.width == word_bits) continue;
         ++item.width;
         --spare;
@@ -176,12 +179,13 @@ constexpr unsigned wide = 7;
     widen(items);
     // Those without bits go last, so that a byte can number the others.
     std::vector<Item> constants;
-    std::ranges::copy_if(items, std::back_inserter(constants), [](const Item& item) { return item.width == 0; });
+    std::ranges::copy_if(items, std::back_inserter(constants),
+                         [](const Item& item) { return item.width == 0; });
     std::erase_if(items, [](const Item& item) { return item.width == 0; });
     items.insert(items.end(), constants.begin(), constants.end());
     const auto node = static_cast<std::uint32_t>(layout_.nodes.size());
     layout_.nodes.emplace_back();
-layout_.field_at_bit.emplace_back();
+    layout_.field_at_bit.emplace_back();
     layout_.fields.resize(layout_.field_of_node(node) + 1);
     unsigned shift = 0;
     for (const Item& item : items) {
@@ -194,7 +198,7 @@ layout_.field_at_bit.emplace_back();
           item.range.low < 0 ? unused / 2 : std::min(unused / 2, static_cast<Word>(item.range.low));
       layout_.fields[item.field] = {static_cast<Word>(item.range.low) - below, mask, node, shift};
       std::fill_n(layout_.field_at_bit.back().begin() + shift, width, layout_.nodes.back().size());
- layout_.nodes.back().push_back(item.field);
+      layout_.nodes.back().push_back(item.field);
       shift += width;
     }
     return node;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "checker/store/census.hpp"
-#include <array>
 
 namespace heddle {
 
@@ -37,8 +37,8 @@ struct Layout {
   std::uint32_t cell_count = 0;
   std::vector<Field> fields;                      ///< By address; then the tail; then by child node.
   std::vector<std::vector<std::uint32_t>> nodes;  ///< The fields of each; children come before parents.
- /// By node and by bit: which of its fields has that bit.
- std::vector<std::array<std::uint8_t, 64>> field_at_bit;
+  /// By node and by bit: which of its fields has that bit.
+  std::vector<std::array<std::uint8_t, 64>> field_at_bit;
 };
 
 }  // namespace heddle

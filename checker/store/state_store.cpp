@@ -144,7 +144,6 @@ void StateStore::repack(const Parallel& in_parallel) {
   // The newest states hold the newest values, and those that have not fitted.
   sample(old_log, reader, 0);
   sample(old_log, reader, old_log.size() - old_log.size() / 4);
-  {Layout l(census_); if(getenv("LAY")){ fprintf(stderr,"repack %zu cells %u nodes %zu\n",old_log.size(),l.cell_count,l.nodes.size()); if(l.nodes.size()<30) for(auto&n:l.nodes){for(auto f:n)fprintf(stderr," %s%u:%d",f>l.cell_count?"n":"",f>l.cell_count?f-l.cell_count-1:f,std::popcount(l.fields[f].mask));fprintf(stderr,"\n");}}} //DBG
   tree_ = std::make_unique<Tree>(Layout(census_));
   make_shards();
 

@@ -22,7 +22,7 @@ Packer::Packer(Tree& tree)
       values_(layout_.fields.size()),
       nodes_(layout_.nodes.size()),
       flips_(nodes_.size()),
- is_dirty_(nodes_.size()) {
+      is_dirty_(nodes_.size()) {
   for (std::uint32_t field = 0; field < layout_.tail_field(); ++field)
     values_[field] = layout_.fields[field].bias;
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
@@ -35,7 +35,7 @@ Packer::Packer(Tree& tree)
 void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
   escaped_nodes_ += (packed >> Layout::node_bits) - (nodes_[node] >> Layout::node_bits);
   const std::uint64_t old = std::exchange(nodes_[node], packed);
- const std::uint32_t first_child = layout_.field_of_node(0);
+  const std::uint32_t first_child = layout_.field_of_node(0);
   const auto set = [&](std::uint32_t field, Word value) {
     if (field >= first_child && values_[field] != value) {
       unpack_node(field - first_child, tree_.table(field - first_child)[value]);
@@ -97,9 +97,11 @@ Root Packer::pack(Words state) {
   };
   for (Address first = 0; first < present; first += block) {
     // Most of a large state is as in the base.
-    if (first + block <= present && std::ranges::equal(state.subspan(first, block), Words(values_).subspan(first, block)))
+    if (first + block <= present &&
+        std::ranges::equal(state.subspan(first, block), Words(values_).subspan(first, block)))
       continue;
-    for (Address address = first; address < std::min(present, first + block); ++address) compare(address, state[address]);
+    for (Address address = first; address < std::min(present, first + block); ++address)
+      compare(address, state[address]);
   }
   // Past its length, the base is 0 too. The first base has no length.
   const Address end = state_.empty() ? layout_.cell_count : in_step_;
@@ -154,7 +156,8 @@ Root Packer::pack_with_escapes(std::span<const Change> fields) {
   undo_.clear();
   for (const Change change : fields) {
     undo_.push_back({change.address, std::exchange(values_[change.address], change.value)});
-    for (std::uint32_t node = layout_.fields[change.address].node; node != layout_.root() && is_dirty_[node] == 0;
+    for (std::uint32_t node = layout_.fields[change.address].node;
+         node != layout_.root() && is_dirty_[node] == 0;
          node = layout_.fields[layout_.field_of_node(node)].node)
       is_dirty_[node] = 1;
   }
@@ -193,7 +196,8 @@ Root Repacker::operator()(Root old) {
   reader_.unpacked_changes_ = &changes_;
   const State& state = reader_.unpack(old);
   const bool fits = state.size() <= std::min(reader_.layout_.cell_count, writer_.layout_.cell_count);
-  const Root root = std::exchange(has_fitted_, fits) && fits ? writer_.pack_fields(changes_) : writer_.pack(state);
+  const Root root =
+      std::exchange(has_fitted_, fits) && fits ? writer_.pack_fields(changes_) : writer_.pack(state);
   writer_.unpack(root);
   return root;
 }

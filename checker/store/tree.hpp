@@ -83,18 +83,19 @@ class Packer {
   Tree& tree_;
   const Layout& layout_;
   State state_;
-  Address in_step_ = 0;               ///< So many cells of `state_` are kept equal to `values_`.
-  std::vector<Word> values_;          ///< Of the base, by field.
-  std::vector<std::uint64_t> nodes_;  ///< Of the base, packed.
-  std::vector<std::uint64_t> flips_;  ///< By node: the bits in which a state differs. 0 between calls.
+  Address in_step_ = 0;                 ///< So many cells of `state_` are kept equal to `values_`.
+  std::vector<Word> values_;            ///< Of the base, by field.
+  std::vector<std::uint64_t> nodes_;    ///< Of the base, packed.
+  std::vector<std::uint64_t> flips_;    ///< By node: the bits in which a state differs. 0 between calls.
   std::vector<std::uint8_t> is_dirty_;  ///< By node: whether a state differs below it. 0 between calls.
-  std::size_t escaped_nodes_ = 0;     ///< In the base.
+  std::size_t escaped_nodes_ = 0;       ///< In the base.
   std::size_t escapes_ = 0;
 
   std::vector<Recent> recent_{std::size_t{1} << recent_bits};  ///< Spares most visits to the shared tables.
   std::vector<Change> difference_;
   std::vector<Change> undo_;
-  std::vector<Change>* unpacked_changes_ = nullptr;  ///< If there is one, `unpack` lists there what it changes.
+  std::vector<Change>* unpacked_changes_ =
+      nullptr;  ///< If there is one, `unpack` lists there what it changes.
   std::vector<Word> plain_;
 };
 
