@@ -3,16 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 
 #include "checker/history/decide.hpp"
 #include "checker/history/hint.hpp"
 #include "checker/history/search.hpp"
 #include "checker/history/shrink.hpp"
+#include "checker/platform/input_file.hpp"
 #include "checker/platform/team.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
@@ -21,9 +19,7 @@ namespace heddle::history {
 namespace {
 
 History read_file(const std::string& file, const Request& request, const Watch& watch) {
-  if (file == "-") return read(std::cin, request.reading, watch);
-  std::ifstream input(file, std::ios::binary);
-  if (!input) throw InputError("cannot be read: " + std::generic_category().message(errno));
+  InputFile input = file == "-" ? InputFile(watch) : InputFile(file, watch);
   std::error_code no_size;
   const std::uintmax_t bytes = std::filesystem::file_size(file, no_size);
   return read(input, request.reading, watch, no_size ? 0 : bytes);
@@ -111,10 +107,10 @@ HistoryResult check_file(const std::string& file, const Request& request, Watch&
 }  // namespace
 
 std::vector<HistoryResult> check_files(std::span<const std::string> files, const Request& request,
-                                       Watch& watch) {
+                                       Watch& watch, std::size_t jobs) {
   if (std::ranges::count(files, "-") > 1) throw InputError("standard input (-) can be read only once");
   std::vector<HistoryResult> results(files.size());
-  with_workers(request.jobs, [&] {
+  with_workers(jobs, [&] {
     in_parallel(files.size(), [&](std::size_t i) { results[i] = check_file(files[i], request, watch); });
   });
   return results;

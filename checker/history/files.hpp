@@ -9,15 +9,10 @@
 
 namespace heddle::history {
 
-struct Request {
-  ReadOptions reading;
-  bool witness = false;
-  std::size_t jobs = 1;
-};
-
 /// Reads and decides the files in parallel; `-` is standard input. Bad input and limits end up in the
 /// results.
 [[nodiscard]] std::vector<HistoryResult> check_files(std::span<const std::string> files,
-                                                     const Request& request, Watch& watch);
+                                                     const Request& request, Watch& watch,
+                                                     std::size_t jobs = 1);
 
 }  // namespace heddle::history

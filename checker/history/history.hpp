@@ -12,13 +12,10 @@
 #include <vector>
 
 #include "checker/history/big.hpp"
+#include "checker/history/options.hpp"
 #include "checker/result/history_result.hpp"
 
 namespace heddle::history {
-
-enum class Type : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Set, CasRegister, Kv, Mutex, Counter };
-inline constexpr std::array<std::string_view, 9> type_names{
-    "pool", "queue", "stack", "priority-queue", "set", "cas-register", "kv", "mutex", "counter"};
 
 [[nodiscard]] std::string_view name(Type type);
 [[nodiscard]] std::optional<Type> type_named(std::string_view text);

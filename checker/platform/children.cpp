@@ -36,9 +36,7 @@ class ChildProcess {
     refuse(error);
   }
   ChildProcess(const ChildProcess&) = delete;
-  ChildProcess(ChildProcess&&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  ChildProcess& operator=(ChildProcess&&) = delete;
   ~ChildProcess() {
     close(pipe_);
     kill(id_, SIGKILL);

@@ -18,9 +18,7 @@ class InputFile : private std::streambuf, public std::istream {
   /// Standard input.
   explicit InputFile(const Watch& watch);
   InputFile(const InputFile&) = delete;
-  InputFile(InputFile&&) = delete;
   InputFile& operator=(const InputFile&) = delete;
-  InputFile& operator=(InputFile&&) = delete;
   ~InputFile() override;
 
  private:

@@ -13,7 +13,9 @@
 #include <fstream>
 #include <limits>
 #include <memory>
+#include <mutex>
 #include <new>
+#include <utility>
 
 #include "checker/platform/control_group.hpp"
 
@@ -30,6 +32,8 @@ constexpr std::size_t baseline = std::size_t{6} << 20U;
 
 std::atomic<std::size_t> used{baseline};
 std::atomic<std::size_t> limit{unlimited};
+std::mutex limits_mutex;
+MemoryLimit* newest_limit = nullptr;
 
 /// After a refusal there is this much more, for reporting it, until most of the memory is free again.
 constexpr std::size_t grace = std::size_t{16} << 20U;
@@ -100,9 +104,21 @@ void free_counted(void* block) {
   std::free(block);
 }
 
-MemoryLimit::MemoryLimit(std::size_t bytes) : outer_(limit.exchange(bytes)) { has_grace = false; }
+MemoryLimit::MemoryLimit(std::size_t bytes) : bytes_(bytes) {
+  const std::lock_guard guard(limits_mutex);
+  older_ = std::exchange(newest_limit, this);
+  limit = bytes;
+  has_grace = false;
+}
 
-MemoryLimit::~MemoryLimit() { limit = outer_; }
+// Jobs on different threads may end in any order.
+MemoryLimit::~MemoryLimit() {
+  const std::lock_guard guard(limits_mutex);
+  MemoryLimit** link = &newest_limit;
+  while (*link != this) link = &(*link)->older_;
+  *link = older_;
+  limit = newest_limit == nullptr ? unlimited : newest_limit->bytes_;
+}
 
 MemoryCharge::~MemoryCharge() { used -= bytes_; }
 

@@ -15,19 +15,19 @@ void free_counted(void* block);
 /// Set by a program whose `operator new` calls those. Otherwise only `Pages` and `MemoryCharge` are counted.
 inline bool is_heap_counted = false;
 
-/// While it lives, a counted allocation that would take the process past `bytes` throws `std::bad_alloc`.
-/// The first refusal raises the limit a little, so that there is room to unwind and to report.
+/// While it is the newest, a counted allocation that would take the process past `bytes` throws
+/// `std::bad_alloc`. The first refusal raises the limit a little, so that there is room to unwind and to
+/// report.
 class MemoryLimit {
  public:
   explicit MemoryLimit(std::size_t bytes);
   MemoryLimit(const MemoryLimit&) = delete;
-  MemoryLimit(MemoryLimit&&) = delete;
   MemoryLimit& operator=(const MemoryLimit&) = delete;
-  MemoryLimit& operator=(MemoryLimit&&) = delete;
   ~MemoryLimit();
 
  private:
-  std::size_t outer_;
+  std::size_t bytes_;
+  MemoryLimit* older_ = nullptr;
 };
 
 /// Counts memory that the process holds outside its heap, such as a file on tmpfs, while it lives.
@@ -35,9 +35,7 @@ class MemoryCharge {
  public:
   MemoryCharge() = default;
   MemoryCharge(const MemoryCharge&) = delete;
-  MemoryCharge(MemoryCharge&&) = delete;
   MemoryCharge& operator=(const MemoryCharge&) = delete;
-  MemoryCharge& operator=(MemoryCharge&&) = delete;
   ~MemoryCharge();
 
   /// Throws `std::bad_alloc` as an allocation would.

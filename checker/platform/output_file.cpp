@@ -128,14 +128,16 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-void write_result(int descriptor, std::string_view content) {
+bool is_terminal(Console stream) { return isatty(static_cast<int>(stream)) != 0; }
+
+void write_result(Console stream, std::string_view content) {
   const auto refuse = [](int error) {
     throw InputError("cannot write the result: " + std::generic_category().message(error));
   };
   const auto on_wait = [&] {
     if (was_interrupted()) refuse(EINTR);
   };
-  if (!write_patiently(descriptor, content, on_wait)) refuse(errno);
+  if (!write_patiently(static_cast<int>(stream), content, on_wait)) refuse(errno);
 }
 
 bool is_stream(const std::string& path) {
@@ -146,6 +148,21 @@ bool is_stream(const std::string& path) {
 std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
   return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+}
+
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+  std::error_code error;
+  if (std::filesystem::equivalent(first, second, error)) return true;
+  return !resolved(first).empty() && resolved(first) == resolved(second);
+}
+
+void refuse_to_overwrite(std::vector<std::string> inputs, const std::string& path) {
+  if (std::error_code error; std::filesystem::is_regular_file("/dev/stdin", error))
+    inputs.emplace_back("/dev/stdin");
+  for (const std::string& input : inputs) {
+    if (is_same_file(input, path))
+      throw InputError(fmt::format("{} is an input, and is not overwritten", path));
+  }
 }
 
 void require_writable(const std::string& path) {

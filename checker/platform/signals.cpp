@@ -1,16 +1,13 @@
 #include "checker/platform/signals.hpp"
 
-#include <algorithm>
-#include <array>
+#include <atomic>
 #include <chrono>
 #include <csignal>
-#include <stdexcept>
 
 namespace heddle {
 namespace {
 
-/// A handler can take no lock, so the watches lie in fixed slots. Commands nest only a few deep.
-std::array<std::atomic<Watch*>, 16> watch_slots{};
+std::atomic<Watch*> interruptible{nullptr};
 /// When the first interrupt came, on the steady clock; 0 if none has.
 std::atomic<std::chrono::steady_clock::rep> first_interrupt{0};
 
@@ -22,15 +19,12 @@ void on_interrupt(int signal) {
     static_cast<void>(std::signal(signal, SIG_DFL));
     static_cast<void>(std::raise(signal));
   }
-  for (const std::atomic<Watch*>& slot : watch_slots) {
-    if (Watch* const watch = slot) watch->stop(Stop::Interrupt);
-  }
+  if (Watch* const watch = interruptible) watch->stop(Stop::Interrupt);
 }
 
-std::atomic<Watch*>* free_watch_slot() {
-  auto* const slot = std::ranges::find(watch_slots, nullptr, [](const auto& each) { return each.load(); });
-  if (slot == watch_slots.end()) throw std::logic_error("too many commands are nested");
-  return slot;
+void direct_interrupts_to(Watch* watch) {
+  interruptible = watch;
+  if (watch != nullptr && was_interrupted()) watch->stop(Stop::Interrupt);
 }
 
 }  // namespace
@@ -47,9 +41,8 @@ bool was_interrupted() { return first_interrupt != 0; }
 
 void forget_interrupt() { first_interrupt = 0; }
 
-StopOnInterrupt::StopOnInterrupt(Watch& watch) : slot_(free_watch_slot()) {
-  *slot_ = &watch;
-  if (was_interrupted()) watch.stop(Stop::Interrupt);
-}
+StopOnInterrupt::StopOnInterrupt(Watch& watch) : outer_(interruptible) { direct_interrupts_to(&watch); }
+
+StopOnInterrupt::~StopOnInterrupt() { direct_interrupts_to(outer_); }
 
 }  // namespace heddle

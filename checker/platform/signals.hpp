@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-
 #include "checker/result/watch.hpp"
 
 namespace heddle {
@@ -15,18 +13,16 @@ void handle_signals();
 /// For a session that goes on after Ctrl-C.
 void forget_interrupt();
 
-/// While it lives, an interrupt stops this watch. One that has come before does so at once.
+/// While it is the innermost one, an interrupt stops this watch. An earlier interrupt does so at once.
 class StopOnInterrupt {
  public:
   explicit StopOnInterrupt(Watch& watch);
   StopOnInterrupt(const StopOnInterrupt&) = delete;
-  StopOnInterrupt(StopOnInterrupt&&) = delete;
   StopOnInterrupt& operator=(const StopOnInterrupt&) = delete;
-  StopOnInterrupt& operator=(StopOnInterrupt&&) = delete;
-  ~StopOnInterrupt() { *slot_ = nullptr; }
+  ~StopOnInterrupt();
 
  private:
-  std::atomic<Watch*>* slot_;
+  Watch* outer_;
 };
 
 }  // namespace heddle

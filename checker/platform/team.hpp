@@ -14,9 +14,7 @@ class Team {
 
   explicit Team(std::size_t jobs);
   Team(const Team&) = delete;
-  Team(Team&&) = delete;
   Team& operator=(const Team&) = delete;
-  Team& operator=(Team&&) = delete;
   ~Team();
 
   /// Those that the process may run on, and that its CPU quota can keep busy.

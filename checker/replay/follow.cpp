@@ -231,19 +231,17 @@ class Follower {
 }  // namespace
 
 ir::Program variant_for(ir::Program program, const SavedResult& saved) {
-  const std::map<std::string, ir::Form> forms{{"plain", ir::Form::Plain},
-                                              {"!WAR", ir::Form::NoWar},
-                                              {"snapshot", ir::Form::Snapshot},
-                                              {"read_committed", ir::Form::ReadCommitted}};
-  if (forms.contains(saved.form)) {
-    program = variants::at_form(std::move(program), forms.at(saved.form));
+  const auto* const form =
+      std::ranges::find(variants::forms, saved.form, [](const auto& each) { return each.first; });
+  if (form != variants::forms.end()) {
+    program = variants::at_form(std::move(program), form->second);
   } else if (!saved.form.empty()) {
     throw InputError(fmt::format("the saved result names an unknown form of transaction, `{}`", saved.form));
   }
   if (saved.open) {
     if (variants::has_instruction(program, ir::Op::Begin))
       throw InputError("the saved result has `--open`, which gives no meaning to a transaction");
-    program.semantics.open = {saved.open->first, saved.open->second};
+    program.semantics.open = {saved.open->low, saved.open->high};
     program.semantics.report_leaks = false;
     program.properties.clear();
   }

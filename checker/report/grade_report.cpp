@@ -77,7 +77,7 @@ Report report_of(const std::string& lab, const std::vector<Grade>& grades,
   if (!not_graded.empty()) text += "\nnot graded:\n";
   for (const std::string& path : not_graded) text += fmt::format("  {}\n", printable(path));
   return {
-      verdict,
+      {verdict},
       text,
       {{"verdict", name(verdict)}, {"lab", lab}, {"submissions", submissions}, {"not_graded", not_graded}}};
 }

@@ -1,7 +1,6 @@
-#include "checker/report/granularity_report.hpp"
-
 #include <fmt/format.h>
 
+#include "checker/report/parts.hpp"
 #include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
@@ -21,7 +20,7 @@ std::vector<std::vector<std::string>> levels_rows(const GranularityResult& resul
     rows.push_back({title, level_summary(pair.access, run), level_summary(pair.word, run)});
   };
   add(result.reports_races ? "races reported" : "races ignored", result.as_given);
-  if (result.unchecked) add("races ignored", *result.unchecked);
+  if (result.races_ignored) add("races ignored", *result.races_ignored);
   return rows;
 }
 
@@ -29,7 +28,7 @@ std::string conclusion_text(const GranularityResult& result) {
   if (!result.compared().has_outcomes())
     return "the outcomes cannot be compared: a search ended before it had them all";
   const bool agree = result.only_access.empty() && result.only_word.empty();
-  if (result.unchecked || !result.reports_races)
+  if (result.races_ignored || !result.reports_races)
     return agree ? "with races ignored, the outcomes are the same at this word size"
                  : "with races ignored, the outcomes depend on the granularity";
   return agree ? "there is no race, and the outcomes are the same, as the Granularity Theorem says"
@@ -46,10 +45,13 @@ std::string example_title(const OutcomeStory& example, const Outcomes& outcomes)
   return printable(listed(parts));
 }
 
-std::string comparison_text(const GranularityResult& result, const Circumstances& run, Report& report) {
-  std::string text = fmt::format("\n{}\n  {}\n", table(levels_rows(result, run)), conclusion_text(result));
+void add_comparison_text(const GranularityResult& result, const Circumstances& run, Report& report) {
+  std::string& text = report.text;
+  text += fmt::format("\n{}\n  {}\n", table(levels_rows(result, run)), conclusion_text(result));
   const auto add = [&](const char* where, const Outcomes& outcomes) {
-    if (!outcomes.empty()) text += fmt::format("\n  {}, {}", where, text_mark(report, outcomes));
+    if (outcomes.empty()) return;
+    text += fmt::format("\n  {}, ", where);
+    report.add_table(outcomes);
   };
   if (const std::optional<Outcomes>& high = result.compared().access.outcomes) add("at access", *high);
   add("only at access", result.only_access);
@@ -58,21 +60,22 @@ std::string comparison_text(const GranularityResult& result, const Circumstances
     text += fmt::format("\n  one way to end with {}:\n\n{}", example_title(*result.example, result.only_word),
                         story_text(result.example->story, run.style));
   }
-  return text;
 }
 
 /// What goes wrong in words alone, once the race is ignored.
 std::string torn_failure_text(const GranularityResult& result, const Circumstances& run) {
-  if (!result.unchecked || result.unchecked->access.violation || !result.unchecked->word.violation) return "";
-  const Violation& violation = *result.unchecked->word.violation;
+  if (!result.races_ignored || result.races_ignored->access.violation ||
+      !result.races_ignored->word.violation)
+    return "";
+  const Violation& violation = *result.races_ignored->word.violation;
   return fmt::format("\n  in words, with races ignored, {}: {}\n\n{}", printable(violation.subject),
                      printable(violation.message), story_text(violation.story, run.style));
 }
 
 Json levels_json(const GranularityResult::Pair& pair, const Circumstances& run, Report& report) {
   Json json{{"access", json_of(pair.access, run)}, {"word", json_of(pair.word, run)}};
-  if (pair.access.outcomes) json["access"]["outcomes"] = json_mark(report, *pair.access.outcomes);
-  if (pair.word.outcomes) json["word"]["outcomes"] = json_mark(report, *pair.word.outcomes);
+  if (pair.access.outcomes) json["access"]["outcomes"] = report.json_table(*pair.access.outcomes);
+  if (pair.word.outcomes) json["word"]["outcomes"] = report.json_table(*pair.word.outcomes);
   return json;
 }
 
@@ -88,42 +91,28 @@ void add_comparison(const GranularityResult& result, const Circumstances& run, P
   if (result.example)
     page.exhibits.push_back({"one way to end with " + example_title(*result.example, result.only_word),
                              {.story = result.example->story}});
-  if (result.unchecked && !result.unchecked->access.violation && result.unchecked->word.violation)
-    page.exhibits.push_back({"in words, with races ignored", *result.unchecked->word.violation});
+  if (result.races_ignored && !result.races_ignored->access.violation && result.races_ignored->word.violation)
+    page.exhibits.push_back({"in words, with races ignored", *result.races_ignored->word.violation});
 }
 
 }  // namespace
 
-Result overall_result(const GranularityResult& result) {
-  const GranularityResult::Pair& given = result.as_given;
-  Result overall = given.access.verdict() != Verdict::Verified || given.word.verdict() == Verdict::Verified
-                       ? given.access
-                       : given.word;
-  overall.outcomes.reset();
-  overall.effort = {};
-  const auto add = [&](const GranularityResult::Pair& pair) {
-    overall.effort.states += pair.access.effort.states + pair.word.effort.states;
-    overall.effort.transitions += pair.access.effort.transitions + pair.word.effort.transitions;
-  };
-  add(given);
-  if (result.unchecked) add(*result.unchecked);
-  return overall;
-}
-
-Report granularity_report(const GranularityResult& result, const Circumstances& run) {
-  const Result overall = overall_result(result);
-  Report report = report_of(overall, run);
-  report.text = findings_text(overall, run) + comparison_text(result, run, report) +
-                torn_failure_text(result, run) + effort_text(overall, run);
+Report report_of(const GranularityResult& result, Circumstances run) {
+  if (result.word_bits == 0) return report_of(static_cast<const Result&>(result), run);
+  run.flags["granularity"] = result.as_given.access.violation ? "access" : "word";
+  Report report = report_without_text(result, run);
+  report.add_headline(headline_text(result, run), run.style);
+  report.text += details_text(result, run);
+  add_comparison_text(result, run, report);
+  report.text += torn_failure_text(result, run) + effort_text(result, run);
   add_comparison(result, run, report.page);
   Json& json = report.json;
-  json["flags"]["granularity"] = result.as_given.access.violation ? "access" : "word";
   json.update({{"same", result.is_same()}, {"word_bits", result.word_bits}});
   json.update(levels_json(result.as_given, run, report));
-  if (result.unchecked) json["races_ignored"] = levels_json(*result.unchecked, run, report);
+  if (result.races_ignored) json["races_ignored"] = levels_json(*result.races_ignored, run, report);
   if (result.compared().has_outcomes())
-    json.update({{"only_access", json_mark(report, result.only_access)},
-                 {"only_word", json_mark(report, result.only_word)}});
+    json.update({{"only_access", report.json_table(result.only_access)},
+                 {"only_word", report.json_table(result.only_word)}});
   if (const std::optional<OutcomeStory>& example = result.example) {
     const Json outcome = example->row ? json_of(result.only_word, *example->row) : Json();
     json["example"] = {{"outcome", outcome}, {"trace", json_of(example->story)}};

@@ -9,8 +9,8 @@
 
 #include "checker/report/page_files.hpp"
 #include "checker/report/printing.hpp"
-#include "checker/report/result_report.hpp"
 #include "frontend/base/text.hpp"
+#include "frontend/ir/program.hpp"
 
 namespace heddle {
 namespace {
@@ -69,6 +69,18 @@ Json timeline_data(const std::vector<Bar>& bars) {
   });
 }
 
+Remarks imposed_form(const Exhibit& exhibit) {
+  Remarks remarks;
+  const ir::Program* const program = exhibit.violation.story.execution.program.get();
+  if (exhibit.form.empty() || program == nullptr) return remarks;
+  for (const ir::Function& function : program->functions) {
+    for (const ir::Instruction& at : function.code) {
+      if (at.op == ir::Op::Begin) remarks[at.place.line] = "  // ran at the form " + exhibit.form;
+    }
+  }
+  return remarks;
+}
+
 Json exhibit_data(const Exhibit& exhibit) {
   const Violation& violation = exhibit.violation;
   const std::optional<std::size_t>& loop = exhibit.film.loop;
@@ -92,7 +104,7 @@ Json exhibit_data(const Exhibit& exhibit) {
           {"cycle", list_of(violation.cycle, edge_data)},
           {"operations", timeline_data(violation.operations)},
           {"loop", loop ? Json(*loop) : Json()},
-          {"remarks", exhibit.remarks},
+          {"remarks", imposed_form(exhibit)},
           {"skipped", exhibit.film.skipped},
           {"frames", list_of(exhibit.film.frames, frame_data)}};
 }
@@ -140,20 +152,18 @@ std::string filled(std::string_view form, const std::map<std::string_view, std::
 std::string html_of(const Report& report, const Source* source) {
   std::string text;
   print_text(report, [&](std::string_view piece) { text += without_colours(piece); }, most_rows_on_page);
-  std::string headline =
-      without_colours(report.page.headline.empty() ? text.substr(0, text.find('\n')) : report.page.headline);
-  const std::size_t gap = headline.find("  ");
+  const Page& page = report.page;
   Json data{{"verdict", report.verdict_name()},
-            {"banner", gap == std::string::npos ? Style().banner(report.verdict) : headline.substr(0, gap)},
-            {"headline", gap == std::string::npos ? headline : headline.substr(gap + 2)},
+            {"banner", page.banner.empty() ? Style().banner(report.verdict) : page.banner},
+            {"headline", page.headline},
             {"file", source == nullptr ? "" : printable(source->name())},
             {"source", Json::array()},
-            {"panels", list_of(report.page.panels, panel_data)},
-            {"exhibits", list_of(report.page.exhibits, exhibit_data)}};
+            {"panels", list_of(page.panels, panel_data)},
+            {"exhibits", list_of(page.exhibits, exhibit_data)}};
   for (std::uint32_t line = 1; source != nullptr && line <= source->line_count(); ++line) {
-    const auto remark = report.page.remarks.find(line);
+    const auto remark = page.remarks.find(line);
     data["source"].push_back(printable_lines(source->line(line)) +
-                             (remark == report.page.remarks.end() ? "" : printable(remark->second)));
+                             (remark == page.remarks.end() ? "" : printable(remark->second)));
   }
   const auto as_text = [](std::string_view plain) {
     return replaced(printable_lines(plain), {{'&', "&amp;"}, {'<', "&lt;"}});
@@ -161,11 +171,12 @@ std::string html_of(const Report& report, const Source* source) {
   // In JSON a `<` can only be in a string, and without one nothing can end the element.
   const std::string json =
       replaced(data.dump(-1, ' ', false, Json::error_handler_t::replace), {{'<', "\\u003c"}});
-  return filled(page_files::html, {{"title", as_text(headline)},
-                                   {"text", as_text(text)},
-                                   {"data", json},
-                                   {"style", page_files::style},
-                                   {"script", page_files::script}});
+  return filled(page_files::html,
+                {{"title", as_text(page.banner.empty() ? page.headline : page.banner + "  " + page.headline)},
+                 {"text", as_text(text)},
+                 {"data", json},
+                 {"style", page_files::style},
+                 {"script", page_files::script}});
 }
 
 }  // namespace heddle

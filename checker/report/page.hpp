@@ -23,7 +23,6 @@ struct Exhibit {
   Violation violation;  ///< Without a subject it is only a story.
   Film film;            ///< Made only when a page is wanted.
   std::string form;     ///< That every transaction was given; empty if they ran as written.
-  Remarks remarks;      ///< Made with the film.
 };
 
 /// A part of a page that stands still.
@@ -38,7 +37,9 @@ struct Panel {
 
 /// What `--html` shows of a report, beside its text.
 struct Page {
-  std::string headline;  ///< By default, the first line of the text.
+  std::string banner;  ///< Such as `VERIFIED`. If it is empty, the page shows the verdict.
+  std::string headline;
+  std::vector<std::string> settings;  ///< The flags of the run.
   std::vector<Panel> panels;
   std::vector<Exhibit> exhibits;
   Remarks remarks;

@@ -5,15 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "checker/report/style.hpp"
 #include "checker/result/wording.hpp"
 
 namespace heddle {
 namespace {
-
-/// In text, a table's number stands between two of these. `printable` lets none through from a user.
-/// In JSON, the mark is a binary value, whose subtype is the number.
-constexpr char mark_fence = '\0';
 
 std::string compact(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
@@ -23,31 +18,55 @@ void print_table(const Outcomes& outcomes, const Sink& sink, std::size_t most_ro
   const std::size_t rows = columns.empty() ? 0 : std::min(outcomes.size(), most_rows);
   sink(counted(outcomes.size(), "outcome") + (rows == 0 ? "\n" : ":\n"));
   if (rows == 0) return;
+  std::string line;
   std::vector<std::size_t> widths;
-  for (std::size_t column = 0; column < columns.size(); ++column) {
+  for (std::size_t column = 0; column + 1 < columns.size(); ++column) {
     std::size_t& width = widths.emplace_back(columns[column].name.size());
-    for (std::size_t row = 0; row < rows; ++row) width = std::max(width, outcomes.text(row, column).size());
+    for (std::size_t row = 0; row < rows; ++row, line.clear()) {
+      outcomes.append_text(row, column, line);
+      width = std::max(width, line.size());
+    }
   }
-  widths.back() = 0;
-  const auto print_line = [&](auto cell) {
-    std::string line;
-    for (std::size_t column = 0; column < columns.size(); ++column)
-      line.append("  ").append(padded(cell(column), widths[column]));
+  const auto print_line = [&](auto append_cell) {
+    line.clear();
+    for (std::size_t column = 0, start = 2; column < columns.size(); ++column) {
+      line.resize(start, ' ');
+      append_cell(column);
+      if (column < widths.size()) start += widths[column] + 2;
+    }
     sink(line += '\n');
   };
-  print_line([&](std::size_t column) { return columns[column].name; });
+  print_line([&](std::size_t column) { line += columns[column].name; });
   for (std::size_t row = 0; row < rows; ++row)
-    print_line([&](std::size_t column) { return outcomes.text(row, column); });
+    print_line([&](std::size_t column) { outcomes.append_text(row, column, line); });
   if (rows < outcomes.size()) sink(fmt::format("  ({} left out)\n", counted(outcomes.size() - rows, "row")));
+}
+
+/// As `json_of` for each row. The names of enum values need no escapes.
+void print_rows(const Outcomes& outcomes, const Sink& sink) {
+  std::vector<std::string> keys;
+  for (const Outcomes::Column& column : outcomes.columns())
+    keys.push_back((keys.empty() ? "" : ",") + compact(column.name) + ":");
+  std::string line;
+  sink("[");
+  for (std::size_t row = 0; row < outcomes.size(); ++row) {
+    line = row == 0 ? "{" : ",{";
+    for (std::size_t column = 0; column < keys.size(); ++column) {
+      const std::vector<Scalar>& labels = outcomes.columns()[column].labels;
+      const bool is_quoted = !labels.empty() && std::holds_alternative<std::string>(labels.front());
+      line += keys[column];
+      if (is_quoted) line += '"';
+      outcomes.append_text(row, column, line);
+      if (is_quoted) line += '"';
+    }
+    sink(line += '}');
+  }
+  sink("]");
 }
 
 void print_value(const Report& report, const Json& value, const Sink& sink) {
   if (value.is_binary()) {
-    const Outcomes& outcomes = report.tables.at(value.get_binary().subtype());
-    sink("[");
-    for (std::size_t row = 0; row < outcomes.size(); ++row)
-      sink((row == 0 ? "" : ",") + compact(json_of(outcomes, row)));
-    sink("]");
+    print_rows(report.json_tables.at(value.get_binary().subtype()), sink);
   } else if (value.is_object() && !value.empty()) {
     const char* separator = "{";
     for (const auto& field : value.items()) {
@@ -60,66 +79,31 @@ void print_value(const Report& report, const Json& value, const Sink& sink) {
   }
 }
 
-void spell_out(const std::vector<Outcomes>& tables, Json& value) {
-  if (value.is_binary()) {
-    const Outcomes& outcomes = tables.at(value.get_binary().subtype());
-    value = Json::array();
-    for (std::size_t row = 0; row < outcomes.size(); ++row) value.push_back(json_of(outcomes, row));
-  } else if (value.is_object()) {
-    for (Json& field : value) spell_out(tables, field);
-  }
-}
-
 }  // namespace
-
-std::string text_mark(Report& report, const Outcomes& outcomes) {
-  report.tables.push_back(outcomes);
-  return mark_fence + std::to_string(report.tables.size() - 1) + mark_fence;
-}
-
-Json json_mark(Report& report, const Outcomes& outcomes) {
-  report.tables.push_back(outcomes);
-  return Json::binary({}, report.tables.size() - 1);
-}
 
 Json json_of(const Outcomes& outcomes, std::size_t row) {
   Json object = Json::object();
-  // The names are distinct, so the search for an equal one, which `operator[]` makes, can be saved.
-  auto& fields = object.get_ref<Json::object_t&>();
-  fields.reserve(outcomes.columns().size());
   for (const Outcomes::Column& column : outcomes.columns()) {
-    fields.emplace_back(column.name, std::visit([](const auto& plain) { return Json(plain); },
-                                                outcomes.value(row, fields.size())));
+    const Scalar value = outcomes.value(row, object.size());
+    object[column.name] = std::visit([](const auto& plain) { return Json(plain); }, value);
   }
   return object;
 }
 
 void print_text(const Report& report, const Sink& sink, std::size_t most_rows) {
-  std::string_view rest = report.text;
-  for (std::size_t open = rest.find(mark_fence); open != std::string_view::npos && !report.tables.empty();
-       open = rest.find(mark_fence)) {
-    const std::size_t close = rest.find(mark_fence, open + 1);
-    sink(rest.substr(0, open));
-    print_table(report.tables.at(std::stoul(std::string(rest.substr(open + 1, close - open - 1)))), sink,
-                most_rows);
-    rest.remove_prefix(close + 1);
+  const std::string_view text = report.text;
+  std::size_t done = 0;
+  for (const auto& [offset, outcomes] : report.text_tables) {
+    sink(text.substr(done, offset - done));
+    print_table(outcomes, sink, most_rows);
+    done = offset;
   }
-  sink(rest);
+  sink(text.substr(done));
 }
 
 void print_json(const Report& report, const Sink& sink) {
   print_value(report, report.json, sink);
   sink("\n");
-}
-
-Report spelt_out(Report report) {
-  if (report.tables.empty()) return report;
-  std::string text;
-  print_text(report, [&](std::string_view piece) { text += piece; });
-  report.text = std::move(text);
-  spell_out(report.tables, report.json);
-  report.tables.clear();
-  return report;
 }
 
 }  // namespace heddle

@@ -1,10 +1,9 @@
-#include "checker/report/repair_report.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
 #include <sstream>
 
+#include "checker/report/parts.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -75,21 +74,17 @@ std::string repairs_text(const std::vector<Repair>& repairs) {
   return text;
 }
 
-std::string repair_headline(const Synthesis& synthesis, const Circumstances& run) {
-  std::vector<std::string> title{run.file};
-  title.insert(title.end(), run.settings.begin(), run.settings.end());
-  const std::size_t sections = synthesis.repairs.front().sections.size();
+std::string repair_headline(const RepairResult& result, const Circumstances& run) {
+  const std::size_t sections = result.repairs.front().sections.size();
   std::string finding =
       sections == 0 ? "correct as it is" : "correct with " + counted(sections, "atomic section");
-  if (synthesis.repairs.size() > 1) finding = counted(synthesis.repairs.size(), "minimal repair");
-  return fmt::format("{}  {}: {}\n", run.style.banner(Verdict::Verified),
-                     printable(fmt::to_string(fmt::join(title, ", "))),
-                     finding + unchecked_text(synthesis.result, run));
+  if (result.repairs.size() > 1) finding = counted(result.repairs.size(), "minimal repair");
+  return fmt::format("{}: {}{}", title_text(run), finding, unchecked_text(result, run));
 }
 
-void add_repairs(const Synthesis& synthesis, Page& page) {
+void add_repairs(const RepairResult& result, Page& page) {
   std::vector<Panel> panels;
-  for (const Repair& repair : synthesis.repairs) {
+  for (const Repair& repair : result.repairs) {
     if (repair.sections.empty()) continue;
     Panel& panel = panels.emplace_back(Panel{
         .title = fmt::format("Repair {}: make {} atomic", panels.size() + 1, lines_text(repair.sections))});
@@ -98,7 +93,7 @@ void add_repairs(const Synthesis& synthesis, Page& page) {
     for (std::string line; std::getline(lines, line);) panel.diff.push_back(line);
   }
   page.panels.insert(page.panels.begin(), panels.begin(), panels.end());
-  for (const Round& round : synthesis.rounds) {
+  for (const Round& round : result.rounds) {
     if (!panels.empty() && round.sections.empty() && round.run && !round.is_alarm)
       page.exhibits.push_back({"without the repair: " + round.run->subject, *round.run});
   }
@@ -106,42 +101,35 @@ void add_repairs(const Synthesis& synthesis, Page& page) {
 
 }  // namespace
 
-Report report_of(const Synthesis& synthesis, const Circumstances& run, bool explains) {
-  const Result& result = synthesis.result;
-  Report report = report_of(result, run);
+Report report_of(const RepairResult& result, const Circumstances& run, bool explains) {
+  Report report = report_without_text(result, run);
   Json solutions = Json::array();
   Json repairs = Json::array();
-  for (const Repair& repair : synthesis.repairs) {
+  for (const Repair& repair : result.repairs) {
     solutions.push_back(ranges_json(repair.sections));
     repairs.push_back({{"statements", repair.statements},
                        {"domain", name(repair.domain)},
                        {"unchecked", repair.unchecked},
                        {"diff", repair.diff}});
   }
-  report.json.update({{"solutions", solutions}, {"repairs", repairs}, {"checks", synthesis.rounds.size()}});
+  report.json.update({{"solutions", solutions}, {"repairs", repairs}, {"checks", result.rounds.size()}});
 
-  report.text.clear();
-  for (std::size_t i = 0; explains && i < synthesis.rounds.size(); ++i) {
-    report.json["rounds"].push_back(round_json(synthesis.rounds[i]));
-    report.text += round_text(synthesis.rounds[i], i + 1, run.style);
+  report.list = std::move(solutions);
+  for (std::size_t i = 0; explains && i < result.rounds.size(); ++i) {
+    report.json["rounds"].push_back(round_json(result.rounds[i]));
+    report.text += round_text(result.rounds[i], i + 1, run.style);
   }
-  const std::string findings = findings_text(result, run);
-  const std::string headline =
-      result.verdict() == Verdict::Verified ? repair_headline(synthesis, run) : findings;
-  report.page.headline = headline.substr(0, headline.find('\n'));
-  add_repairs(synthesis, report.page);
+  add_repairs(result, report.page);
+  const std::string found = repairs_text(result.repairs);
   if (result.verdict() == Verdict::Verified) {
-    report.text += headline + repairs_text(synthesis.repairs) + findings.substr(findings.find('\n') + 1);
+    report.add_headline(repair_headline(result, run), run.style);
+    report.text += found + details_text(result, run);
   } else {
-    report.text += findings;
-    if (const std::string found = repairs_text(synthesis.repairs); !found.empty())
-      report.text += "\nFound so far:\n" + found;
+    report.add_headline(headline_text(result, run), run.style);
+    report.text += details_text(result, run) + (found.empty() ? "" : "\nFound so far:\n" + found);
   }
-  report.text += fmt::format(
-      "\n  {}\n",
-      run.style.faint(fmt::format("{}, {}, {:.{}f} s, {}", counted(synthesis.rounds.size(), "check"),
-                                  counted(result.effort.states, "state"), run.seconds,
-                                  run.seconds < 1 ? 3 : 1, in_bytes(run.peak_memory))));
+  report.text += figures_text(
+      counted(result.rounds.size(), "check") + ", " + counted(result.effort.states, "state"), run);
   return report;
 }
 

@@ -1,8 +1,6 @@
-#include "checker/report/replay_report.hpp"
-
 #include <fmt/format.h>
 
-#include "checker/report/saved.hpp"
+#include "checker/report/parts.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -47,30 +45,26 @@ std::string passing_summary(const Replayed& replayed, const SavedResult& saved) 
 
 }  // namespace
 
-Report report_of(const Story& story, const std::string& summary, const Circumstances& run) {
+Report report_of(const Story& story, const Circumstances& run, const std::string& summary, bool fell_short) {
   const std::string note = "only this schedule was run; `heddle check` tries them all";
-  Report report = report_of(Result{.notes = {note}}, run);
-  report.disclaim();
+  Report report = report_without_text({.notes = {note}}, run);
+  static_cast<Summary&>(report) = {.verdict = fell_short ? Verdict::Incomplete : Verdict::Verified,
+                                   .is_unchecked = !fell_short,
+                                   .message = summary};
   report.json.erase("holds");
   report.json.erase("unchecked");
-  report.json.update(
-      {{"message", summary}, {"trace", json_of(story)}, {"schedule", json_of(story.execution)}});
-  report.text =
-      fmt::format("NO FAILURE  {}: {}\n\n{}{}  note    {}\n", printable(run.file), printable(summary),
-                  story_text(story, run.style), story.lines.empty() ? "" : "\n", note);
-  report.page.exhibits.push_back({"the schedule", {.story = story}});
+  report.json.update({{"verdict", report.verdict_name()},
+                      {"message", summary},
+                      {"trace", json_of(story)},
+                      {"schedule", json_of(story.execution, run.form)}});
+  report.add_headline(printable(run.file + ": " + summary), run.style, fell_short ? "" : "NO FAILURE");
+  report.text += fmt::format("\n{}{}  note    {}\n", story_text(story, run.style),
+                             story.lines.empty() ? "" : "\n", note);
+  report.page.exhibits.push_back({"the schedule", {.story = story}, {}, run.form});
   return report;
 }
 
-Report unfinished_report_of(const Story& story, const std::string& why, const Circumstances& run) {
-  Report report = report_of(story, why, run);
-  report.verdict = Verdict::Incomplete;
-  report.json["verdict"] = name(report.verdict);
-  report.text.replace(0, report.text.find("  "), run.style.banner(report.verdict));
-  return report;
-}
-
-Report report_of(const Replayed& replayed, const SavedResult& saved, const Circumstances& run) {
+Report report_of(const Replayed& replayed, const Circumstances& run, const SavedResult& saved) {
   std::vector<std::string> notes;
   const char* outcome = replayed.obstacle.empty() ? "passes" : "does-not-apply";
   if (replayed.violation) {
@@ -87,21 +81,19 @@ Report report_of(const Replayed& replayed, const SavedResult& saved, const Circu
     notes.push_back(fmt::format("{} left out, since the code is gone",
                                 counted(replayed.dropped, "step was", "steps were")));
 
-  const Result result{.violation = replayed.violation};
   Report report;
   if (replayed.violation) {
-    report = report_of(result, run);
-    report.text = findings_text(result, run) + "\n";
-  } else if (replayed.obstacle.empty()) {
-    report = report_of(replayed.story, passing_summary(replayed, saved), run);
+    const Result result{.violation = replayed.violation};
+    report = report_without_text(result, run);
+    report.add_headline(headline_text(result, run), run.style);
+    report.text += details_text(result, run) + "\n";
   } else {
-    report = unfinished_report_of(replayed.story, passing_summary(replayed, saved), run);
+    report = report_of(replayed.story, run, passing_summary(replayed, saved), !replayed.obstacle.empty());
   }
   for (const std::string& note : notes) report.add_note(note);
   if (!notes.empty()) report.page.panels.push_back({.title = "Replay", .list = notes});
   report.json["replay"] = outcome;
   if (!replayed.obstacle.empty()) report.json["step"] = replayed.applied + 1;
-  if (!saved.form.empty()) report.json["schedule"]["form"] = saved.form;
   return report;
 }
 

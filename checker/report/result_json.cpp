@@ -1,9 +1,10 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "checker/report/printing.hpp"
-#include "checker/report/result_report.hpp"
-#include "checker/report/saved.hpp"
+#include "checker/report/parts.hpp"
 #include "checker/result/wording.hpp"
+#include "frontend/ir/program.hpp"
 
 namespace heddle {
 namespace {
@@ -14,14 +15,14 @@ Json pairs_of(const Schedule& schedule) {
   return pairs;
 }
 
-void add_evidence(const Violation& violation, Json& json) {
+void add_evidence(const Violation& violation, const std::string& form, Json& json) {
   if (const std::optional<Lasso>& lasso = violation.lasso) {
     json["lasso"] = {{"property", lasso->property},
                      {"member", lasso->member ? Json(*lasso->member) : Json()},
                      {"lead_in", pairs_of(lasso->lead_in)},
                      {"loop", pairs_of(lasso->loop)}};
   }
-  if (violation.story.execution.program) json["schedule"] = json_of(violation.story.execution);
+  if (violation.story.execution.program) json["schedule"] = json_of(violation.story.execution, form);
   if (!violation.anomaly.empty()) json["anomaly"] = violation.anomaly;
   for (const Dependency& edge : violation.cycle) {
     json["cycle"].push_back(
@@ -35,9 +36,15 @@ void add_evidence(const Violation& violation, Json& json) {
   }
 }
 
-Page page_of(const Result& result) {
-  Page page;
-  if (result.violation) page.exhibits.push_back({result.violation->subject, *result.violation});
+Page page_of(const Result& result, const Circumstances& run) {
+  Page page{.remarks = run.remarks};
+  for (const std::string& define : run.defines) page.settings.push_back(fmt::format("`-D {}`", define));
+  for (auto [option, value] :
+       std::vector<std::pair<std::string, std::string>>(run.flags.begin(), run.flags.end())) {
+    std::ranges::replace(option, '_', '-');
+    page.settings.push_back(fmt::format("`--{} {}`", option, value));
+  }
+  if (result.violation) page.exhibits.push_back({result.violation->subject, *result.violation, {}, run.form});
   if (result.alarm && !result.alarm->lines.empty())
     page.panels.push_back(
         {.title = "The abstract run that was not ruled out", .code = {story_text(*result.alarm, {})}});
@@ -59,17 +66,45 @@ Json json_of(const Story& story) {
   return lines;
 }
 
+Json json_of(const Execution& execution, const std::string& form) {
+  const Script& script = execution.script;
+  Json json{{"mode", mode_names.at(static_cast<std::size_t>(execution.program->mode))},
+            {"steps", Json::array()},
+            {"stops", Json::array()},
+            {"lines", Json::object()}};
+  for (const Script::Cue& cue : script.steps)
+    json["steps"].push_back(Json::array({cue.thread, cue.line, cue.path}));
+  for (const Script::Cue& cue : script.stops) json["stops"].push_back(Json::array({cue.thread, cue.line}));
+  for (const auto& [line, text] : script.lines) json["lines"][std::to_string(line)] = text;
+  if (script.loop) json["loop"] = *script.loop;
+  if (const std::optional<ir::Range>& open = execution.program->semantics.open)
+    json["open"] = {open->low, open->high};
+  if (!form.empty()) json["form"] = form;
+  return json;
+}
+
+Summary summary_of(const Result& result, const Limits& limits) {
+  Summary summary{.verdict = result.verdict(), .outcomes = result.outcomes};
+  if (result.violation) {
+    summary.kind = result.violation->kind;
+    summary.message = result.violation->subject + ": " + result.violation->message;
+  } else if (result.stopped) {
+    summary.message = stop_text(*result.stopped, limits);
+  }
+  return summary;
+}
+
 Json json_of(const Result& result, const Circumstances& run) {
   Json json{{"verdict", name(result.verdict())}};
   if (const std::optional<Violation>& violation = result.violation) {
     json["kind"] = name(violation->kind);
-    json["message"] = violation->subject + ": " + violation->message;
+    json["message"] = summary_of(result, run.limits).message;
     if (violation->place.line != 0)
       json.update({{"line", violation->place.line}, {"column", violation->place.column}});
     json["trace"] = json_of(violation->story);
     if (violation->story.loop) json["loop"] = *violation->story.loop;
     json["explanation"] = violation->explanation;
-    add_evidence(*violation, json);
+    add_evidence(*violation, run.form, json);
   } else if (result.stopped) {
     json["message"] = stop_text(*result.stopped, run.limits);
     if (result.alarm) json["alarm"] = json_of(*result.alarm);
@@ -83,7 +118,7 @@ Json json_of(const Result& result, const Circumstances& run) {
   return json;
 }
 
-Report report_of(const Result& result, const Circumstances& run) {
+Report report_without_text(const Result& result, const Circumstances& run) {
   Json json = json_of(result, run);
   json.update({{"seconds", run.seconds},
                {"peak_memory", run.peak_memory},
@@ -91,10 +126,18 @@ Report report_of(const Result& result, const Circumstances& run) {
                {"format", saved_format},
                {"flags", run.flags},
                {"defines", run.defines}});
-  Report report{result.verdict(), findings_text(result, run), std::move(json), page_of(result)};
+  Report report{summary_of(result, run.limits), {}, std::move(json), page_of(result, run)};
+  if (result.outcomes) report.json["outcomes"] = report.json_table(*result.outcomes);
+  return report;
+}
+
+Report report_of(const Result& result, const Circumstances& run) {
+  Report report = report_without_text(result, run);
+  report.add_headline(headline_text(result, run), run.style);
+  report.text += details_text(result, run);
   if (result.outcomes) {
-    report.json["outcomes"] = json_mark(report, *result.outcomes);
-    report.text += "\n  " + text_mark(report, *result.outcomes);
+    report.text += "\n  ";
+    report.add_table(*result.outcomes);
   }
   report.text += effort_text(result, run);
   return report;

@@ -4,7 +4,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "checker/report/result_report.hpp"
+#include "checker/report/parts.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -28,11 +28,14 @@ std::string indented(const std::vector<std::string>& lines, std::string_view lab
   return text;
 }
 
-std::string violation_text(const Violation& violation, const Circumstances& run) {
+std::string headline_text(const Violation& violation, const Circumstances& run) {
   const std::string where =
       violation.place.line == 0 ? run.file : fmt::format("{}:{}", run.file, violation.place.line);
-  std::string text =
-      printable(fmt::format("{} ({}): {}", violation.subject, where, violation.message)) + "\n";
+  return printable(fmt::format("{} ({}): {}", violation.subject, where, violation.message));
+}
+
+std::string details_text(const Violation& violation, const Circumstances& run) {
+  std::string text;
   if (!violation.story.lines.empty()) text += "\n" + story_text(violation.story, run.style);
   if (!violation.operations.empty()) text += "\n" + draw_timeline(violation.operations);
   if (!violation.explanation.empty()) text += "\n" + indented(violation.explanation);
@@ -101,21 +104,33 @@ std::string stop_text(const Stopped& stopped, const Limits& limits) {
   throw std::logic_error("unknown stop");
 }
 
-std::string findings_text(const Result& result, const Circumstances& run) {
-  std::string text = run.style.banner(result.verdict()) + "  ";
+std::string violation_text(const Violation& violation, const Circumstances& run) {
+  return fmt::format("{}  {}\n{}", run.style.banner(Verdict::Violated), headline_text(violation, run),
+                     details_text(violation, run));
+}
+
+std::string title_text(const Circumstances& run) {
+  return printable(
+      fmt::format("{}{}{}", run.file, run.settings.empty() ? "" : ", ", fmt::join(run.settings, ", ")));
+}
+
+std::string headline_text(const Result& result, const Circumstances& run) {
+  if (result.violation) return headline_text(*result.violation, run);
+  if (result.stopped) {
+    return fmt::format("{}, after {}; nothing is proved", printable(stop_text(*result.stopped, run.limits)),
+                       counted(result.effort.states, "state"));
+  }
+  return fmt::format("{}: {}{}", title_text(run),
+                     result.claim.empty() ? "every interleaving explored" : printable(result.claim),
+                     unchecked_text(result, run));
+}
+
+std::string details_text(const Result& result, const Circumstances& run) {
+  std::string text;
   if (result.violation) {
-    text += violation_text(*result.violation, run);
-  } else if (result.stopped) {
-    text +=
-        fmt::format("{}, after {}; nothing is proved\n", printable(stop_text(*result.stopped, run.limits)),
-                    counted(result.effort.states, "state"));
-    if (result.alarm && !result.alarm->lines.empty()) text += "\n" + story_text(*result.alarm, run.style);
-  } else {
-    std::vector<std::string> title{run.file};
-    title.insert(title.end(), run.settings.begin(), run.settings.end());
-    text += printable(fmt::format("{}: {}", fmt::join(title, ", "),
-                                  result.claim.empty() ? "every interleaving explored" : result.claim)) +
-            unchecked_text(result, run) + "\n";
+    text = details_text(*result.violation, run);
+  } else if (result.stopped && result.alarm && !result.alarm->lines.empty()) {
+    text = "\n" + story_text(*result.alarm, run.style);
   }
   if (!result.holds.empty() || !result.notes.empty())
     text += "\n" + indented(result.holds, "holds   ") + indented(result.notes, "note    ");
@@ -126,11 +141,15 @@ std::string effort_text(const Result& result, const Circumstances& run) {
   const bool has_story = result.violation && !result.violation->story.lines.empty();
   const std::string switches =
       has_story ? counted(result.violation->story.switches(), "switch", "switches") + ", " : "";
-  const std::string figures =
-      fmt::format("{}{}, {}, {:.{}f} s, {}", switches, counted(result.effort.states, "state"),
-                  counted(result.effort.transitions, "transition"), run.seconds, run.seconds < 1 ? 3 : 1,
-                  in_bytes(run.peak_memory));
-  return fmt::format("\n  {}\n", run.style.faint(figures));
+  return figures_text(fmt::format("{}{}, {}", switches, counted(result.effort.states, "state"),
+                                  counted(result.effort.transitions, "transition")),
+                      run);
+}
+
+std::string figures_text(const std::string& counts, const Circumstances& run) {
+  return fmt::format("\n  {}\n",
+                     run.style.faint(fmt::format("{}, {:.{}f} s, {}", counts, run.seconds,
+                                                 run.seconds < 1 ? 3 : 1, in_bytes(run.peak_memory))));
 }
 
 }  // namespace heddle

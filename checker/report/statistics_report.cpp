@@ -1,7 +1,6 @@
-#include "checker/report/statistics_report.hpp"
-
 #include <fmt/format.h>
 
+#include "checker/report/parts.hpp"
 #include "checker/report/style.hpp"
 #include "checker/result/wording.hpp"
 
@@ -46,8 +45,6 @@ Json sharing_json(const std::vector<Statistics::Sharing>& all) {
   return list;
 }
 
-}  // namespace
-
 std::string statistics_text(const Statistics& statistics) {
   std::vector<Row> rows{{"interleavings", interleavings_text(statistics)}};
   for (const bool is_shared : {true, false}) {
@@ -68,7 +65,7 @@ std::string statistics_text(const Statistics& statistics) {
   return "\n" + table(stage_rows(statistics.stages)) + "\n" + table(rows);
 }
 
-Json json_of(const Statistics& statistics) {
+Json statistics_json(const Statistics& statistics) {
   Json stages = Json::array();
   for (const Statistics::Stage& stage : statistics.stages) {
     stages.push_back({{"reduction", stage.reduction},
@@ -82,6 +79,15 @@ Json json_of(const Statistics& statistics) {
           {"globals", sharing_json(statistics.globals)},
           {"allocation_sites", sharing_json(statistics.sites)},
           {"interchangeable", statistics.interchangeable}};
+}
+
+}  // namespace
+
+void add_statistics(const Statistics& statistics, Report& report) {
+  const std::string text = statistics_text(statistics);
+  report.text += text;
+  report.page.panels.push_back({.title = "Statistics", .code = {text}});
+  report.json["stats"] = statistics_json(statistics);
 }
 
 }  // namespace heddle

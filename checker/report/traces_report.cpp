@@ -1,9 +1,6 @@
-#include "checker/report/traces_report.hpp"
-
 #include <fmt/format.h>
 
-#include <sstream>
-
+#include "checker/report/parts.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/text.hpp"
 
@@ -15,44 +12,43 @@ std::string grouped(std::string digits) {
   return digits;
 }
 
-std::string trace_list_text(const TraceList& list) {
-  std::string text = fmt::format("\n  {} trace{}", grouped(list.count), list.count == "1" ? "" : "s");
-  if (list.goes_on) text += " of up to " + counted(list.max_length, "action");
+/// How many there are, and then what the list leaves out.
+std::vector<std::string> remarks_on(const TraceList& list) {
+  std::string count = fmt::format("{} trace{}", grouped(list.count), list.count == "1" ? "" : "s");
+  if (list.goes_on) count += " of up to " + counted(list.max_length, "action");
   if (list.aborting != "0")
-    text += fmt::format(", of which {} abort{}", grouped(list.aborting), list.aborting == "1" ? "s" : "");
-  text += list.traces.empty() ? "\n" : ":\n";
-  for (const std::string& trace : list.traces)
-    text += fmt::format("    {}\n", trace.empty() ? "(no action)" : printable(trace));
-  if (list.left_out != "0")
-    text += fmt::format("  {} left out; `--limit` shows more\n", grouped(list.left_out));
+    count += fmt::format(", of which {} abort{}", grouped(list.aborting), list.aborting == "1" ? "s" : "");
+  std::vector<std::string> remarks{count + (list.traces.empty() ? "" : ":")};
+  if (list.left_out != "0") remarks.push_back(grouped(list.left_out) + " left out; `--limit` shows more");
   if (list.is_endless) {
-    text += "  there are more: the program has a loop, and so infinite traces\n";
+    remarks.emplace_back("there are more: the program has a loop, and so infinite traces");
   } else if (list.goes_on) {
-    text += "  there may be more: some executions are longer, and `--max-length` follows them further\n";
+    remarks.emplace_back(
+        "there may be more: some executions are longer, and `--max-length` follows them further");
   }
-  return text;
+  return remarks;
 }
 
 }  // namespace
 
-Report traces_report(const TracesResult& result, const Circumstances& run) {
-  Report report = report_of(result, run);
-  if (!result.list) return report;
+Report report_of(const TracesResult& result, const Circumstances& run) {
+  if (!result.list) return report_of(static_cast<const Result&>(result), run);
   const TraceList& list = *result.list;
-  report.text = findings_text(result, run);
+  Report report = report_without_text(result, run);
   // A list that is cut off still says something, which a search that is stopped does not.
-  if (result.stopped) {
-    report.text =
-        fmt::format("{}  {}: {}{}", run.style.banner(result.verdict()), printable(run.file),
-                    stop_text(*result.stopped, run.limits), report.text.substr(report.text.find('\n')));
-  }
-  report.text += trace_list_text(list) + effort_text(result, run);
-  const std::string text = trace_list_text(list);
-  Panel& panel = report.page.panels.emplace_back(Panel{.title = "Traces"});
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) (line.starts_with("    ") ? panel.code : panel.list).push_back(on_one_line(line));
-  }
+  report.add_headline(result.stopped ? fmt::format("{}: {}", printable(run.file), report.message)
+                                     : headline_text(result, run),
+                      run.style);
+  Panel& panel = report.page.panels.emplace_back(Panel{.title = "Traces", .list = remarks_on(list)});
+  report.text += fmt::format("{}\n  {}\n", details_text(result, run), panel.list.front());
+  for (const std::string& trace : list.traces)
+    report.text +=
+        fmt::format("    {}\n", panel.code.emplace_back(trace.empty() ? "(no action)" : printable(trace)));
+  for (const std::string& remark : std::span(panel.list).subspan(1))
+    report.text += fmt::format("  {}\n", remark);
+  report.text += effort_text(result, run);
+  report.list = list.traces;
+  report.is_list_cut = !list.is_complete();
   report.json.update({{"complete", list.is_complete()},
                       {"count", list.count},
                       {"aborting", list.aborting},
@@ -63,8 +59,8 @@ Report traces_report(const TracesResult& result, const Circumstances& run) {
   return report;
 }
 
-Report equality_report(const EqualityResult& result, const Circumstances& run) {
-  Report report = report_of(result, run);
+Report report_of(const EqualityResult& result, const Circumstances& run) {
+  Report report = report_of(static_cast<const Result&>(result), run);
   if (!result.stopped) report.json["same"] = !result.difference;
   if (const std::optional<TraceDifference>& difference = result.difference) {
     report.json["difference"] = {

@@ -19,7 +19,18 @@ Scalar Outcomes::value(std::size_t index, std::size_t column) const {
 }
 
 std::string Outcomes::text(std::size_t index, std::size_t column) const {
-  return std::visit([](const auto& plain) { return fmt::to_string(plain); }, value(index, column));
+  std::string out;
+  append_text(index, column, out);
+  return out;
+}
+
+void Outcomes::append_text(std::size_t index, std::size_t column, std::string& out) const {
+  if (columns_[column].labels.empty()) {
+    const fmt::format_int digits(row(index)[column]);
+    out.append(digits.data(), digits.size());
+  } else {
+    out += std::visit([](const auto& plain) { return fmt::to_string(plain); }, value(index, column));
+  }
 }
 
 Outcomes Outcomes::without(const Outcomes& others) const {

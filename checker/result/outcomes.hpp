@@ -35,6 +35,7 @@ class Outcomes {
   [[nodiscard]] Scalar value(std::size_t index, std::size_t column) const;
   [[nodiscard]] std::string text(std::size_t index, std::size_t column) const;
 
+  void append_text(std::size_t index, std::size_t column, std::string& out) const;
   /// The rows that `others`, with the same columns, does not have.
   [[nodiscard]] Outcomes without(const Outcomes& others) const;
 

@@ -63,10 +63,15 @@ struct Round {
   std::vector<LineRange> premise;
 };
 
-struct Synthesis {
-  /// What the first repair proves, the violation that none prevents, or why the search stopped.
-  /// Its effort is that of all rounds.
-  Result result;
+struct RepairOptions {
+  Domain domain = Domain::Auto;
+  bool lists_all = false;           ///< Every minimal repair, not only the best.
+  std::vector<std::string> within;  ///< The functions and threads in which sections may lie; empty for all.
+};
+
+/// Its verdict is what the first repair proves, the violation that none prevents, or why the search stopped.
+/// Its effort is that of all rounds.
+struct RepairResult : Result {
   std::vector<Repair> repairs;  ///< Those with the fewest statements first.
   std::vector<Round> rounds;
 };

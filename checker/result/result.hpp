@@ -71,6 +71,11 @@ struct Violation {
 struct Effort {
   std::uint64_t states = 0;
   std::uint64_t transitions = 0;
+
+  void add(const Effort& more) {
+    states += more.states;
+    transitions += more.transitions;
+  }
 };
 
 /// What a search has found out.
@@ -90,6 +95,14 @@ struct Result {
     if (violation) return Verdict::Violated;
     return stopped ? Verdict::Incomplete : Verdict::Verified;
   }
+};
+
+/// What `--keep-going` has found. There must be a violation.
+struct Violations {
+  std::vector<Violation> all;
+  std::optional<Stopped> stopped;  ///< If so, there may be more.
+  std::vector<std::string> notes;
+  Effort effort;
 };
 
 }  // namespace heddle

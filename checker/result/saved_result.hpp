@@ -1,14 +1,20 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "checker/result/result.hpp"
+#include "checker/result/trace_result.hpp"
 
 namespace heddle {
+
+/// Raise it when a field of a saved result changes its meaning or goes.
+inline constexpr int saved_format = 1;
+inline constexpr std::array<std::string_view, 3> mode_names{"real", "serial", "abstract"};
 
 /// What a replay needs of the JSON of a violation.
 struct SavedResult {
@@ -18,7 +24,7 @@ struct SavedResult {
   // The variant of the model that the schedule ran in.
   std::string mode = "real";  ///< Or `serial`, or `abstract`.
   std::string form;           ///< Of every transaction; empty if they are as written.
-  std::optional<std::pair<std::int32_t, std::int32_t>> open;
+  std::optional<ValueRange> open;
 
   std::optional<Kind> kind;  ///< Nothing for a schedule that was saved without a violation.
   std::string message;

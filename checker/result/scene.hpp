@@ -56,6 +56,12 @@ struct SceneView {
   std::vector<Object> objects;  ///< Those that something points to.
 };
 
+/// What an action would do.
+struct Preview {
+  std::vector<StoryLine> lines;
+  std::vector<std::string> choices;  ///< The values that it chooses and the threads that it wakes.
+};
+
 /// The states of an execution, each as what has changed since the one before.
 struct Film {
   struct Frame {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,22 @@
 #include "checker/result/result.hpp"
 
 namespace heddle {
+
+struct ValueRange {
+  static constexpr std::int64_t most_values = 1024;
+
+  std::int32_t low = 0;
+  std::int32_t high = 0;  ///< Included.
+
+  [[nodiscard]] bool is_valid() const { return low <= high && std::int64_t{high} - low < most_values; }
+};
+
+struct TraceOptions {
+  std::optional<ValueRange> open;  ///< If given, a read of an `int` may give any of these values.
+  bool shows_tries = false;
+  std::size_t limit = 1000;      ///< Of the traces that are listed.
+  std::size_t max_length = 200;  ///< In actions.
+};
 
 /// The first traces of a program, and what is known of the others. Counts are in decimal, of any size.
 struct TraceList {
@@ -44,8 +61,9 @@ struct OutcomeStory {
   Story story;
 };
 
-/// One model at `access` and at `word` granularity.
-struct GranularityResult {
+/// One model at `access` and at `word` granularity. Its verdict is the first of the two that is not
+/// `verified`, and its effort is that of all searches.
+struct GranularityResult : Result {
   struct Pair {
     Result access;
     Result word;
@@ -57,13 +75,13 @@ struct GranularityResult {
   bool reports_races = true;
   Pair as_given;
   /// After a race: the two again, without races and properties, to get at their outcomes.
-  std::optional<Pair> unchecked;
+  std::optional<Pair> races_ignored;
   Outcomes only_access;
   Outcomes only_word;
   std::optional<OutcomeStory> example;  ///< Out of `only_word`.
 
   /// The pair whose outcomes are compared.
-  [[nodiscard]] const Pair& compared() const { return unchecked ? *unchecked : as_given; }
+  [[nodiscard]] const Pair& compared() const { return races_ignored ? *races_ignored : as_given; }
   [[nodiscard]] bool is_same() const {
     return as_given.has_outcomes() && only_access.empty() && only_word.empty();
   }

@@ -33,4 +33,11 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
+std::vector<std::string> split_list(std::string_view text, char separator) {
+  std::vector<std::string> items;
+  std::istringstream list(std::string(text) + separator);
+  for (std::string item; std::getline(list, item, separator);) items.push_back(on_one_line(item));
+  return items;
+}
+
 }  // namespace heddle

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heddle {
 
@@ -17,5 +18,8 @@ namespace heddle {
 [[nodiscard]] std::string in_bytes(std::uint64_t bytes);
 /// With each run of white space as one space, and none at the ends.
 [[nodiscard]] std::string on_one_line(std::string_view text);
+
+/// The items between commas, each on one line. An empty text has one empty item.
+[[nodiscard]] std::vector<std::string> split_list(std::string_view text, char separator = ',');
 
 }  // namespace heddle

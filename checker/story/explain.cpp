@@ -185,19 +185,7 @@ Violation explain(Simulator& simulator, const Source& source, const Schedule& sc
   return tell(simulator, source, failure, so_far);
 }
 
-Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far) {
-  constexpr std::size_t most_lines_of_beginning = 200;
-  const Reprieve reprieve(simulator.system().watch);
-  Narrator narrator(simulator, source);
-  PathDetail last;
-  for (const Action action : failure.schedule) {
-    last = narrator.play(action);
-    // The newest line may still grow.
-    const std::vector<StoryLine>& lines = narrator.story().lines;
-    while (so_far != nullptr && so_far->lines.size() + 1 < std::min(lines.size(), most_lines_of_beginning))
-      so_far->lines.push_back(lines[so_far->lines.size()]);
-  }
-
+Violation explain_here(Narrator& narrator, const Failure& failure, const PathDetail& last) {
   Violation violation;
   switch (failure.finding.source) {
     case Finding::Source::Fault: {
@@ -215,6 +203,23 @@ Violation tell(Simulator& simulator, const Source& source, const Failure& failur
     case Finding::Source::Stuck: violation = explain_deadlock(narrator); break;
   }
   violation.kind = failure.kind;
+  return violation;
+}
+
+Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far) {
+  constexpr std::size_t most_lines_of_beginning = 200;
+  const Reprieve reprieve(simulator.system().watch);
+  Narrator narrator(simulator, source);
+  PathDetail last;
+  for (const Action action : failure.schedule) {
+    last = narrator.play(action);
+    // The newest line may still grow.
+    const std::vector<StoryLine>& lines = narrator.story().lines;
+    while (so_far != nullptr && so_far->lines.size() + 1 < std::min(lines.size(), most_lines_of_beginning))
+      so_far->lines.push_back(lines[so_far->lines.size()]);
+  }
+
+  Violation violation = explain_here(narrator, failure, last);
   violation.story = narrator.whole_story();
   return violation;
 }

@@ -12,6 +12,9 @@ namespace heddle {
 [[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule,
                                 Story* so_far = nullptr);
 
+/// A failure whose schedule the narrator has played, without its story. `last` is the path of its last
+/// action.
+[[nodiscard]] Violation explain_here(Narrator& narrator, const Failure& failure, const PathDetail& last = {});
 /// Tells a failure just as it is.
 [[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure,
                              Story* so_far = nullptr);

@@ -77,11 +77,21 @@ std::vector<StoryLine> Narrator::play_apart(Action action) {
   return {story_.lines.begin() + static_cast<std::ptrdiff_t>(closed_lines_), story_.lines.end()};
 }
 
-std::vector<StoryLine> Narrator::foresee(Action action) const {
+Preview Narrator::foresee(Action action) const {
   const State now = simulator.state();
-  std::vector<StoryLine> lines = Narrator(*this, names_).play_apart(action);
+  Narrator ahead(*this, names_);
+  Preview preview{ahead.play_apart(action)};
+  for (const Deed& deed : ahead.deeds_) {
+    if (std::optional choice = ahead.choice_in(deed.event)) preview.choices.push_back(std::move(*choice));
+  }
   simulator.restore(now);
-  return lines;
+  return preview;
+}
+
+std::optional<std::string> Narrator::choice_in(const Event& event) const {
+  if (event.what == What::Value) return names_.value(slot_type(program, *event.site), event.after);
+  if (event.what == What::Wakes) return names_.thread(simulator.number_of(event.after));
+  return event.what == What::Stirs ? std::optional("spuriously") : std::nullopt;
 }
 
 PathDetail Narrator::play(Action action) {
@@ -179,16 +189,15 @@ std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event&
   switch (event.what) {
     case What::Read: return describe_read(event);
     case What::Write: return describe_write(event);
-    case What::Value:
-      return fmt::format("chooses {}", names_.value(slot_type(program, *event.site), event.after));
+    case What::Value: return "chooses " + choice_in(event).value_or("");
     case What::Makes:
       if (object().shape == simulator.system().thread_shape()) return fmt::format("starts {}", object().name);
       return simulator.system().shapes[object().shape].can_leak ? std::optional("makes " + object().name)
                                                                 : std::nullopt;
     case What::Deletes: return fmt::format("deletes {}", object().name);
     case What::Joins: return fmt::format("joins {}", object().name);
-    case What::Wakes: return fmt::format("wakes {}", names_.thread(simulator.number_of(event.after)));
-    case What::Stirs: return "wakes spuriously";
+    case What::Wakes:
+    case What::Stirs: return "wakes " + choice_in(event).value_or("");
     case What::Blocks: return "blocks";
     case What::Cut: return "is cut";
     case What::Ends: return "ends";

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checker/result/result.hpp"
+#include "checker/result/scene.hpp"
 #include "checker/search/simulator.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/source.hpp"
@@ -33,8 +34,7 @@ class Narrator {
   PathDetail play(Action action);
   /// The same, and gives the action's lines, of which there is at least one.
   std::vector<StoryLine> play_apart(Action action);
-  /// The lines that an action would have.
-  [[nodiscard]] std::vector<StoryLine> foresee(Action action) const;
+  [[nodiscard]] Preview foresee(Action action) const;
   /// What is played from now on repeats for ever.
   void start_loop() {
     story_.loop = story_.lines.size();
@@ -70,6 +70,7 @@ class Narrator {
   Narrator(const Narrator& other, Names names);
 
   [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
+  [[nodiscard]] std::optional<std::string> choice_in(const Event& event) const;
   [[nodiscard]] std::string describe_read(const Event& event) const;
   [[nodiscard]] std::string describe_abort(std::uint32_t thread, const Event& event) const;
   [[nodiscard]] const ir::Function& function_of(Index operation) const;

@@ -235,7 +235,7 @@ Film film_of(const Execution& execution, const Source& source, Watch& watch) {
     do {
       join_lines(lines, narrator.play_apart(schedule[next++]));
     } while (next < schedule.size() && schedule[next].thread == thread && next != execution.script.loop &&
-             (lines.back().effects.empty() || is_slight(narrator.foresee(schedule[next]))));
+             (lines.back().effects.empty() || is_slight(narrator.foresee(schedule[next]).lines)));
     // The last frame shows what a failing action has done up to its failure.
     const std::vector<Change>& done = narrator.changes_before_fault();
     if (!done.empty()) simulator.take({done});

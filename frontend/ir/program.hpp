@@ -221,6 +221,7 @@ struct Constant {
   Type type;
   std::int32_t value = 0;
   bool overridden = false;  ///< By -D.
+  Place place;
 };
 
 /// A compiled model. It does not refer to the syntax tree.

@@ -42,8 +42,7 @@ TEST_CASE("a page has none of the terminal's colours") {
   const Scratch scratch;
   const std::string page = scratch.path("page.html");
   const Report report =
-      cli::execute({"check", scratch.write("m.hed", lost_update), "--html", page}, {.colours_output = true})
-          .report;
+      cli::execute({"check", scratch.write("m.hed", lost_update), "--html", page}, {.colours_output = true});
   CHECK(has(report.text, "\x1b["));
   CHECK(has(contents(page), "<title>VIOLATED  final"));
   CHECK_FALSE(has(contents(page), "[0m"));

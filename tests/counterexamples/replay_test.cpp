@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "checker/report/saved.hpp"
-#include "checker/tools/cli/expectation.hpp"
+#include "checker/replay/saved.hpp"
+#include "checker/tools/grader/expectation.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "tests/counterexamples/support.hpp"
 #include "tests/support/random_model.hpp"
@@ -32,7 +32,7 @@ TEST_CASE("the counterexample of each shipped model replays exactly, and can be 
   for (const auto& entry : std::filesystem::recursive_directory_iterator(HEDDLE_SOURCE_DIR "/models")) {
     if (entry.path().extension() != ".hed") continue;
     const Source source = Source::read(entry.path());
-    for (const cli::Expectation& expectation : cli::expectations_in(source)) {
+    for (const grader::Expectation& expectation : grader::expectations_in(source)) {
       if (expectation.wanted == "verified" || expectation.arguments.front() == "fix") continue;
       replayed += replays_exactly(source.text(), expectation.arguments) ? 1 : 0;
     }

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/tools/cli/session.hpp"
+#include "checker/tools/debugger/session.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "tests/counterexamples/support.hpp"
 #include "tests/support/random_model.hpp"
@@ -10,7 +10,7 @@ namespace {
 
 struct Stepping {
   explicit Stepping(std::string_view model)
-      : call{.operands = {scratch.write("model.hed", model)}}, session(call) {
+      : path(scratch.write("model.hed", model)), session(job, job.read(path), {}) {
     static_cast<void>(session.greeting());
   }
 
@@ -23,8 +23,9 @@ struct Stepping {
   }
 
   Scratch scratch;
-  cli::Call call;
-  cli::Session session;
+  std::string path;
+  Job job;
+  debugger::Session session;
 };
 
 TEST_CASE("step: threads by name and by number, undo and redo") {
@@ -99,7 +100,7 @@ TEST_CASE("step: save and load") {
   CHECK(has(type("load " + saved), "VIOLATED"));
   CHECK(type("print N") == "  1\n");
   CHECK(type("load nowhere").starts_with("error: "));
-  CHECK(has(type("save " + type.call.operands.front()), "is an input"));
+  CHECK(has(type("save " + type.path), "is an input"));
   CHECK(has(type("save " + type.scratch.write("notes", "text")), "exists"));
   type("save " + saved);
   CHECK(answer(run_on(model, {"replay", saved})) == "final");

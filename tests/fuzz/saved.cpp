@@ -1,6 +1,6 @@
 // Any text is a saved result or an `InputError`, and any saved result can be replayed.
 
-#include "checker/report/saved.hpp"
+#include "checker/replay/saved.hpp"
 
 #include <cstdint>
 

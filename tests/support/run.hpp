@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checker/report/printing.hpp"
 #include "checker/tools/cli/app.hpp"
 
 namespace heddle::test {
@@ -44,7 +45,18 @@ class Scratch {
 };
 
 /// Runs heddle in this process, as from a shell that is no terminal.
-inline Report run(const std::vector<std::string>& arguments) { return cli::execute(arguments, {}).report; }
+inline Report run(const std::vector<std::string>& arguments) {
+  Report report = cli::execute(arguments);
+  if (report.json_tables.empty()) return report;
+  // Tables of outcomes are formatted only as a report is printed.
+  std::string text;
+  std::string json;
+  print_text(report, [&](std::string_view piece) { text += piece; });
+  print_json(report, [&](std::string_view piece) { json += piece; });
+  report.text = std::move(text);
+  report.json = Json::parse(json);
+  return report;
+}
 
 /// Runs a command, given with its flags, on the text of a model.
 inline Report run_on(std::string_view model, std::vector<std::string> arguments) {

@@ -6,6 +6,7 @@
 
 #include "checker/analysis/domain/alarm.hpp"
 #include "checker/analysis/domain/survey.hpp"
+#include "checker/analysis/liveness/check.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/story/explain.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -97,10 +98,10 @@ bool ends_all_searches(const Result& result) {
          (result.stopped->reason == Stop::Interrupt || result.stopped->reason == Stop::Time);
 }
 
-Attempt Prover::check_concretely(const Inquiry& inquiry, std::uint64_t states) const {
-  if (states == UINT64_MAX) return {Domain::Concrete, verify_(inquiry)};
+Attempt Prover::check_concretely(const Inquiry& inquiry, std::uint64_t states) {
+  if (states == UINT64_MAX) return {Domain::Concrete, check_all(inquiry)};
   const auto variant = std::make_shared<const ir::Program>(with_few_paths(inquiry.program, states));
-  return {.result = verify_(limited(inquiry.of(*variant), states)), .variant = variant};
+  return {.result = check_all(limited(inquiry.of(*variant), states)), .variant = variant};
 }
 
 // Abstract states show that nothing bad happens. That something good does takes real ones.
@@ -226,7 +227,7 @@ std::vector<Attempt> Prover::check_in_turn(const Inquiry& inquiry) {
 
 std::vector<Attempt> Prover::check(const Inquiry& inquiry) {
   if (domain_ == Domain::Auto) return check_in_turn(inquiry);
-  if (domain_ == Domain::Concrete) return {{domain_, verify_(inquiry)}};
+  if (domain_ == Domain::Concrete) return {{domain_, check_all(inquiry)}};
   if (is_split(inquiry.program))
     throw InputError(fmt::format("the {} domain has no words; use another granularity", name(domain_)));
   Attempt attempt = check_abstractly(inquiry, domain_, UINT64_MAX);

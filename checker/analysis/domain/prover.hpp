@@ -27,8 +27,8 @@ struct Attempt {
 class Prover {
  public:
   /// With `yields_to_alarms`, `auto` does not answer an alarm by a concrete search without a bound.
-  Prover(Domain domain, Verifier verify, bool yields_to_alarms = false)
-      : domain_(domain), verify_(std::move(verify)), yields_to_alarms_(yields_to_alarms) {}
+  explicit Prover(Domain domain, bool yields_to_alarms = false)
+      : domain_(domain), yields_to_alarms_(yields_to_alarms) {}
 
   /// The last attempt has the verdict. Only `auto` makes more than one.
   /// Throws `InputError` if the domain cannot run the model.
@@ -39,12 +39,11 @@ class Prover {
 
   std::vector<Attempt> check_in_turn(const Inquiry& inquiry);
   bool take_turn(const Inquiry& inquiry, Domain domain, Turns& turns);
-  [[nodiscard]] Attempt check_concretely(const Inquiry& inquiry, std::uint64_t states) const;
+  [[nodiscard]] static Attempt check_concretely(const Inquiry& inquiry, std::uint64_t states);
   [[nodiscard]] Attempt check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const;
   void check_existence(const Inquiry& inquiry, const Sightings& seen, Attempt& attempt) const;
 
   Domain domain_;
-  Verifier verify_;
   bool yields_to_alarms_;
 
   bool has_run_out_ = false;  ///< A concrete search has had all the room that it can get.

@@ -29,14 +29,14 @@ bool is_own_fault(const Round& round) {
 
 class Synthesiser {
  public:
-  Synthesiser(const Inquiry& inquiry, const SynthesisOptions& options, const Verifier& verify,
-              bool yields_to_alarms, Synthesis& found)
+  Synthesiser(const Inquiry& inquiry, const CompileOptions& compile, const RepairOptions& options,
+              bool yields_to_alarms, RepairResult& found)
       : inquiry_(inquiry),
         options_(options),
-        verify_(verify),
+
         found_(found),
-        outline_(inquiry.source, options.compile, options.within),
-        prover_(options.domain, verify, yields_to_alarms),
+        outline_(inquiry.source, compile, options.within),
+        prover_(options.domain, yields_to_alarms),
         candidates_(outline_, inquiry.watch) {}
 
   void run() {
@@ -49,12 +49,12 @@ class Synthesiser {
       return;
     }
     if (partial_proof_) {
-      found_.result.stopped = partial_proof_->stopped;
-      found_.result.holds.clear();
-      found_.result.notes = partial_proof_->notes;
+      found_.stopped = partial_proof_->stopped;
+      found_.holds.clear();
+      found_.notes = partial_proof_->notes;
     }
     if (alarm_) {
-      found_.result.notes.emplace_back(
+      found_.notes.emplace_back(
           "a smaller or another set of sections may do too: some were dropped after an alarm that may be "
           "false");
     }
@@ -68,18 +68,13 @@ class Synthesiser {
     return lines;
   }
 
-  void count(const Result& result) {
-    found_.result.effort.states += result.effort.states;
-    found_.result.effort.transitions += result.effort.transitions;
-  }
-
   void try_out(const Sections& sections) {
     const ir::Program program = outline_.program_with(sections);
     const Inquiry inquiry = inquiry_.of(program);
     const std::vector<Attempt> attempts = prover_.check(inquiry);
     const Attempt* alarmed = nullptr;
     for (const Attempt& attempt : attempts) {
-      count(attempt.result);
+      found_.effort.add(attempt.result.effort);
       // An alarm of parity alone says the least about where the fault lies.
       if (attempt.alarm && (alarmed == nullptr || attempt.domain != Domain::Parity)) alarmed = &attempt;
       found_.rounds.push_back({.sections = lines_of(sections.all()),
@@ -102,7 +97,7 @@ class Synthesiser {
       return;
     }
     if (alarmed == nullptr || !alarmed->alarm || ends_all_searches(result)) {
-      found_.result.notes = result.notes;
+      found_.notes = result.notes;
       throw Stopped(*result.stopped);
     }
     alarm_ = alarmed->result;
@@ -126,9 +121,9 @@ class Synthesiser {
   void accept(const Sections& sections, const Attempt& proof) {
     found_.rounds.back().choice = Choice::Accept;
     if (found_.repairs.empty()) {
-      found_.result.holds = proof.result.holds;
-      found_.result.notes = proof.result.notes;
-      found_.result.unchecked = proof.result.unchecked;
+      found_.holds = proof.result.holds;
+      found_.notes = proof.result.notes;
+      found_.unchecked = proof.result.unchecked;
     }
     if (proof.is_partial_proof && !partial_proof_) partial_proof_ = proof.result;
     // The sections are proved. Their text is shown only once it has passed too.
@@ -192,7 +187,7 @@ class Synthesiser {
       if (is_own_fault(round) && (worst == nullptr || ways_out(round) <= ways_out(*worst))) worst = &round;
     }
     const bool is_certain = worst != nullptr && worst->clause.empty() && worst->premise.empty();
-    Result& result = found_.result;
+    Result& result = found_;
     if (alarm_ && !is_certain) {
       result.stopped = alarm_->stopped;
       result.alarm = alarm_->alarm;
@@ -223,19 +218,19 @@ class Synthesiser {
     } catch (const InputError& error) {
       throw Stopped(Stop::Size, fmt::format("the repaired text does not compile ({})", error.what()));
     }
-    const Result result = Prover(domain, verify_)
+    const Result result = Prover(domain)
                               .check({text, program, inquiry_.watch, inquiry_.reductions, inquiry_.search})
                               .back()
                               .result;
-    count(result);
+    found_.effort.add(result.effort);
     if (result.violation) throw std::logic_error("the text of a repair fails where its sections do not");
     if (result.stopped) throw Stopped(*result.stopped);
   }
 
   const Inquiry& inquiry_;
-  const SynthesisOptions& options_;
-  const Verifier& verify_;
-  Synthesis& found_;
+  const RepairOptions& options_;
+
+  RepairResult& found_;
   Outline outline_;
   Prover prover_;
   HittingSets candidates_;
@@ -248,19 +243,19 @@ class Synthesiser {
 
 namespace heddle {
 
-Synthesis synthesise(const Inquiry& inquiry, const SynthesisOptions& options, const Verifier& verify) {
-  Synthesis found;
+RepairResult synthesise(const Inquiry& inquiry, const CompileOptions& compile, const RepairOptions& options) {
+  RepairResult found;
   const std::optional stopped = until_stopped([&] {
-    synthesis::Synthesiser(inquiry, options, verify, true, found).run();
-    if (options.domain != Domain::Auto || !found.repairs.empty() || !found.result.alarm) return;
+    synthesis::Synthesiser(inquiry, compile, options, true, found).run();
+    if (options.domain != Domain::Auto || !found.repairs.empty() || !found.alarm) return;
     // Avoiding the alarms has led to no repair, so the concrete search must settle them, however long it
     // takes.
-    found.result = {.effort = found.result.effort};
-    synthesis::Synthesiser(inquiry, options, verify, false, found).run();
+    static_cast<Result&>(found) = {.effort = found.effort};
+    synthesis::Synthesiser(inquiry, compile, options, false, found).run();
   });
   if (stopped) {
-    found.result.stopped = stopped;
-    found.result.holds.clear();
+    found.stopped = stopped;
+    found.holds.clear();
   }
   return found;
 }

@@ -6,15 +6,9 @@
 
 namespace heddle {
 
-struct SynthesisOptions {
-  CompileOptions compile;  ///< Those that gave the inquiry's program.
-  Domain domain = Domain::Auto;
-  bool lists_all = false;
-  std::vector<std::string> within;  ///< The functions and threads in which sections may lie; empty for all.
-};
-
-/// Finds the minimal sets of atomic sections with which a model passes `verify`. docs/fix.md has the method.
-[[nodiscard]] Synthesis synthesise(const Inquiry& inquiry, const SynthesisOptions& options,
-                                   const Verifier& verify);
+/// Finds the minimal sets of atomic sections with which a model passes `check_all`. `compile` gave the
+/// inquiry's program. docs/fix.md has the method.
+[[nodiscard]] RepairResult synthesise(const Inquiry& inquiry, const CompileOptions& compile,
+                                      const RepairOptions& options);
 
 }  // namespace heddle

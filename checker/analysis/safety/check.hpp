@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,9 +25,6 @@ struct Inquiry {
     return {source, variant, watch, reductions, search};
   }
 };
-
-/// Checks every property of a model, the temporal ones too.
-using Verifier = std::function<Result(const Inquiry&)>;
 
 /// What holds if a search finds no violation.
 [[nodiscard]] std::vector<std::string> safety_claims(const Inquiry& inquiry);

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "checker/analysis/liveness/check.hpp"
 #include "checker/analysis/serial/variants.hpp"
 
 namespace heddle {
 namespace {
 
 /// Whether the real program fails in the same way. Other properties that fail first are set aside.
-void compare_with_real(const Inquiry& real, const Verifier& verify, Violation& found,
-                       std::optional<bool>& spurious) {
+void compare_with_real(const Inquiry& real, Violation& found, std::optional<bool>& spurious) {
   ir::Program program = real.program;
   std::vector<std::string> others;
   for (;;) {
-    const Result result = verify(real.of(program));
+    const Result result = check_all(real.of(program));
     if (result.stopped) {
       found.explanation.emplace_back(
           "The search of the real program was cut short, so this may be spurious.");
@@ -47,11 +47,11 @@ void compare_with_real(const Inquiry& real, const Verifier& verify, Violation& f
 
 }  // namespace
 
-AbstractResult check_abstraction(const Inquiry& real, const Verifier& verify) {
+AbstractResult check_abstraction(const Inquiry& real) {
   const ir::Program program = variants::abstract(real.program);
-  AbstractResult result{verify(real.of(program))};
+  AbstractResult result{check_all(real.of(program))};
   if (result.violation && result.violation->kind != Kind::UnsoundAbstraction)
-    compare_with_real(real, verify, *result.violation, result.spurious);
+    compare_with_real(real, *result.violation, result.spurious);
   if (result.verdict() != Verdict::Verified) return result;
   result.holds = safety_claims(real.of(program));
   result.notes.insert(result.notes.begin(),

@@ -3,15 +3,11 @@
 #include <optional>
 
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/transaction_result.hpp"
 
 namespace heddle {
 
-struct AbstractResult : Result {
-  /// After a failed property: whether the real program does not fail. Nothing if its search was cut short.
-  std::optional<bool> spurious;
-};
-
 /// Checks the abstraction's soundness, and every property on the abstract program.
-[[nodiscard]] AbstractResult check_abstraction(const Inquiry& real, const Verifier& verify);
+[[nodiscard]] AbstractResult check_abstraction(const Inquiry& real);
 
 }  // namespace heddle

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <vector>
-
 #include "checker/analysis/safety/check.hpp"
-#include "checker/result/isolation_level.hpp"
+#include "checker/result/transaction_result.hpp"
 
 namespace heddle {
 
-/// Runs a model with all its transactions at each form, from the strictest.
-[[nodiscard]] std::vector<IsolationLevel> compare_isolation(const Inquiry& inquiry, const Verifier& verify);
+/// Runs a model with all its transactions at each form. Throws `InputError` if it has none.
+[[nodiscard]] IsolationResult compare_isolation(const Inquiry& inquiry);
 
 }  // namespace heddle

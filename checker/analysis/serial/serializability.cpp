@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/analysis/liveness/check.hpp"
 #include "checker/analysis/serial/variants.hpp"
 
 namespace heddle {
@@ -43,9 +44,9 @@ Result search_for_cycle(const Inquiry& inquiry, const Effort& earlier) {
   return check_safety(bounded);
 }
 
-SerialResult check_serializability(const Inquiry& inquiry, const Verifier& verify) {
+SerialResult check_serializability(const Inquiry& inquiry) {
   const ir::Program program = variants::serial(inquiry.program);
-  SerialResult result{verify(inquiry.of(program))};
+  SerialResult result{check_all(inquiry.of(program))};
   if (!result.violation && !variants::has_instruction(program, ir::Op::Begin)) {
     return {{.violation =
                  Violation{.kind = Kind::Vacuous,

@@ -3,17 +3,12 @@
 #include <optional>
 
 #include "checker/analysis/safety/check.hpp"
+#include "checker/result/transaction_result.hpp"
 
 namespace heddle {
 
-struct SerialResult : Result {
-  /// After a proof that rests on an abstraction: whether the real transactions can form a dependency cycle.
-  /// Nothing if that search was cut short.
-  std::optional<bool> has_real_cycle;
-};
-
 /// Checks every property, and that the transactions are serializable: up to the abstraction, if there is one.
-[[nodiscard]] SerialResult check_serializability(const Inquiry& inquiry, const Verifier& verify);
+[[nodiscard]] SerialResult check_serializability(const Inquiry& inquiry);
 
 /// Looks for a dependency cycle alone, without abstractions, properties, assertions and races. The model may
 /// then have no end, so the search gets only some more room than one that took `earlier`.

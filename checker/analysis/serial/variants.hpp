@@ -1,9 +1,19 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "frontend/ir/program.hpp"
 
 /// Other ways to run the transactions of a program that is ready to run.
 namespace heddle::variants {
+
+/// The forms of transaction by name, from the strictest.
+inline constexpr auto forms =
+    std::to_array<std::pair<const char*, ir::Form>>({{"plain", ir::Form::Plain},
+                                                     {"!WAR", ir::Form::NoWar},
+                                                     {"snapshot", ir::Form::Snapshot},
+                                                     {"read_committed", ir::Form::ReadCommitted}});
 
 /// A commit that is not serializable is a violation.
 [[nodiscard]] ir::Program serial(ir::Program program);

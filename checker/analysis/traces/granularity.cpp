@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "checker/analysis/liveness/check.hpp"
 #include "frontend/passes/passes.hpp"
 
 namespace heddle::traces {
@@ -22,10 +23,6 @@ ir::Program unchecked(ir::Program program) {
   program.properties.clear();
   program.temporal_properties.clear();
   return program;
-}
-
-Inquiry about(const Inquiry& inquiry, const ir::Program& program) {
-  return {inquiry.source, program, inquiry.watch, inquiry.reductions, inquiry.search};
 }
 
 bool has_race(const Result& result) { return result.violation && result.violation->kind == Kind::Race; }
@@ -64,20 +61,31 @@ ir::Program forbidding(ir::Program program, const std::vector<Index>& variables,
 std::optional<OutcomeStory> story_of_first(const Inquiry& inquiry, const std::vector<Index>& variables,
                                            const Outcomes& outcomes) {
   const ir::Program program = in_words(forbidding(unchecked(inquiry.program), variables, outcomes.row(0)));
-  std::optional violation = check_safety(about(inquiry, program)).violation;
+  std::optional violation = check_safety(inquiry.of(program)).violation;
   if (!violation) return std::nullopt;
   return OutcomeStory{violation->kind == Kind::Final ? std::optional<std::size_t>(0) : std::nullopt,
                       std::move(violation->story)};
 }
 
+void sum_up(GranularityResult& result) {
+  const auto& [access, word] = result.as_given;
+  static_cast<Result&>(result) =
+      access.verdict() != Verdict::Verified || word.verdict() == Verdict::Verified ? access : word;
+  result.outcomes.reset();
+  result.effort = access.effort;
+  result.effort.add(word.effort);
+  if (!result.races_ignored) return;
+  result.effort.add(result.races_ignored->access.effort);
+  result.effort.add(result.races_ignored->word.effort);
+}
+
 }  // namespace
 
-GranularityResult compare_granularities(const Inquiry& inquiry, const std::vector<Index>& variables,
-                                        const Verifier& verify) {
+GranularityResult compare_granularities(const Inquiry& inquiry, const std::vector<Index>& variables) {
   const auto run_both = [&](const ir::Program& program) {
     const ir::Program low = in_words(program);
-    return GranularityResult::Pair{verify(about(inquiry, program), variables),
-                                   verify(about(inquiry, low), variables)};
+    return GranularityResult::Pair{check_all(inquiry.of(program), variables),
+                                   check_all(inquiry.of(low), variables)};
   };
   const ir::Semantics& semantics = inquiry.program.semantics;
   GranularityResult result{.word_bits = semantics.word_bits,
@@ -85,7 +93,7 @@ GranularityResult compare_granularities(const Inquiry& inquiry, const std::vecto
                            .as_given = run_both(inquiry.program)};
   const std::optional stopped = until_stopped([&] {
     if (has_race(result.as_given.access) || has_race(result.as_given.word))
-      result.unchecked = run_both(unchecked(inquiry.program));
+      result.races_ignored = run_both(unchecked(inquiry.program));
     const std::optional<Outcomes>& high = result.compared().access.outcomes;
     const std::optional<Outcomes>& low = result.compared().word.outcomes;
     if (!high || !low) return;
@@ -94,8 +102,9 @@ GranularityResult compare_granularities(const Inquiry& inquiry, const std::vecto
     if (!result.only_word.empty()) result.example = story_of_first(inquiry, variables, result.only_word);
   });
   // Outcomes that were not compared count as not found.
-  Result& word = result.unchecked ? result.unchecked->word : result.as_given.word;
+  Result& word = result.races_ignored ? result.races_ignored->word : result.as_given.word;
   if (stopped && word.outcomes) word = {.stopped = stopped, .effort = word.effort};
+  sum_up(result);
   return result;
 }
 

@@ -20,13 +20,13 @@ namespace {
 constexpr std::uint64_t states_of_first_search = 100'000;
 
 /// With no properties but invariants and `final` ones, and those only if it `keeps_properties`.
-ir::Program as_checked(ir::Program program, const Options& options, bool keeps_properties) {
+ir::Program as_checked(ir::Program program, const TraceOptions& options, bool keeps_properties) {
   std::erase_if(program.properties, [&](const ir::Property& property) {
     return !keeps_properties || property.kind == ir::PropertyKind::Sometimes;
   });
   program.temporal_properties.clear();
   program.semantics.report_leaks = false;
-  program.semantics.open = options.open;
+  if (options.open) program.semantics.open = {options.open->low, options.open->high};
   return program;
 }
 
@@ -40,7 +40,7 @@ Result search_for_violation(const Inquiry& inquiry, const ir::Program& program, 
 /// The traces of one program. A `search` that has proved it free of races saves the work of nesting the
 /// merges.
 struct Meaning {
-  Meaning(const Inquiry& inquiry, const Options& options, const Result& search, Alphabet& alphabet,
+  Meaning(const Inquiry& inquiry, const TraceOptions& options, const Result& search, Alphabet& alphabet,
           Effort& effort)
       : program(with_stepwise_conditions(as_checked(inquiry.program, options, false), options.shows_tries)),
         graph(program, alphabet,
@@ -82,11 +82,11 @@ void note_what_is_untraced(const Inquiry& inquiry, const Meaning& meaning, const
     notes.push_back(fmt::format("some executions of {} are cut, and have no trace", file));
 }
 
-Stopped too_long(const Options& options) {
+Stopped too_long(const TraceOptions& options) {
   return Stopped(Stop::Size, fmt::format("some executions go past `--max-length {}`", options.max_length));
 }
 
-void find_traces(const Inquiry& inquiry, const Options& options, TracesResult& result) {
+void find_traces(const Inquiry& inquiry, const TraceOptions& options, TracesResult& result) {
   Alphabet alphabet;
   const bool keeps_properties = !options.open;
   const ir::Program checked = as_checked(inquiry.program, options, keeps_properties);
@@ -121,7 +121,7 @@ void find_traces(const Inquiry& inquiry, const Options& options, TracesResult& r
   }
 }
 
-void find_difference(const Inquiry& first, const Inquiry& second, const Options& options,
+void find_difference(const Inquiry& first, const Inquiry& second, const TraceOptions& options,
                      EqualityResult& result) {
   Alphabet alphabet;
   const auto meaning_of = [&](const Inquiry& inquiry) {
@@ -160,7 +160,8 @@ void find_difference(const Inquiry& first, const Inquiry& second, const Options&
 
 }  // namespace
 
-void check_traceable(const ir::Program& program, const Options& options) {
+void check_traceable(const ir::Program& program, const TraceOptions& options) {
+  if (options.open && !options.open->is_valid()) throw InputError("the range of `open` is empty or too wide");
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& at : function.code) {
       if (options.open && at.op == ir::Op::Begin)
@@ -169,7 +170,8 @@ void check_traceable(const ir::Program& program, const Options& options) {
   }
 }
 
-TracesResult list_traces(const Inquiry& inquiry, const Options& options) {
+TracesResult list_traces(const Inquiry& inquiry, const TraceOptions& options) {
+  check_traceable(inquiry.program, options);
   TracesResult result;
   if (std::optional stopped = until_stopped([&] { find_traces(inquiry, options, result); })) {
     if (result.violation) {
@@ -181,7 +183,9 @@ TracesResult list_traces(const Inquiry& inquiry, const Options& options) {
   return result;
 }
 
-EqualityResult compare_traces(const Inquiry& first, const Inquiry& second, const Options& options) {
+EqualityResult compare_traces(const Inquiry& first, const Inquiry& second, const TraceOptions& options) {
+  check_traceable(first.program, options);
+  check_traceable(second.program, options);
   EqualityResult result;
   if (std::optional stopped = until_stopped([&] { find_difference(first, second, options, result); }))
     result.stopped = std::move(stopped);

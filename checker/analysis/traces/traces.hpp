@@ -8,22 +8,15 @@
 
 namespace heddle::traces {
 
-struct Options {
-  std::optional<ir::Range> open;  ///< See `ir::Semantics::open`.
-  bool shows_tries = false;
-  std::size_t limit = 1000;
-  std::size_t max_length = 200;
-};
-
-/// Throws `InputError` if the program has no traces under these options.
-void check_traceable(const ir::Program& program, const Options& options);
+/// Throws `InputError` if the program has no traces under these options. The next two call it.
+void check_traceable(const ir::Program& program, const TraceOptions& options);
 
 /// A race is the violation if a trace aborts; else a fault, a deadlock or, unless the program is open, a
 /// false invariant or `final` property. Other properties and leaks play no part.
-[[nodiscard]] TracesResult list_traces(const Inquiry& inquiry, const Options& options);
+[[nodiscard]] TracesResult list_traces(const Inquiry& inquiry, const TraceOptions& options);
 
 /// Whether two programs have the same traces. The inquiries share their watch.
 [[nodiscard]] EqualityResult compare_traces(const Inquiry& first, const Inquiry& second,
-                                            const Options& options);
+                                            const TraceOptions& options);
 
 }  // namespace heddle::traces

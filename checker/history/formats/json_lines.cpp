@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
 #include "checker/history/formats/events.hpp"
 #include "checker/history/formats/json.hpp"
@@ -180,7 +178,7 @@ bool read_block(std::istream& input, std::string& bytes) {
   const std::size_t before = bytes.size();
   bytes.resize(before + block);
   input.read(&bytes[before], block);
-  if (input.bad()) refuse(0, "cannot be read: " + std::generic_category().message(errno));
+
   bytes.resize(before + static_cast<std::size_t>(input.gcount()));
   return bytes.size() > before;
 }

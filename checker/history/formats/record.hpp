@@ -6,10 +6,6 @@
 
 namespace heddle::history {
 
-/// Whether each value is `[key value]`, as `jepsen.independent` writes it.
-enum class Keyed : std::uint8_t { Auto, Yes, No };
-inline constexpr std::array<std::string_view, 3> keyed_names{"auto", "yes", "no"};
-
 /// The action that a word names in this type of history. Refuses any other word.
 [[nodiscard]] Action action_named(Type type, std::string_view word, std::uint32_t line);
 

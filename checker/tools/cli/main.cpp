@@ -1,50 +1,55 @@
-#include <unistd.h>
-
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
-#include <utility>
 
-#include "checker/report/printing.hpp"
-#include "checker/tools/cli/app.hpp"
 #include "checker/platform/output_file.hpp"
 #include "checker/platform/signals.hpp"
+#include "checker/report/printing.hpp"
+#include "checker/tools/cli/app.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace {
 
-bool takes_colour(int descriptor) {
+using heddle::Console;
+
+bool takes_colour(Console stream) {
   const auto setting = [](const char* name) {
     const char* const value = std::getenv(name);
     return std::string_view(value == nullptr ? "" : value);
   };
-  return isatty(descriptor) != 0 && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
+  return is_terminal(stream) && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
 }
 
 void print(const heddle::Report& report, bool wants_json) {
   constexpr std::size_t batch = 1U << 16U;
   const bool is_complaint = !wants_json && (report.verdict == heddle::Verdict::Error || report.is_refusal);
-  const int descriptor = is_complaint ? STDERR_FILENO : STDOUT_FILENO;
+  const Console stream = is_complaint ? Console::Error : Console::Output;
   std::string pending;
   const auto sink = [&](std::string_view piece) {
-    if ((pending += piece).size() >= batch) heddle::write_result(descriptor, std::exchange(pending, {}));
+    if ((pending += piece).size() < batch) return;
+    heddle::write_result(stream, pending);
+    pending.clear();
   };
   if (wants_json) {
     heddle::print_json(report, sink);
   } else if (!report.is_told) {
     heddle::print_text(report, sink);
   }
-  heddle::write_result(descriptor, pending);
+  heddle::write_result(stream, pending);
 }
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-exception-escape): `answer_to` turns exceptions into reports
+// NOLINTNEXTLINE(bugprone-exception-escape): `execute` turns exceptions into reports
 int main(int argc, char** argv) {
   using heddle::Verdict;
   heddle::handle_signals();
-  const auto [report, wants_json] = heddle::cli::answer_to(
-      {argv + 1, argv + argc}, {takes_colour(STDOUT_FILENO), takes_colour(STDERR_FILENO), true});
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const heddle::Report report =
+      heddle::cli::execute(arguments, {takes_colour(Console::Output), takes_colour(Console::Error), true});
+  // Bad usage gets JSON too, so this cannot be left to the parser.
+  const bool wants_json = std::ranges::count(arguments, "--json") != 0;
   try {
     print(report, wants_json);
     return static_cast<int>(report.verdict);

@@ -103,7 +103,8 @@ class ConstantDefiner {
       context_->checked.program.constants.push_back({.name = entry.text->name.text,
                                                      .type = entry.symbol->type.value,
                                                      .value = entry.symbol->value,
-                                                     .overridden = entry.replacement.has_value()});
+                                                     .overridden = entry.replacement.has_value(),
+                                                     .place = entry.text->name.place});
     }
   }
 

@@ -1,0 +1,106 @@
+#include "checker/api/heddle.hpp"
+
+#include "checker/analysis/liveness/check.hpp"
+#include "checker/analysis/repair/earlier_repair.hpp"
+#include "checker/analysis/repair/synthesise.hpp"
+#include "checker/analysis/serial/abstraction.hpp"
+#include "checker/analysis/serial/isolation.hpp"
+#include "checker/analysis/serial/serializability.hpp"
+#include "checker/analysis/traces/granularity.hpp"
+#include "checker/analysis/traces/traces.hpp"
+#include "checker/api/outcome_variables.hpp"
+#include "checker/api/search_scope.hpp"
+#include "checker/history/files.hpp"
+#include "checker/replay/follow.hpp"
+#include "checker/replay/saved.hpp"
+#include "checker/story/drawing.hpp"
+#include "checker/story/scenery.hpp"
+
+namespace heddle {
+
+Result list_outcomes(Job& job, const Model& model, const std::vector<std::string>& globals) {
+  return run_search(job, model, [&](const Inquiry& inquiry) {
+    return check_all(inquiry, outcome_variables(inquiry.program, globals));
+  });
+}
+
+GranularityResult compare_granularities(Job& job, const Model& model,
+                                        const std::vector<std::string>& globals) {
+  if (model.program().semantics.granularity != ir::Granularity::Access)
+    throw InputError("to compare granularities, compile the model at `access` granularity");
+  return run_search(job, model, [&](const Inquiry& inquiry) {
+    return traces::compare_granularities(inquiry, outcome_variables(inquiry.program, globals));
+  });
+}
+
+void require_traces(const Model& model, const TraceOptions& options) {
+  traces::check_traceable(model.program(), options);
+}
+
+TracesResult list_traces(Job& job, const Model& model, const TraceOptions& options) {
+  return run_search(job, model,
+                    [&](const Inquiry& inquiry) { return traces::list_traces(inquiry, options); });
+}
+
+EqualityResult compare_traces(Job& job, const Model& first, const Model& second,
+                              const TraceOptions& options) {
+  return run_search(job, first, [&](const Inquiry& ours) {
+    return traces::compare_traces(
+        ours, {second.source(), second.program(), ours.watch, ours.reductions, ours.search}, options);
+  });
+}
+
+SerialResult check_serializability(Job& job, const Model& model) {
+  return run_search(job, model, [](const Inquiry& inquiry) { return check_serializability(inquiry); });
+}
+
+AbstractResult check_abstraction(Job& job, const Model& model) {
+  return run_search(job, model, [](const Inquiry& inquiry) { return check_abstraction(inquiry); });
+}
+
+IsolationResult compare_isolation(Job& job, const Model& model) {
+  return run_search(job, model, [](const Inquiry& inquiry) { return compare_isolation(inquiry); });
+}
+
+RepairResult repair(Job& job, const Model& model, const RepairOptions& options) {
+  return run_search(job, model, [&](const Inquiry& inquiry) {
+    return synthesise(inquiry, model.compile_options(), options);
+  });
+}
+
+std::vector<HistoryResult> check_histories(Job& job, std::span<const std::string> files,
+                                           const history::Request& request) {
+  const SearchScope scope(job);
+  return history::check_files(files, request, job.watch, scope.workers);
+}
+
+Drawing draw_graph(Job& job, const Model& model) {
+  Drawing drawing;
+  run_or_throw(job, model, [&](const Inquiry& inquiry) {
+    System system(inquiry.program, {inquiry.reductions}, inquiry.watch);
+    drawing = drawing_of(system, job.limits().states.value_or(usual_graph_size));
+  });
+  return drawing;
+}
+
+SavedResult read_saved_result(const Job& job, const std::string& path, std::size_t violation) {
+  return read_saved_result(path, violation, job.watch);
+}
+
+Replayed replay(Job& job, const Model& model, const SavedResult& saved) {
+  Replayed replayed;
+  run_or_throw(job, model, [&](const Inquiry& inquiry) {
+    replayed = follow(inquiry.program, inquiry.source, saved, inquiry.watch);
+  });
+  return replayed;
+}
+
+Film film(Job& job, const Source& source, const Execution& execution) {
+  return film_of(execution, source, job.watch);
+}
+
+bool is_repair_of(Job& job, const Model& model, const Source& other) {
+  return is_repair_of({model.source(), model.program(), job.watch}, model.compile_options(), other);
+}
+
+}  // namespace heddle

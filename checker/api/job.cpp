@@ -1,0 +1,62 @@
+#include "checker/api/job.hpp"
+
+#include <algorithm>
+
+#include "checker/api/option_text.hpp"
+#include "checker/platform/input_file.hpp"
+#include "checker/platform/memory.hpp"
+#include "checker/platform/pause.hpp"
+#include "checker/platform/team.hpp"
+#include "frontend/ir/program.hpp"
+
+namespace heddle {
+
+Job::Job(const RunOptions& options) : given_(options) { apply(options); }
+
+void Job::apply(const RunOptions& options) {
+  timer_ = {};
+  options_ = options;
+  limits_ = {options.max_memory ? *options.max_memory : default_memory_limit(), options.max_time,
+             options.max_states};
+  watch.max_states = options.max_states.value_or(UINT64_MAX);
+  if (!options.max_time) return;
+  timer_ = std::jthread([this, seconds = *options.max_time](const std::stop_token& done) {
+    while (elapsed() < seconds) {
+      if (!pause_for(seconds - elapsed(), done)) return;
+    }
+    watch.stop(Stop::Time);
+  });
+}
+
+void Job::restart() {
+  timer_ = {};
+  watch.resume();
+  start_ = std::chrono::steady_clock::now();
+  apply(options_);
+}
+
+void Job::adopt(const Model& model) {
+  RunOptions options = given_;
+  for (const auto& [name, line] : model.program().search_options)
+    OptionText{name, line.value, line.place}.fill(options);
+  if (options != options_) apply(options);
+}
+
+std::shared_ptr<const Source> Job::read(const std::string& path) const {
+  return std::make_shared<const Source>(path, read_bytes(path, Source::max_bytes, watch));
+}
+
+void Job::within_memory(const std::function<void()>& work) const {
+  constexpr std::size_t least_room = std::size_t{16} << 20U;
+  const std::optional stopped = until_stopped([&] {
+    const MemoryLimit limit(std::max<std::size_t>(limits_.memory, memory_in_use() + least_room));
+    work();
+  });
+  if (stopped) throw Stopped(*stopped);
+}
+
+std::size_t Job::workers() const {
+  return std::clamp<std::size_t>(options_.jobs ? *options_.jobs : Team::cores(), 1, affordable_threads());
+}
+
+}  // namespace heddle

@@ -1,0 +1,58 @@
+#include "checker/api/model.hpp"
+
+#include <fmt/format.h>
+
+#include "checker/analysis/serial/abstract_source.hpp"
+#include "checker/api/option_text.hpp"
+#include "checker/lab/lab.hpp"
+#include "checker/replay/follow.hpp"
+#include "checker/story/names.hpp"
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/print.hpp"
+#include "frontend/passes/passes.hpp"
+
+namespace heddle {
+namespace {
+
+ir::Program compile_whole(const Source& source, const CompileOptions& options) {
+  try {
+    return compile(source, options);
+  } catch (const InputError&) {
+    if (!lab::lacks_submission(source)) throw;
+    throw InputError(fmt::format("{0} is a lab, which needs a submission; try `heddle grade {0} SUBMISSION`",
+                                 source.name()));
+  }
+}
+
+}  // namespace
+
+Model::Model(std::shared_ptr<const Source> source, const ModelOptions& options)
+    : Model(std::move(source), options, SavedResult{}) {}
+
+Model::Model(std::shared_ptr<const Source> source, const ModelOptions& options, const SavedResult& saved)
+    : source_(std::move(source)),
+      options_(std::make_shared<const CompileOptions>(compile_options_of(options, saved))),
+      form_(saved.form) {
+  ir::Program program = compile_whole(*source_, *options_);
+  passes::prepare(program);
+  program_ = std::make_shared<const ir::Program>(variant_for(std::move(program), saved));
+}
+
+std::vector<std::string> Model::settings() const {
+  constexpr std::size_t most_constants_shown = 4;
+  std::vector<std::string> shown;
+  for (const ir::Constant& constant : program_->constants) {
+    if (!constant.overridden && program_->constants.size() > most_constants_shown) continue;
+    shown.push_back(
+        std::visit([&](const auto& plain) { return fmt::format("{} = {}", constant.name, plain); },
+                   value_of(*program_, constant.type, constant.value)));
+  }
+  return shown;
+}
+
+std::string Model::ir_text() const { return ir::to_text(*program_); }
+
+std::string Model::abstract_text() const { return abstract_source(*source_, *options_); }
+
+}  // namespace heddle

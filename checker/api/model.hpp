@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/result/saved_result.hpp"
+#include "frontend/base/source.hpp"
+
+namespace heddle {
+
+struct CompileOptions;
+
+/// What a model means. An option that is not given comes from the model's `option` lines, or has its default.
+struct ModelOptions {
+  enum class Races : std::uint8_t { Report, Ignore };
+  enum class Granularity : std::uint8_t { Access, Statement, Word };
+  enum class Leaks : std::uint8_t { Ignore, Report };
+  enum class Wakeups : std::uint8_t { Spurious, Exact };
+  enum class Fairness : std::uint8_t { Weak, Strong, None };
+
+  std::vector<std::string>
+      defines;  ///< Each is `NAME=VALUE`, and overrides a `const`. The last for a name wins.
+  std::optional<Races> races;
+  std::optional<Granularity> granularity;
+  std::optional<int> word_bits;
+  std::optional<Leaks> leaks;
+  std::optional<Wakeups> wakeups;
+  std::optional<Fairness> fairness;
+};
+
+/// A compiled model. It never changes, so threads may share it, and copies are cheap.
+class Model {
+ public:
+  /// Throws `InputError` if the text is no valid model.
+  explicit Model(std::shared_ptr<const Source> source, const ModelOptions& options = {});
+  /// The variant that a saved schedule ran in. `options` beat those that were saved.
+  Model(std::shared_ptr<const Source> source, const ModelOptions& options, const SavedResult& saved);
+
+  [[nodiscard]] const Source& source() const { return *source_; }
+  /// Such as "N = 5": every constant if there are few, or else those that are overridden.
+  [[nodiscard]] std::vector<std::string> settings() const;
+  /// The form that a saved result has imposed on every transaction; empty if there is none.
+  [[nodiscard]] const std::string& form() const { return form_; }
+  /// The register code, for people to read.
+  [[nodiscard]] std::string ir_text() const;
+  /// The abstract program of its relaxed reads, for people to read.
+  [[nodiscard]] std::string abstract_text() const;
+
+  // For heddle's own use: these types are not public.
+  [[nodiscard]] const ir::Program& program() const { return *program_; }
+  [[nodiscard]] const CompileOptions& compile_options() const { return *options_; }
+
+ private:
+  std::shared_ptr<const Source> source_;
+  std::shared_ptr<const CompileOptions> options_;
+  std::shared_ptr<const ir::Program> program_;
+  std::string form_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,45 @@
+#include "checker/api/outcome_variables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+
+std::vector<ir::Index> outcome_variables(const ir::Program& program, const std::vector<std::string>& wanted) {
+  const auto has_plain_values = [](const ir::Variable& variable) {
+    return !variable.type.is_pointer() && !variable.type.is_synchroniser();
+  };
+  std::vector<std::string> names;
+  std::vector<ir::Index> globals;
+  for (ir::Index index = 0; index < program.variables.size(); ++index) {
+    const ir::Variable& variable = program.variables[index];
+    if (!variable.is_global() || variable.in_specification || variable.name.empty()) continue;
+    names.push_back(variable.name);
+    globals.push_back(index);
+  }
+  if (wanted.empty()) {
+    std::erase_if(globals, [&](ir::Index index) {
+      return !has_plain_values(program.variables[index]) || !program.variables[index].dimensions.empty();
+    });
+    return globals;
+  }
+  std::vector<ir::Index> chosen;
+  for (const std::string& name : wanted) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+      throw InputError(fmt::format("`--of` names `{}`, which is no global of the model{}", name,
+                                   did_you_mean(name, names)));
+    const ir::Index index = globals[static_cast<std::size_t>(found - names.begin())];
+    if (!has_plain_values(program.variables[index])) {
+      throw InputError(fmt::format("`--of` names `{}`, which is not of type `int`, `bool` or an enum", name));
+    }
+    if (std::ranges::find(chosen, index) == chosen.end()) chosen.push_back(index);
+  }
+  return chosen;
+}
+
+}  // namespace heddle

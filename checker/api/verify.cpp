@@ -1,0 +1,53 @@
+#include "checker/analysis/domain/prover.hpp"
+#include "checker/analysis/liveness/lasso.hpp"
+#include "checker/analysis/safety/statistics.hpp"
+#include "checker/api/heddle.hpp"
+#include "checker/api/keep_going.hpp"
+#include "checker/api/search_scope.hpp"
+#include "frontend/base/text.hpp"
+
+namespace heddle {
+namespace {
+
+Result verify_in(Domain domain, const Inquiry& inquiry) {
+  return std::move(Prover(domain).check(inquiry).back().result);
+}
+
+/// Checks all but the `ltl` properties of other names.
+Result verify_one_ltl(Domain domain, const Inquiry& inquiry, const std::string& wanted) {
+  ir::Program program = inquiry.program;
+  std::vector<std::string> others;
+  std::erase_if(program.temporal_properties, [&](const ir::TemporalProperty& property) {
+    const std::string name = name_of(property, inquiry.source);
+    if (name != wanted) others.push_back(name);
+    return name != wanted;
+  });
+  if (program.temporal_properties.empty())
+    throw InputError("the model has no `ltl` property `" + printable(wanted) + "`" +
+                     did_you_mean(wanted, others));
+  Result result = verify_in(domain, inquiry.of(program));
+  if (result.verdict() != Verdict::Verified) return result;
+  for (const std::string& name : others) {
+    result.notes.push_back("ltl `" + name + "` was not checked");
+    result.unchecked.push_back("ltl `" + name + "`");
+  }
+  return result;
+}
+
+}  // namespace
+
+VerifyResult verify(Job& job, const Model& model, const VerifyOptions& options) {
+  return run_search(job, model, [&](const Inquiry& inquiry) {
+    VerifyResult result{options.ltl ? verify_one_ltl(options.domain, inquiry, *options.ltl)
+                                    : verify_in(options.domain, inquiry)};
+    if (options.gathers_statistics && !result.stopped &&
+        until_stopped([&] { result.statistics = gather_statistics(inquiry); }))
+      result.notes.emplace_back("a limit was reached before the statistics were complete");
+    if (options.keeps_going && result.violation &&
+        until_stopped([&] { result.violations = keep_going(inquiry, result, options.ltl); }))
+      result.notes.emplace_back("a limit was reached, so there may be more violations");
+    return result;
+  });
+}
+
+}  // namespace heddle

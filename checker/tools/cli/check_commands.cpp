@@ -1,0 +1,42 @@
+#include "checker/tools/cli/command.hpp"
+
+namespace heddle::cli {
+
+Command check_command() {
+  const auto flags = [](Request& request) {
+    VerifyOptions& options = request.verify;
+    return usual_flags(request) +
+           Flags{domain_flag(options.domain),
+                 text_flag("--ltl", "NAME", "Of the `ltl` properties, check only this one", options.ltl),
+                 switch_flag("--stats", "Show what each reduction does, and what is shared",
+                             options.gathers_statistics),
+                 switch_flag("--keep-going", "Report every distinct violation, not only the first",
+                             options.keeps_going)};
+  };
+  const auto run = [](Call& call) {
+    const Model model = call.load();
+    return call.report(model, verify(call.job, model, call.request.verify));
+  };
+  return {.name = "check",
+          .summary = "Explore every interleaving of a model, and check all its properties",
+          .example = "heddle check models/dining-philosophers.hed -D N=5",
+
+          .flags = flags,
+          .run = run};
+}
+
+Command outcomes_command() {
+  const auto flags = [](Request& request) { return Flags{globals_flag(request)} + usual_flags(request); };
+  const auto run = [](Call& call) {
+    const Model model = call.load();
+    return call.report(model, list_outcomes(call.job, model, call.request.globals));
+  };
+  return {.name = "outcomes",
+          .summary = "As check, and list the values that globals can end with",
+          .example = "heddle outcomes models/lost-update.hed --of count",
+
+          .flags = flags,
+          .run = run};
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,43 @@
+#include "checker/tools/cli/command.hpp"
+
+#include <new>
+
+#include "checker/tools/cli/page_file.hpp"
+
+namespace heddle::cli {
+
+std::shared_ptr<const Source> Call::read(const std::string& path) {
+  if (source && source->name() == path) return source;
+  source.reset();  // An error in reading is about no text.
+  return source = job.read(path);
+}
+
+Model Call::load(const std::string& path, const ModelOptions& options, const SavedResult& saved) {
+  std::optional<Model> model;
+  job.within_memory([&] { model.emplace(read(path), options, saved); });
+  return std::move(*model);  // NOLINT(bugprone-unchecked-optional-access): or it has thrown
+}
+
+Report perform(Call& call, bool colours_errors) {
+  const Request& request = call.request;
+  if (request.command == nullptr) return listing_report("text", request.text);
+  try {
+    if (request.html) check_page_path(request);
+    Report report = request.command->run(call);
+    if (request.html) write_page(*request.html, report, call);
+    return report;
+  } catch (const InputError& error) {
+    return error_report(error.diagnostics(), call.source.get(), colours_errors);
+  } catch (const Stopped& stopped) {
+    return report_of(Result{.stopped = stopped},
+                     circumstances_of(call.job, request.operands.front(), call.style));
+  } catch (const std::bad_alloc&) {
+    return incomplete_report("memory ran out", call.style, "; nothing is proved");
+  } catch (const std::exception& error) {
+    Report report = error_report({{{}, internal_error_text(error)}}, nullptr, false);
+    report.json["internal"] = report.is_internal = true;
+    return report;
+  }
+}
+
+}  // namespace heddle::cli
