@@ -14,7 +14,7 @@ const std::string forms = HEDDLE_SOURCE_DIR "/tests/history/forms/";
 
 Report history(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "history");
-  return execute(arguments, {}).report;
+  return execute(arguments, {});
 }
 
 TEST_CASE("a witness says what a pending removal took") {
