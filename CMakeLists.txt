@@ -83,7 +83,8 @@ heddle_folder(checker/result base)
 heddle_folder(checker/platform result TBB::tbb)
 heddle_folder(checker/store platform xxHash::xxhash)
 heddle_folder(checker/machine por store result)
-heddle_folder(checker/search machine Boost::boost)
+heddle_folder(checker/semantics machine Boost::boost)
+heddle_folder(checker/search semantics Boost::boost)
 heddle_folder(checker/history result store simdjson::simdjson)
 heddle_folder(checker/story search history)
 heddle_folder(checker/analysis/safety story)
@@ -109,7 +110,7 @@ include(checker/report/page/embed.cmake)
 heddle_embed_page(heddle_report)
 
 # A search spends its time in these.
-foreach(hot IN ITEMS store machine search)
+foreach(hot IN ITEMS store machine semantics search)
   target_compile_options(heddle_${hot} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()
 

@@ -36,7 +36,7 @@ bool closes_counted_loop(const ir::Function& function, ir::Index pc) {
         return !used.is_constant && used.index() - array.first < array.count;
       });
     }
-    const bool skips_step = ir::info(at.op).id == ir::IdKind::Target && (at.id == pc || at.id <= head);
+    const bool skips_step = ir::traits(at.op).id == ir::IdKind::Target && (at.id == pc || at.id <= head);
     return skips_step ||
            (at.out != ir::no_index && std::ranges::count(test.in, ir::Operand::slot(at.out)) > 0);
   };

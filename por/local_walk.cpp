@@ -147,11 +147,11 @@ class LocalGraph::Walker {
       give(at, a && b ? ir::compute(at.op, *a, *b) : std::nullopt);
     } else if (at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic || at.op == Op::EndRegion) {
       give(at, std::nullopt);
-    } else if (ir::info(at.op).id == ir::IdKind::Slot) {
+    } else if (ir::traits(at.op).id == ir::IdKind::Slot) {
       use_local_array(at);
     } else if (at.op == Op::Jump && at.id > frame.pc) {
       frame.pc = at.id;
-    } else if ((at.op == Op::JumpIf || at.op == Op::JumpUnless) && value(at.in[0])) {
+    } else if (ir::traits(at.op).control == ir::Control::Branches && value(at.in[0])) {
       frame.pc = (value(at.in[0]) != 0) == (at.op == Op::JumpIf) ? at.id : frame.pc + 1;
     } else if (at.op == Op::Call && follows(at)) {
       Frame callee{at.id, 0};
@@ -187,7 +187,7 @@ class LocalGraph::Walker {
     if (at.op == Op::Return && frames_.size() == 1) {
       if (role_.is_spawned)
         current().footprint.add(context_.locations.mask(context_.locations.thread_end()), true);
-    } else if (ir::info(at.op).id == ir::IdKind::Target) {
+    } else if (ir::traits(at.op).id == ir::IdKind::Target) {
       if (at.op == Op::Jump && at.id <= pc) current().jump_back = &at;
       ir::for_each_successor(at, pc, [&](Index next) {
         restore();
@@ -211,10 +211,10 @@ class LocalGraph::Walker {
       cover_call(at.id);
       return std::nullopt;
     }
-    if (at.op == Op::Spawn || at.op == Op::Fork) cover_thread(at.id);
+    if (ir::traits(at.op).effect == ir::Effect::Spawns) cover_thread(at.id);
     // While it waits, the thread stands at Retake and may wake spuriously.
     if (at.op == Op::Retake) record(context_.locations.effects(*std::prev(&at)).back());
-    const Value element = ir::info(at.op).id == ir::IdKind::Variable ? value(at.in[1]) : std::nullopt;
+    const Value element = ir::traits(at.op).id == ir::IdKind::Variable ? value(at.in[1]) : std::nullopt;
     const Value old = at.op == Op::Load || at.op == Op::Cas ? initial_value(at, element) : std::nullopt;
     for (const Effect& effect : context_.locations.effects(at, element)) record(effect);
     if (at.op != Op::Cas) return old;
@@ -257,7 +257,7 @@ class LocalGraph::Walker {
       const Footprint before = std::exchange(current().footprint, {});
       for (const Instruction* at : code_of(program_, {function})) {
         for (const Effect& effect : context_.locations.effects(*at)) record(effect);
-        if (at->op == Op::Spawn || at->op == Op::Fork) cover_thread(at->id);
+        if (ir::traits(at->op).effect == ir::Effect::Spawns) cover_thread(at->id);
         if (at->op == Op::Jump) graph_.unfollowed_jumps_.push_back(at);
       }
       cover->second = std::exchange(current().footprint, before);

@@ -5,8 +5,6 @@
 
 namespace heddle::por {
 
-using ir::Op;
-
 // Small variables get their bits first, so that a huge array mostly shares bits with itself.
 Locations::Locations(const ir::Program& program)
     : program_(program), bits_(count()), whole_(program.variables.size()) {
@@ -44,21 +42,32 @@ std::vector<Effect> Locations::effects(const ir::Instruction& instruction,
   const auto single = [&](Index location, bool writes) {
     return Effect{location, 1, writes, mask(location)};
   };
-  if (instruction.op == Op::Join) return {single(thread_end(), false)};
-  // A call that is made early loses the returns that could have preceded it. Nothing is lost the other way.
-  if (instruction.op == Op::Respond) return {single(history(), true)};
-  if (instruction.op == Op::Length) return {single(existence(instruction.id), false)};
-  if (instruction.op == Op::Delete) {
-    std::vector<Effect> all{single(existence(instruction.id), true)};
-    for (const Index field : program_.shapes[instruction.id].variables)
-      all.push_back(effect(field, std::nullopt, true));
-    return all;
+  const auto own = [&](bool writes) {
+    return effect(instruction.id, instruction.in[1].is_constant ? instruction.in[1].value : element, writes);
+  };
+  std::vector<Effect> all;
+  switch (ir::traits(instruction.op).effect) {
+    case ir::Effect::None:
+    case ir::Effect::Allocates:
+    case ir::Effect::Spawns:
+    // A step that announces must wait for the reports of others, but no step need wait for an announcement.
+    case ir::Effect::Announces: break;
+    case ir::Effect::Reports: return {single(monitor(), true)};
+    case ir::Effect::Joins: return {single(thread_end(), false)};
+    case ir::Effect::Measures: return {single(existence(instruction.id), false)};
+    case ir::Effect::Reads: return {own(false)};
+    case ir::Effect::Writes: return {own(true)};
+    case ir::Effect::Notifies:
+      all.push_back(own(true));
+      if (instruction.op == ir::Op::Wait)
+        all.push_back(effect(instruction.in[2].index(), std::nullopt, true));
+      break;
+    case ir::Effect::Deletes:
+      all.push_back(single(existence(instruction.id), true));
+      for (const Index field : program_.shapes[instruction.id].variables)
+        all.push_back(effect(field, std::nullopt, true));
+      break;
   }
-  if (ir::info(instruction.op).id != ir::IdKind::Variable || instruction.op == Op::Holds) return {};
-  if (instruction.in[1].is_constant) element = instruction.in[1].value;
-  std::vector<Effect> all{
-      effect(instruction.id, element, instruction.op != Op::Load && instruction.op != Op::Release)};
-  if (instruction.op == Op::Wait) all.push_back(effect(instruction.in[2].index(), std::nullopt, true));
   return all;
 }
 

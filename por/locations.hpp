@@ -11,6 +11,9 @@ namespace heddle::por {
 
 using ir::Index;
 
+/// A location class; see `Locations`.
+using Location = Index;
+
 /// What an instruction may do to a range of location classes.
 struct Effect {
   Index first = 0;
@@ -20,13 +23,13 @@ struct Effect {
 };
 
 /// Numbers the *location classes* by which static tables know memory: each cell of a global, each field
-/// whatever its object, the existence of each shape's objects, the end of spawned threads, and the history of
-/// operations.
+/// whatever its object, the existence of each shape's objects, the end of spawned threads, and all that
+/// monitors know.
 class Locations {
  public:
   explicit Locations(const ir::Program& program);
 
-  [[nodiscard]] Index count() const { return history() + 1; }
+  [[nodiscard]] Index count() const { return monitor() + 1; }
   [[nodiscard]] Index of(Index variable, Index element) const {
     const ir::Variable& declared = program_.variables[variable];
     return declared.is_global() ? declared.offset + element : program_.global_cells + variable;
@@ -35,7 +38,7 @@ class Locations {
     return program_.global_cells + static_cast<Index>(program_.variables.size()) + shape;
   }
   [[nodiscard]] Index thread_end() const { return existence(static_cast<Index>(program_.shapes.size())); }
-  [[nodiscard]] Index history() const { return thread_end() + 1; }
+  [[nodiscard]] Index monitor() const { return thread_end() + 1; }
   [[nodiscard]] Mask mask(Index location) const { return Mask::of_bit(bits_[location]); }
 
   /// The effect on one element of a variable, or on all if it is not known which.

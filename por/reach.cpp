@@ -28,12 +28,6 @@ Instructions flood(const ir::Function& function, Index start, std::optional<Op> 
   return found;
 }
 
-Op closer_of(Op opener) {
-  if (opener == Op::Atomic) return Op::EndAtomic;
-  if (opener == Op::Region) return Op::EndRegion;
-  return opener == Op::Begin ? Op::Commit : Op::EndRelax;
-}
-
 Instructions with_calls(const ir::Program& program, Instructions code, bool only_atomic) {
   std::vector<Index> called;
   for (const ir::Instruction* at : code) {
@@ -56,7 +50,7 @@ Instructions code_of(const ir::Program& program, std::vector<Index> functions, F
     if (!seen.insert(function).second) continue;
     for (const ir::Instruction& instruction : program.functions[function].code) {
       found.push_back(&instruction);
-      const bool names_function = ir::info(instruction.op).id == ir::IdKind::Function;
+      const bool names_function = ir::traits(instruction.op).id == ir::IdKind::Function;
       if (instruction.op == Op::Call || (names_function && follow == Follow::CallsAndSpawns)) {
         functions.push_back(instruction.id);
       }
@@ -67,7 +61,7 @@ Instructions code_of(const ir::Program& program, std::vector<Index> functions, F
 
 Instructions code_within(const ir::Program& program, const ir::Function& function, Index pc) {
   const Op opener = function.code[pc].op;
-  return with_calls(program, flood(function, pc, opener, closer_of(opener)), false);
+  return with_calls(program, flood(function, pc, opener, ir::closer_of(opener)), false);
 }
 
 Instructions code_of_group(const ir::Program& program, const ir::Function& function, Index pc) {

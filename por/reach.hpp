@@ -14,7 +14,7 @@ enum class Follow : std::uint8_t { Calls, CallsAndSpawns };
 [[nodiscard]] Instructions code_of(const ir::Program& program, std::vector<ir::Index> functions,
                                    Follow follow = Follow::Calls);
 
-/// The code, called functions included, inside the Atomic, Region, Begin or Relax at `pc`.
+/// The code, called functions included, inside the block that opens at `pc`.
 [[nodiscard]] Instructions code_within(const ir::Program& program, const ir::Function& function,
                                        ir::Index pc);
 

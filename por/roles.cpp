@@ -59,8 +59,7 @@ Roles::Roles(const ir::Program& program, bool unify)
   }
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& instruction : function.code) {
-      if ((instruction.op != ir::Op::Spawn && instruction.op != ir::Op::Fork) ||
-          spawned_[instruction.id] != ir::no_index)
+      if (ir::traits(instruction.op).effect != ir::Effect::Spawns || spawned_[instruction.id] != ir::no_index)
         continue;
       spawned_[instruction.id] =
           add({.function = body_for(instruction.id), .is_many = true, .is_spawned = true});

@@ -11,30 +11,25 @@ namespace {
 using ir::Instruction;
 using ir::Op;
 
-bool may_block(const Instruction* at) {
-  return at->op == Op::Require || at->op == Op::Lock || at->op == Op::Down || at->op == Op::Join;
-}
+bool may_block(const Instruction* at) { return ir::traits(at->op).stall == ir::Stall::Blocks; }
 
-bool may_cut(const Instruction* at) {
-  if (at->op != Op::Choose) return at->op == Op::Assume;
-  return !at->in[0].is_constant || !at->in[1].is_constant || at->in[0].value > at->in[1].value;
-}
-
-bool is_action(const ir::Program& program, const Instruction& at) {
-  if (at.op == Op::New || at.op == Op::NewArray) return program.mode == ir::Mode::Abstract;
-  if (at.op == Op::Relax || at.op == Op::EndRelax) return false;
-  return ir::info(at.op).reach != ir::Reach::Local || at.op == Op::Choose || at.op == Op::Assume;
-}
-
-bool may_stall(const Instructions& code) {
-  return std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut);
+bool is_action(const Instruction& at, bool sees_allocation) {
+  const ir::OpTraits& traits = ir::traits(at.op);
+  if (traits.effect == ir::Effect::Allocates) return sees_allocation;
+  return traits.reach != ir::Reach::Local || traits.stall != ir::Stall::Never;
 }
 
 }  // namespace
 
+bool may_cut(const Instruction* at) {
+  if (at->op != Op::Choose) return ir::traits(at->op).stall == ir::Stall::Cuts;
+  return !at->in[0].is_constant || !at->in[1].is_constant || at->in[0].value > at->in[1].value;
+}
+
 Tables::Tables(const ir::Program& program, Reductions reductions, const Observers& observers)
     : program_(program),
       reductions_(reductions),
+      sees_allocation_(observers.allocation),
       roles_(program, reductions.symmetry && !observers.lines),
       locations_(program),
       usage_(locations_.count()) {
@@ -80,9 +75,7 @@ void Tables::mark_groups(bool enabledness) {
       // A lock in an object that can be deleted is exposed too: using it may then be a violation.
       if (at.op == Op::TryLock || at.op == Op::Delete) mark({&at}, &Usage::exposed);
       if (at.op == Op::Begin) mark(code_within(program_, function, pc), &Usage::transactional);
-      has_transactions_ = has_transactions_ || at.op == Op::Begin;
-      if (at.op == Op::Release) released_.insert(at.id);
-      if (at.op == Op::Atomic || at.op == Op::Region)
+      if (ir::traits(at.op).mover == Mover::Group && at.op != Op::Statement)
         mark(code_within(program_, function, pc), &Usage::exposed);
       if (enabledness) mark_enabling(function, pc);
     }
@@ -92,8 +85,8 @@ void Tables::mark_groups(bool enabledness) {
 /// Makes visible whatever can enable or disable a thread that stands here.
 void Tables::mark_enabling(const ir::Function& function, Index pc) {
   const Instruction& at = function.code[pc];
-  if (may_block(&at) || at.op == Op::Wait) mark({&at}, &Usage::visible);
-  if (at.op != Op::Atomic && at.op != Op::Region && at.op != Op::Statement) return;
+  if (may_block(&at) || ir::traits(at.op).stall == ir::Stall::Sleeps) mark({&at}, &Usage::visible);
+  if (ir::traits(at.op).mover != Mover::Group) return;
   const Instructions code = code_of_group(program_, function, pc);
   if (std::ranges::any_of(code, may_block)) mark(code, &Usage::visible);
 }
@@ -125,29 +118,29 @@ void Tables::walk_roles() {
 }
 
 bool Tables::is_plain(const Instruction& access) const {
-  if ((access.op != Op::Load && access.op != Op::Store) || !program_.variables[access.id].can_race())
+  if (ir::traits(access.op).mover != Mover::Plain || ir::traits(access.op).id != ir::IdKind::Variable)
     return false;
   const Effect effect = locations_.effects(access).front();
   return std::ranges::none_of(std::span(usage_).subspan(effect.first, effect.count), [&](const Usage& usage) {
-    return usage.transactional ||
+    return !conflicts_are_races(access.id, usage) ||
            (effect.writes && (usage.visible || (usage.read_at_end && roles_.has_daemons())));
   });
 }
 
 Mover Tables::mover_of_group(const ir::Function& function, Index pc) const {
   const Instructions code = code_of_group(program_, function, pc);
-  const Mover general = may_stall(code) ? Mover::First : Mover::Other;
+  const bool may_stall = std::ranges::any_of(code, may_block) || std::ranges::any_of(code, may_cut);
+  const Mover general = may_stall ? Mover::First : Mover::Other;
   if (function.code[pc].op != Op::Statement) return general;
 
   Instructions actions;
   bool loops = false;
   for (const Instruction* at : code) {
-    if (is_action(program_, *at)) actions.push_back(at);
+    if (is_action(*at, sees_allocation_)) actions.push_back(at);
     loops = loops || at->op == Op::Repeat;
   }
   if (actions.empty() || (actions.size() == 1 && !loops)) return Mover::Local;
-  const bool merges = reductions_.por && program_.semantics.report_races;
-  return merges && std::ranges::all_of(actions, [&](const Instruction* at) { return is_plain(*at); })
+  return reductions_.por && std::ranges::all_of(actions, [&](const Instruction* at) { return is_plain(*at); })
              ? Mover::Plain
              : general;
 }

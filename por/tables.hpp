@@ -14,27 +14,19 @@
 
 namespace heddle::por {
 
-/// How an action may join others in one step. With `por`, a step is
-///
-///     [Acquire]  Plain*  [Other]  Release*
-///
-/// or starts with a First in place of all but the Releases. Local actions go anywhere.
-enum class Mover : std::uint8_t {
-  Local,    ///< No other thread can notice it.
-  Acquire,  ///< Takes a lock or semaphore. It could as well happen later.
-  Plain,    ///< An invisible access that would race with any that it does not commute with.
-  Release,  ///< Gives back a lock or semaphore. It could as well have happened earlier.
-  Other,
-  First,  ///< Any other action that may block or cut its thread.
-};
+using ir::Mover;
 
 /// What a search looks at, beyond the model's safety properties.
 struct Observers {
   std::vector<Index> outcomes;   ///< Globals that it reads in final states.
   std::vector<Index> functions;  ///< Pure functions that it evaluates in every state.
   bool lines = false;        ///< It matters on which line a thread stands, and not only what code it runs.
+  bool allocation = false;   ///< It matters when an object is made.
   bool enabledness = false;  ///< Fairness: it matters in which states a thread is enabled.
 };
+
+/// Whether some values of its operands make the instruction cut its thread.
+[[nodiscard]] bool may_cut(const ir::Instruction* at);
 
 /// What the text of a model says about which steps commute. It never changes, so workers share it.
 class Tables {
@@ -48,8 +40,10 @@ class Tables {
   /// All that transactions may touch.
   [[nodiscard]] Mask transactional() const { return transactional_; }
 
-  [[nodiscard]] bool has_transactions() const { return has_transactions_; }
-  [[nodiscard]] bool may_be_released(Index variable) const { return released_.contains(variable); }
+  /// Whether an invisible access to this location is a Plain mover: any conflict with it would be a race.
+  [[nodiscard]] bool conflicts_are_races(Index variable, const Usage& usage) const {
+    return program_.variables[variable].can_race() && program_.semantics.report_races && !usage.transactional;
+  }
 
   /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump or a spawn:
   /// an abort needs a write by another thread, which must itself come round again.
@@ -74,12 +68,11 @@ class Tables {
 
   const ir::Program& program_;
   Reductions reductions_;
+  bool sees_allocation_;
   Roles roles_;
   Locations locations_;
   std::vector<Usage> usage_;
   Mask transactional_;
-  bool has_transactions_ = false;
-  std::unordered_set<Index> released_;
   std::vector<LocalGraph> graphs_;
   std::unordered_set<const ir::Instruction*> cyclic_jumps_;
 };

@@ -13,6 +13,7 @@
 #include "checker/history/files.hpp"
 #include "checker/replay/follow.hpp"
 #include "checker/replay/saved.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/drawing.hpp"
 #include "checker/story/scenery.hpp"
 
@@ -77,7 +78,7 @@ std::vector<HistoryResult> check_histories(Job& job, std::span<const std::string
 Drawing draw_graph(Job& job, const Model& model) {
   Drawing drawing;
   run_or_throw(job, model, [&](const Inquiry& inquiry) {
-    System system(inquiry.program, {inquiry.reductions}, inquiry.watch);
+    System system = system_of(inquiry.program, {inquiry.reductions}, inquiry.watch);
     drawing = drawing_of(system, job.limits().states.value_or(usual_graph_size));
   });
   return drawing;

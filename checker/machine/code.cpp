@@ -1,9 +1,14 @@
 #include "checker/machine/code.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <limits>
 #include <map>
 #include <set>
 #include <span>
+
+#include "checker/machine/feature.hpp"
+#include "por/reach.hpp"
 
 namespace heddle {
 namespace {
@@ -17,33 +22,39 @@ bool has_no_way_out(const ir::Function& function, Index pc) {
   return std::ranges::none_of(
       std::span(function.code).subspan(head, pc - head), [&](const ir::Instruction& at) {
         return at.op == Op::Return ||
-               (ir::info(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
+               (ir::traits(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
       });
 }
 
-Site site_of(const ir::Program& program, const por::Tables& tables, Index function, Index pc) {
+Site site_of(const ir::Program& program, const por::Tables& tables, const FeatureSet& features,
+             Index function, Index pc) {
   const ir::Instruction& at = program.functions[function].code[pc];
   Site site{.op = at.op, .out = at.out, .id = at.id, .function = function, .pc = pc, .instruction = &at};
   std::copy_n(at.in.begin(), std::min(at.in.size(), site.in.size()), site.in.begin());
   const bool jumps_back = at.op == Op::Jump && at.id <= pc;
   const bool enters_function = at.op == Op::Call && program.functions[at.id].code.front().op != Op::Atomic;
-  const bool makes = at.op == Op::New || at.op == Op::NewArray;
-  // The abstract program can tell when an object is made: it is one more value for a relaxed read.
-  if (makes && program.mode == ir::Mode::Abstract) site.mover = por::Mover::Other;
-  const bool starts_group = at.op == Op::Statement || at.op == Op::Atomic || at.op == Op::Region;
+  const ir::OpTraits& traits = ir::traits(at.op);
+  site.mover =
+      traits.effect == ir::Effect::Allocates && features.choose_objects ? ir::Mover::Other : traits.mover;
+  assert(features.all.size() <= std::numeric_limits<decltype(site.claims)>::digits);
+  for (std::size_t i = 0; i < features.all.size(); ++i)
+    site.claims |= features.all[i]->claims(at.op) ? 1U << i : 0;
   site.closes_endless_loop = jumps_back && has_no_way_out(program.functions[function], pc);
   site.is_cyclic = jumps_back && tables.is_cyclic(at);
   site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
                         (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);
-  site.is_gate = site.ends_statement || jumps_back || starts_group ||
-                 ir::info(at.op).reach == ir::Reach::Shared || at.op == Op::Choose || at.op == Op::Assume ||
-                 at.op == Op::Return || at.op == Op::Begin || at.op == Op::Release ||
-                 site.mover != por::Mover::Local;
-  if (starts_group) site.mover = tables.mover_of_group(program.functions[function], pc);
+  site.is_gate = site.ends_statement || jumps_back || site.claims != 0 || site.mover != ir::Mover::Local ||
+                 traits.stall == ir::Stall::Cuts || traits.control == ir::Control::Returns;
+  if (traits.mover == ir::Mover::Group) {
+    site.mover = tables.mover_of_group(program.functions[function], pc);
+    site.may_cut =
+        site.mover == ir::Mover::First &&
+        std::ranges::any_of(por::code_of_group(program, program.functions[function], pc), por::may_cut);
+  }
   return site;
 }
 
-/// The slots of one function in runs of one scope and one kind, so that an array counts once.
+/// Neighbouring slots with the same type and scope. A local array is one stretch, however long it is.
 struct Stretch {
   SlotRun run;
   const ir::Slot* slot;
@@ -63,7 +74,7 @@ std::vector<Stretch> stretches_of(const ir::Function& function) {
   return all;
 }
 
-/// The positions of those that have a slot in `live`, in order.
+/// The positions of the stretches that have a slot in `live`, in order.
 std::vector<std::size_t> stretches_meeting(const std::vector<Stretch>& stretches,
                                            const std::vector<SlotRun>& live) {
   std::vector<std::size_t> found;
@@ -99,11 +110,12 @@ void append_live(std::vector<SlotRun>& runs, SlotRun run, const std::vector<Slot
 
 }  // namespace
 
-Code::Code(const ir::Program& program, const por::Tables& tables, por::Reductions reductions) {
+Code::Code(const ir::Program& program, const por::Tables& tables, por::Reductions reductions,
+           const FeatureSet& features) {
   for (Index function = 0; function < program.functions.size(); ++function) {
     entries_.push_back(static_cast<Index>(sites_.size()));
     for (Index pc = 0; pc < program.functions[function].code.size(); ++pc) {
-      sites_.push_back(site_of(program, tables, function, pc));
+      sites_.push_back(site_of(program, tables, features, function, pc));
     }
     // A dead local that is in scope still keeps its object from leaking.
     add_kept_slots(program.functions[function], !reductions.local,

@@ -54,7 +54,7 @@ const State& Collector::collect(const State& from) {
   }
   leaked_ = 0;
   if (system_.program.semantics.report_leaks) find_leak();
-  if (system_.program.mode == ir::Mode::Abstract) copy_unreferenced();
+  if (!system_.features->lasting_shapes.empty()) copy_unreferenced();
   for (const Address thread : starters_) rewrite_thread(thread);
   for (const Address thread : spawned_) rewrite_thread(thread);
   to_[0] = static_cast<Word>(to_.size());
@@ -216,7 +216,7 @@ void Collector::rewrite_thread(Address thread) {
     }
     if (is_dropped) continue;
     records_.push_back(record);
-    if (record.tag == Record::Tag::Holds || !system_.setup.reductions.sharing) continue;
+    if (record.tag == Record::holds || !system_.setup.reductions.sharing) continue;
     std::ranges::copy_if(record.cells, std::back_inserter(watched_),
                          [&](Address cell) { return cell >= system_.first_object; });
   }

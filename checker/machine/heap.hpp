@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "checker/store/word.hpp"
@@ -47,19 +46,6 @@ struct Entry {
   friend bool operator==(const Entry&, const Entry&) = default;
 };
 
-[[nodiscard]] inline const Entry* find_entry(const std::vector<Entry>& log, Cell cell) {
-  const auto found = std::ranges::find(log, cell, &Entry::cell);
-  return found == log.end() ? nullptr : &*found;
-}
-
-/// Globals come first and in order, so that the order of arrival makes few states differ.
-inline void insert_entry(std::vector<Entry>& log, const Entry& entry) {
-  const auto comes_later = [&](const Entry& other) {
-    return entry.cell.object == 0 && (other.cell.object != 0 || other.cell.offset > entry.cell.offset);
-  };
-  log.insert(std::ranges::find_if(log, comes_later), entry);
-}
-
 /// What the machine and the collector need to know of a shape. Offsets and sizes count the header.
 struct ShapeLayout {
   static constexpr Address length = 1;  ///< Where an array holds its length.
@@ -70,7 +56,7 @@ struct ShapeLayout {
   bool is_array = false;
   bool has_pointer_elements = false;
   bool can_leak = false;
-  /// In the abstract program: a relaxed read may give its objects, or a predicate is about them.
+  /// See `FeatureSet::lasting_shapes`.
   bool outlives_references = false;
 
   /// `object` points at the header.

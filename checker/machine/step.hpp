@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -7,12 +8,13 @@
 
 #include "checker/machine/code.hpp"
 #include "checker/machine/heap.hpp"
-#include "checker/machine/symbols.hpp"
 #include "checker/result/verdict.hpp"
 #include "checker/store/word.hpp"
 #include "por/footprint.hpp"
 
 namespace heddle {
+
+class ValueDomain;
 
 /// One way in which a step can go.
 struct Path {
@@ -159,25 +161,26 @@ struct PathDetail {
   std::vector<Choice> choices;
   std::vector<Event> events;
   std::uint64_t instructions = 0;
+  std::uint64_t prefix = 0;         ///< How many of them came before its first action; see `Mover::Prefix`.
   const Site* last_site = nullptr;  ///< That it ran.
   std::optional<Fault> fault;
   std::vector<Change> changes_before_fault;
   std::vector<const Site*> sites;  ///< All that it ran, if `lists_sites`.
-  Symbols symbols;                 ///< At its end, in an abstract domain.
+  std::any knowledge;              ///< At its end; see `ValueDomain`.
 };
 
 struct StepDetail {
   std::vector<PathDetail> paths;  ///< In the order of `Step::paths`.
   std::vector<PathDetail> blocked;
-  /// Given by the caller, or empty. By address, the order in which a relaxed read tries objects.
+  /// Given by the caller, or empty. By address, the order in which a choice among objects tries them.
   std::span<const Address> ranks;
   /// Given by the caller. Whether a path may be dropped once it meets another, though their events differ.
   bool joins_paths = true;
   /// Given by the caller.
   bool lists_sites = false;
-  /// Given by the caller, for an abstract domain: what the symbols of the state stand for. The system may
-  /// have no reduction but `local`.
-  const Symbols* symbols = nullptr;
+  /// Given by the caller, if integers are known only in part. The system may have no reduction but `local`.
+  const ValueDomain* domain = nullptr;
+  std::any knowledge;  ///< What the domain knows of the state.
 };
 
 }  // namespace heddle

@@ -14,8 +14,8 @@ using ir::Op;
 using Cause = Fault::Cause;
 using What = Event::What;
 
-Machine::Flow Machine::synchronise(const Site& site) {
-  const std::optional cell = locate(site.id, site.in[0], site.in[1]);
+Flow Machine::synchronise(const Site& site) {
+  const std::optional cell = locate(site);
   if (!cell) return Flow::Fault;
   if (site.op == Op::Lock || site.op == Op::TryLock) return lock(site, *cell, 1);
   if (site.op == Op::Retake) return lock(site, *cell, value(site.in[2]));
@@ -25,7 +25,7 @@ Machine::Flow Machine::synchronise(const Site& site) {
     if (site.op == Op::Down && permits == 0) return block(site.id, *cell);
     if (site.op == Op::Up && permits == std::numeric_limits<std::int32_t>::max())
       return fail(Cause::Arithmetic, permits, 1);
-    if (site.op == Op::Down && permits == 1 && now_.instructions == 1) step_.takes = cell->address();
+    if (site.op == Op::Down && permits == 1 && is_first_action()) step_.takes = cell->address();
     store(site.id, *cell, site.op == Op::Up ? permits + 1 : permits - 1);
     return Flow::Next;
   }
@@ -34,13 +34,7 @@ Machine::Flow Machine::synchronise(const Site& site) {
   return site.op == Op::Wait ? wait(site, *cell) : unlock(site, *cell);
 }
 
-Machine::Flow Machine::block(Index variable, Cell cell) {
-  if (variable != ir::no_index) touch(location_of(variable, cell), false);
-  tell({.what = What::Blocks, .variable = variable, .cell = cell});
-  return Flow::Block;
-}
-
-Machine::Flow Machine::lock(const Site& site, Cell cell, Word levels) {
+Flow Machine::lock(const Site& site, Cell cell, Word levels) {
   const bool reenters =
       program_.variables[site.id].type.kind == ir::TypeKind::Monitor && thread_.levels(cell.address()) > 0;
   const bool is_free = space_.read(cell.address()) == 0;
@@ -50,23 +44,23 @@ Machine::Flow Machine::lock(const Site& site, Cell cell, Word levels) {
   }
   if (!is_free && !reenters) {
     if (site.op != Op::TryLock) {
-      if (!now_.has_read && open_forks_ == 0) step_.waits_for = cell.address();
+      if (!now_.has_read && !has_forked()) step_.waits_for = cell.address();
       return block(site.id, cell);
     }
     load(site.id, cell);
     return Flow::Next;
   }
-  if (is_free && site.op != Op::TryLock && now_.instructions == 1) step_.takes = cell.address();
+  if (is_free && site.op != Op::TryLock && is_first_action()) step_.takes = cell.address();
   if (!now_.in_group()) now_.flags |= Path::progress;
   store(site.id, cell, 1);
   thread_.records.insert(thread_.records.end(), levels, {.cells = {cell.address()}});
   return Flow::Next;
 }
 
-Machine::Flow Machine::unlock(const Site& site, Cell cell) {
+Flow Machine::unlock(const Site& site, Cell cell) {
   thread_.records.erase(std::ranges::find(thread_.records, Record{.cells = {cell.address()}}));
   // While a thread holds a lock that is not exposed, no other can do anything that depends on it.
-  const por::Usage& usage = system_.tables.usage(location_of(site.id, cell));
+  const por::Usage& usage = system_.tables.usage(system_.location_of(site.id, cell));
   now_.is_private = now_.is_private || (!usage.exposed && !usage.visible);
   if (!now_.in_group()) now_.flags |= Path::progress;
   store(site.id, cell, thread_.levels(cell.address()) > 0 ? 1 : 0);
@@ -74,7 +68,7 @@ Machine::Flow Machine::unlock(const Site& site, Cell cell) {
 }
 
 // A condition's cell counts its waiters. Who they are is in their own chunks.
-Machine::Flow Machine::wait(const Site& site, Cell lock) {
+Flow Machine::wait(const Site& site, Cell lock) {
   const Index variable = site.in[2].index();
   const std::optional condition = locate(variable, site.in[3], site.instruction->in[4]);
   if (!condition) return Flow::Fault;
@@ -88,7 +82,7 @@ Machine::Flow Machine::wait(const Site& site, Cell lock) {
   return Flow::Stop;
 }
 
-Machine::Flow Machine::wake(const Site& site, Cell condition) {
+Flow Machine::wake(const Site& site, Cell condition) {
   const Word count = space_.read(condition.address());
   if (count == 0) {
     load(site.id, condition);
@@ -112,7 +106,7 @@ Machine::Flow Machine::wake(const Site& site, Cell condition) {
   for (const Address waiter : waiters) {
     codec_.unpack(system_.chunk(space_.peek(waiter)), other_);
     other_.status = Status::Running;
-    space_.write(waiter, system_.chunks.intern(codec_.pack(other_).words()), Content::Bookkeeping);
+    space_.write(waiter, system_.intern(codec_.pack(other_)), Content::Bookkeeping);
     tell({.what = What::Wakes, .variable = site.id, .cell = condition, .after = waiter});
   }
   now_.flags |= Path::reshapes;
@@ -120,7 +114,7 @@ Machine::Flow Machine::wake(const Site& site, Cell condition) {
 }
 
 /// The step of a thread that waits: a spurious wakeup, or nothing.
-Machine::Flow Machine::stir() {
+Flow Machine::stir() {
   const Index variable = std::prev(here())->in[2].index();
   const Cell condition = thread_.waits_on;
   const bool is_deleted = condition.object != 0 && (space_.read(condition.object) & Header::deleted) != 0;
@@ -132,7 +126,7 @@ Machine::Flow Machine::stir() {
   return Flow::Stop;
 }
 
-Machine::Flow Machine::spawn(const Site& site) {
+Flow Machine::spawn(const Site& site) {
   Address link = system_.first_spawned;
   std::size_t running = 0;
   for (; space_.read(link) != 0; link = space_.peek(link) + ThreadObject::next) {
@@ -142,17 +136,15 @@ Machine::Flow Machine::spawn(const Site& site) {
     throw Stopped(Stop::Size, fmt::format("line {} starts more than the limit of {} threads at once",
                                           site.instruction->place.line, run_limits::spawned_threads));
   }
-  arguments_.clear();
-  for (const ir::Operand operand : site.instruction->in) {
-    const bool is_pointer = program_.functions[site.id].slots[arguments_.size()].type.is_pointer();
-    arguments_.push_back(value(operand));
-    if (is_pointer && reductions_.sharing) space_.share(value(operand));
+  const Words values = arguments(site);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_pointer = program_.functions[site.id].slots[i].type.is_pointer();
+    if (is_pointer && reductions_.sharing) space_.share(values[i]);
   }
-  const Thread child = system_.new_thread(system_.tables.roles().of_spawned(site.id), arguments_,
+  const Thread child = system_.new_thread(system_.tables.roles().of_spawned(site.id), values,
                                           site.op == Op::Fork && thread_.is_daemon);
   const Address object = space_.allocate(system_.thread_shape(), ThreadObject::size);
-  space_.write(object + ThreadObject::thread, system_.chunks.intern(codec_.pack(child).words()),
-               Content::Bookkeeping);
+  space_.write(object + ThreadObject::thread, system_.intern(codec_.pack(child)), Content::Bookkeeping);
   space_.write(link, object, Content::Bookkeeping);
   slots_[site.out] = object;
   now_.flags |= Path::progress | Path::sticky | Path::reshapes;
@@ -162,7 +154,7 @@ Machine::Flow Machine::spawn(const Site& site) {
   return Flow::Next;
 }
 
-Machine::Flow Machine::join(const Site& site) {
+Flow Machine::join(const Site& site) {
   const Address object = value(site.in[0]);
   if (!check_object(object)) return Flow::Fault;
   if (space_.read(object + ThreadObject::ended) != 0) {
@@ -170,7 +162,7 @@ Machine::Flow Machine::join(const Site& site) {
     return Flow::Next;
   }
   touch(system_.tables.locations().thread_end(), false);
-  if (!now_.has_read && open_forks_ == 0) {
+  if (!now_.has_read && !has_forked()) {
     step_.waits_for = object + ThreadObject::thread;
     step_.waits_for_thread = true;
   }

@@ -7,7 +7,7 @@
 namespace heddle {
 namespace {
 
-std::vector<ShapeLayout> shapes_of(const ir::Program& program) {
+std::vector<ShapeLayout> shapes_of(const ir::Program& program, const FeatureSet& features) {
   std::vector<ShapeLayout> layouts;
   for (const ir::Shape& shape : program.shapes) {
     ShapeLayout layout{.fixed_size = 1 + shape.size, .is_array = shape.kind == ir::ShapeKind::Array};
@@ -24,12 +24,7 @@ std::vector<ShapeLayout> shapes_of(const ir::Program& program) {
     layouts.push_back(std::move(layout));
   }
   layouts.push_back({.fixed_size = ThreadObject::size});
-  for (const ir::Abstraction& abstraction : program.abstractions) {
-    const ir::Variable& variable = program.variables[abstraction.variable];
-    if (program.mode != ir::Mode::Abstract || !variable.is_relaxed) continue;
-    if (variable.type.is_pointer()) layouts[variable.type.index].outlives_references = true;
-    if (!variable.is_global()) layouts[variable.shape].outlives_references = true;
-  }
+  for (const Index shape : features.lasting_shapes) layouts[shape].outlives_references = true;
   return layouts;
 }
 
@@ -50,38 +45,46 @@ std::vector<std::vector<Address>> symmetric_cells(const por::Roles& roles, Addre
   return sets;
 }
 
-/// A predicate may look anywhere, and at objects that only one thread can reach.
-Setup sound_for(const ir::Program& program, Setup setup) {
-  if (program.mode == ir::Mode::Abstract ||
-      (program.mode == ir::Mode::Serial && !program.abstractions.empty()))
-    setup.reductions.por = setup.reductions.sharing = false;
+Setup sound_for(const FeatureSet& features, Setup setup) {
+  if (features.read_anywhere) setup.reductions.por = setup.reductions.sharing = false;
+  setup.observers.allocation = features.choose_objects;
   return setup;
 }
 
 }  // namespace
 
-System::System(const ir::Program& source, const Setup& how, Watch& watcher)
-    : program(source),
-      setup(sound_for(source, how)),
+System::System(const ir::Program& source, const Setup& how, Watch& watcher,
+               std::shared_ptr<FeatureSet> chosen)
+    : features(std::move(chosen)),
+      program(source),
+      setup(sound_for(*features, how)),
       watch(watcher),
       tables(program, setup.reductions, setup.observers),
-      code(program, tables, setup.reductions),
+      code(program, tables, setup.reductions, *features),
       first_spawned(first_global + program.global_cells),
-      history(program.linearizable ? first_spawned + 1 : 0),
-      first_starter(std::max(first_spawned, history) + 1),
+      first_monitor(first_spawned + 1),
+      first_starter(first_monitor + static_cast<Address>(features->monitors.size())),
       first_object(first_starter + static_cast<Address>(tables.roles().starters().size())),
-      shapes(shapes_of(program)),
+      shapes(shapes_of(program, *features)),
       global_pointers(global_pointers_of(program)),
       symmetric(setup.reductions.symmetry ? symmetric_cells(tables.roles(), first_starter)
                                           : std::vector<std::vector<Address>>{}) {}
 
 Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
   const Index function = tables.roles().all()[role].function;
-  Thread thread{.role = role, .is_daemon = is_daemon};
+  Thread thread{.role = role, .is_daemon = is_daemon, .words = std::vector<Word>(features->thread_words)};
   thread.stack.frames.push_back({code.entry(function), 0});
   thread.stack.slots.assign(arguments.begin(), arguments.end());
   thread.stack.slots.resize(program.functions[function].slots.size());
   return thread;
+}
+
+por::Footprint System::future(Index role, const Stack& stack) const {
+  std::vector<por::FrameView> frames;
+  frames.reserve(stack.frames.size());
+  for (const Frame& frame : stack.frames)
+    frames.push_back({frame.site->function, frame.site->pc, Words(stack.slots).subspan(frame.base)});
+  return tables.future(role, frames);
 }
 
 std::int64_t System::global_value(const State& state, Index variable, Index element) const {
@@ -98,12 +101,11 @@ State System::initial_state() {
     if (variable.is_global())
       std::ranges::copy(variable.initial, state.begin() + first_global + variable.offset);
   }
-  ThreadCodec codec(program, code);
+  ThreadCodec codec(*this);
   for (const por::Starter& starter : tables.roles().starters()) {
     std::vector<Word> arguments;
     if (starter.argument) arguments.push_back(static_cast<Word>(*starter.argument));
-    state.push_back(
-        chunks.intern(codec.pack(new_thread(starter.role, arguments, starter.is_daemon)).words()));
+    state.push_back(intern(codec.pack(new_thread(starter.role, arguments, starter.is_daemon))));
   }
   state[0] = first_object;
   return state;
@@ -139,7 +141,9 @@ LayoutHints System::layout_hints() const {
   }
   hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});
   hints.cells.push_back({.address = first_spawned, .group = common, .family = own_family + 3});
-  if (history != 0) hints.cells.push_back({.address = history, .group = common, .family = own_family + 4});
+  for (Address word = first_monitor; word < first_starter; ++word)
+    hints.cells.push_back(
+        {.address = word, .group = common, .family = own_family + 4 + (word - first_monitor)});
   std::ranges::sort(hints.cells, {}, [&](const LayoutHints::Cell& cell) {
     return std::tuple(cell.group, cell.family != own_family, cell.family, cell.address);
   });

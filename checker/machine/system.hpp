@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "checker/machine/code.hpp"
+#include "checker/machine/feature.hpp"
 #include "checker/machine/heap.hpp"
 #include "checker/machine/thread.hpp"
 #include "checker/result/watch.hpp"
@@ -20,19 +22,20 @@ struct Setup {
   por::Observers observers;
 };
 
-/// A program as a transition system under one setup. Workers share it: only its two sets change.
+/// A program as a transition system under one setup. Workers share it: only its set of chunks and the
+/// tables of its monitors change.
 ///
 /// A state is one vector of words:
 ///
-///     | length | globals | first spawned thread | [history] | a chunk id for each starter | heap objects ...
-///     |
+///     | length | globals | first spawned thread | monitors | a chunk id for each starter | heap objects |
 ///
 /// A thread is named by the address of the cell that holds its chunk id.
 class System {
  public:
   static constexpr Address first_global = 1;
 
-  System(const ir::Program& source, const Setup& how, Watch& watcher);
+  /// `system_of` in checker/semantics chooses the features.
+  System(const ir::Program& source, const Setup& how, Watch& watcher, std::shared_ptr<FeatureSet> chosen);
 
   [[nodiscard]] State initial_state();
   /// A thread at the start of its role's function.
@@ -41,24 +44,32 @@ class System {
   /// Frees what the growth of its sets has left behind. No worker may be using them.
   void reclaim() {
     chunks.reclaim();
-    histories.reclaim();
+    for (Monitor* const monitor : features->monitors) monitor->reclaim();
   }
 
   [[nodiscard]] Chunk chunk(ThreadId id) const { return Chunk(chunks[id]); }
+  [[nodiscard]] ThreadId intern(Chunk packed) { return chunks.intern(packed.words()); }
   [[nodiscard]] const ShapeLayout& layout_of(Word header) const { return shapes[Header::shape(header)]; }
   [[nodiscard]] Index thread_shape() const { return static_cast<Index>(program.shapes.size()); }
   /// Until `init` has ended, no other thread moves and no property is looked at.
   [[nodiscard]] bool is_initialising(const State& state) const {
     return program.init != ir::no_index && state[first_starter] != ended_thread;
   }
-  /// Whether a thread's records may name another thread.
-  [[nodiscard]] bool tracks_dependencies() const {
-    return program.mode == ir::Mode::Serial && program.abstractions.empty();
+  /// Whether steps that make no progress can together bring about what no one or two threads can alone.
+  [[nodiscard]] bool couples_idle_threads(const State& state) const {
+    return (program.semantics.report_leaks && state.size() > first_object) || features->interrupt_threads ||
+           !features->monitors.empty();
   }
   /// The cell of a variable's element. `object` is 0 for a global.
   [[nodiscard]] Cell cell_of(Index variable, Address object, Index element) const {
     return {object, 1 + program.variables[variable].offset + element};
   }
+
+  [[nodiscard]] por::Location location_of(Index variable, Cell cell) const {
+    return tables.locations().of(variable, cell.offset - cell_of(variable, 0, 0).offset);
+  }
+  /// What a thread that goes on from this stack may yet touch. Only with `por`.
+  [[nodiscard]] por::Footprint future(Index role, const Stack& stack) const;
 
   /// The value of a global's element. One that is split into words is put together.
   [[nodiscard]] std::int64_t global_value(const State& state, Index variable, Index element) const;
@@ -102,14 +113,14 @@ class System {
   }
 
   VectorSet chunks;
-  VectorSet histories;  ///< See `Linearizer`.
+  const std::shared_ptr<FeatureSet> features;
   const ir::Program& program;
   const Setup setup;
   Watch& watch;
   const por::Tables tables;
   const Code code;
   const Address first_spawned;
-  const Address history;  ///< 0 unless the model has a `linearizable`.
+  const Address first_monitor;
   const Address first_starter;
   const Address first_object;
   const std::vector<ShapeLayout> shapes;  ///< Those of the program, then that of a spawned thread.

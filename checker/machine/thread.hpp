@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <array>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,6 +11,8 @@
 #include "checker/store/word.hpp"
 
 namespace heddle {
+
+class System;
 
 /// The id of a thread's chunk, which is what a state holds for the thread.
 using ThreadId = Word;
@@ -21,22 +23,9 @@ enum class Status : std::uint8_t { Running, Waiting, Cut };
 /// Something that a thread knows about some cells. It does not keep their objects alive: the collector
 /// drops it with any of them.
 struct Record {
-  enum class Tag : Word {
-    Holds,  ///< One level of a lock.
-    // The rest last as long as a transaction. First, what it has read and not released:
-    Guarded,  ///< Under the first rule.
-    Tied,     ///< Under the second rule.
-    Stale,    ///< Under the second rule, and overwritten since.
-    Owed,     ///< In the abstract program: the path counts only if a release is yet to come.
-    // Then its place among other transactions; see dependencies.hpp.
-    Read,
-    PrecedesRead,
-    PrecedesWrite,
-    PrecedesThread,
-    PrecedesAttempt,
-  };
+  static constexpr Word holds = 0;  ///< One level of a lock. The other tags are those of the `Memory`.
 
-  Tag tag = Tag::Holds;
+  Word tag = holds;
   std::array<Address, 3> cells{};
 
   friend auto operator<=>(const Record&, const Record&) = default;
@@ -52,31 +41,17 @@ struct Stack {
   std::vector<Word> slots;
 };
 
-/// An attempt at a transaction. Its reads are among the thread's records.
-struct Transaction {
-  ir::Form form = ir::Form::Plain;
-  Word depth = 1;           ///< Nested transactions are part of it.
-  Word relaxed_blocks = 0;  ///< Open `!WAR` blocks.
-  Word calls = 0;           ///< Those of the thread at its start.
-  Stack start;
-  std::vector<Entry> writes;      ///< Buffered. One of a header deletes the object.
-  std::vector<Entry> old_values;  ///< Of a snapshot: what overwritten locations held at its start.
-  std::vector<Entry> seen;        ///< What it has read, if its commit must justify that by the abstraction.
-  std::vector<Address> made;      ///< With `leaks = report`: its new objects.
-};
-
 /// A thread, unpacked so that it can run.
 struct Thread {
   Index role = 0;
   Status status = Status::Running;
   bool is_daemon = false;
   Stack stack;
-  /// A Holds for each level of each lock. A mutex itself says only free or held, so nothing names a thread.
+  /// One for each level of each lock that it holds. A mutex says only free or held, and names no thread.
   std::vector<Record> records;
   Cell waits_on;
-  std::optional<Transaction> transaction;
-  Word calls = 0;  ///< How deep it is in calls of linearizable functions.
-  Word token = 0;  ///< Names its pending operation in the history.
+  std::any view;            ///< Empty unless it has a view of its own; see `Memory`.
+  std::vector<Word> words;  ///< Each belongs to a feature, and starts at 0.
 
   [[nodiscard]] bool has(const Record& record) const {
     return std::ranges::find(records, record) != records.end();
@@ -84,7 +59,7 @@ struct Thread {
   void add(const Record& record) {
     if (!has(record)) records.push_back(record);
   }
-  [[nodiscard]] std::size_t count(Record::Tag tag) const {
+  [[nodiscard]] std::size_t count(Word tag) const {
     return static_cast<std::size_t>(std::ranges::count(records, tag, &Record::tag));
   }
 
@@ -104,11 +79,11 @@ class Chunk {
   explicit Chunk(Words words) : words_(words) {}
 
   [[nodiscard]] static Word flags_of(const Thread& thread) {
-    return thread.role << 4U | Word{thread.transaction.has_value()} << 3U | Word{thread.is_daemon} << 2U |
+    return thread.role << 4U | Word{thread.view.has_value()} << 3U | Word{thread.is_daemon} << 2U |
            static_cast<Word>(thread.status);
   }
   [[nodiscard]] Index role() const { return words_[0] >> 4U; }
-  [[nodiscard]] bool in_transaction() const { return (words_[0] & 8U) != 0; }
+  [[nodiscard]] bool has_view() const { return (words_[0] & 8U) != 0; }
   [[nodiscard]] bool is_daemon() const { return (words_[0] & 4U) != 0; }
   [[nodiscard]] Status status() const { return static_cast<Status>(words_[0] & 3U); }
 
@@ -117,7 +92,7 @@ class Chunk {
   [[nodiscard]] std::size_t record_count() const { return words_[2]; }
   [[nodiscard]] Record record(std::size_t index) const {
     const Words at = words_.subspan(prefix + words_[1] + index * record_size);
-    return {static_cast<Record::Tag>(at[0]), {at[1], at[2], at[3]}};
+    return {at[0], {at[1], at[2], at[3]}};
   }
   [[nodiscard]] bool holds(Address lock) const {
     for (std::size_t i = 0; i < record_count(); ++i) {
@@ -135,30 +110,38 @@ class Chunk {
   Words words_;
 };
 
+/// Gathers the words of a chunk. The collector follows and changes the pointers.
+struct ChunkWriter {
+  const Code& code;
+  std::vector<Word> pointers;
+  std::vector<Word> values;
+
+  void put(const Stack& stack);
+};
+
+/// Gives back what a `ChunkWriter` was given, in the same order.
+struct ChunkReader {
+  const System& system;
+  const Word* pointers;
+  const Word* values;
+
+  Word pointer() { return *pointers++; }
+  Word value() { return *values++; }
+  void get(Stack& stack);
+};
+
 /// Packs and unpacks threads. Each worker has its own.
 class ThreadCodec {
  public:
-  ThreadCodec(const ir::Program& program, const Code& code) : program_(program), code_(code) {}
+  explicit ThreadCodec(const System& system);
 
   /// Valid until the next call.
   [[nodiscard]] Chunk pack(const Thread& thread);
   void unpack(Chunk chunk, Thread& thread) const;
 
  private:
-  struct Reader;
-
-  void pack(const Stack& stack);
-  void unpack(Reader& reader, Stack& stack) const;
-  void pack(const Transaction& transaction);
-  void unpack(Reader& reader, Transaction& transaction) const;
-  [[nodiscard]] bool holds_pointer(const Entry& entry) const {
-    return entry.variable != ir::no_index && program_.variables[entry.variable].type.is_pointer();
-  }
-
-  const ir::Program& program_;
-  const Code& code_;
-  std::vector<Word> pointers_;
-  std::vector<Word> rest_;
+  const System& system_;
+  ChunkWriter writer_;
   std::vector<Record> records_;
   std::vector<Word> chunk_;
 };

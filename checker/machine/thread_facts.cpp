@@ -6,7 +6,7 @@
 namespace heddle {
 
 ThreadFacts::ThreadFacts(const System& system)
-    : system_(system), codec_(system.program, system.code), facts_(1, {.is_known = true}) {}
+    : system_(system), codec_(system), facts_(1, {.is_known = true}) {}
 
 void ThreadFacts::learn(ThreadId id) {
   if (id >= facts_.size()) facts_.resize(std::size_t{id} + 1);
@@ -27,16 +27,9 @@ void ThreadFacts::learn(ThreadId id) {
 
   if (system_.setup.reductions.por && !facts.is_cut) {
     codec_.unpack(chunk, thread_);
-    // An open transaction may start again, and its buffered writes are still to come.
-    const Stack& stack = thread_.transaction ? thread_.transaction->start : thread_.stack;
-    std::vector<por::FrameView> frames;
-    frames.reserve(stack.frames.size());
-    for (const Frame& frame : stack.frames) {
-      frames.push_back({frame.site->function, frame.site->pc, Words(stack.slots).subspan(frame.base)});
-    }
-    facts.future = system_.tables.future(chunk.role(), frames);
-    if (thread_.transaction || facts.future.touched.meets(system_.tables.transactional()))
-      facts.future.add(system_.tables.transactional(), false);
+    const Memory* const memory = system_.features->memory;
+    facts.future =
+        memory != nullptr ? memory->future(system_, thread_) : system_.future(thread_.role, thread_.stack);
   }
   facts_[id] = facts;
 }
@@ -48,8 +41,8 @@ std::uint64_t ThreadFacts::fingerprint(const State& state) const {
     seed = hash(state[thread] == ended_thread ? Words{} : system_.chunk(state[thread]).words(), seed);
     content[thread] = 0;
   });
-  if (system_.history != 0 && state[system_.history] != 0)
-    seed = hash(system_.histories[std::exchange(content[system_.history], 0)], seed);
+  for (Address word = system_.first_monitor; const Monitor* const monitor : system_.features->monitors)
+    seed = hash(seed ^ monitor->fingerprint(std::exchange(content[word++], 0)));
   return hash(content, seed);
 }
 

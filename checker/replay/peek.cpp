@@ -51,7 +51,7 @@ Parameters parameters_for(const Narrator& narrator, std::uint32_t number, const 
   const ThreadId id = state[narrator.simulator.threads()[number]];
   if (id == ended_thread) return {};
   Thread thread;
-  ThreadCodec(program, system.code).unpack(system.chunk(id), thread);
+  ThreadCodec(system).unpack(system.chunk(id), thread);
   if (thread.stack.frames.empty()) return {};
   const Frame& frame = thread.stack.frames.back();
   std::map<std::string, std::pair<ir::Type, Word>> locals;

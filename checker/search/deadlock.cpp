@@ -102,8 +102,7 @@ bool is_deadlock(Engine& engine, State& state) {
   Probe probe(engine);
   for (const Address& thread : threads) probe.add(state, {&thread, 1});
   if (probe.finds_progress()) return false;
-  if ((system.program.semantics.report_leaks && state.size() > system.first_object) ||
-      system.tables.has_transactions() || system.history != 0) {
+  if (system.couples_idle_threads(state)) {
     probe.add(state, threads);
   } else if (probe.has_written() && system.program.semantics.report_races) {
     for (std::size_t second = 1; second < threads.size(); ++second) {

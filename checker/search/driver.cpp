@@ -21,7 +21,7 @@ class alignas(64) Driver::Worker {
         plan_(driver.plan_),
         is_in_doubt_(driver.may_have_stuck_thread_),
         first_object_(driver.system_.first_object),
-        skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.tracks_dependencies() &&
+        skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.features->name_threads &&
                      !plan_.follows_each_thread) {
     expander.goes_past_violations = plan_.goes_past_violations;
     if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander);

@@ -25,7 +25,7 @@ Guess::Guess(System& system, const Thresholds& thresholds)
     : system_(system),
       thresholds_(thresholds),
       may_begin_(system.setup.reductions.por && !system.tables.roles().has_spawns() &&
-                 !system.tables.has_transactions()) {}
+                 !system.features->interrupt_threads) {}
 
 bool Guess::begins(std::size_t states) {
   if (states < thresholds_.states_before_guessing || !std::exchange(may_begin_, false)) return false;

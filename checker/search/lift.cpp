@@ -49,7 +49,7 @@ ToldStep Lift::tell(Address thread) {
 // Of the paths that meet within an action only the first goes on. So `tell` tries objects in the
 // simulator's order, and the path of the search must be found again by where it leads.
 std::size_t Lift::same_path(const ToldStep& told, Hop hop) {
-  if (engine_.system.program.mode != ir::Mode::Abstract) return hop.path;
+  if (!engine_.system.features->choose_objects) return hop.path;
   const auto target = [&](const Path& path) {
     return (path.flags & Path::fault) != 0 ? State{} : engine_.successor(state_, path);
   };
@@ -156,6 +156,18 @@ void Lift::meet(Address first, Address second) {
               std::back_inserter(schedule_));
 }
 
+void Lift::take_prefixes() {
+  std::vector<Move> moves;
+  static_cast<void>(engine_.list_movers(state_, moves));
+  for (const Move& move : moves) {
+    const ToldStep told = tell(move.thread);
+    if (!told.step.paths.empty() || told.detail.blocked.empty() || told.detail.blocked.front().prefix == 0)
+      continue;
+    const Schedule actions = run(move.thread, {.instructions = told.detail.blocked.front().prefix});
+    schedule_.insert(schedule_.end(), actions.begin(), actions.end());
+  }
+}
+
 Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   const Reprieve reprieve(reduced.watch);
   Lift lift(reduced, simulator);
@@ -163,6 +175,8 @@ Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   const Finding& finding = route.finding;
   if (finding.is_action()) lift.follow(finding.hop);
   if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
+  if (finding.source == Finding::Source::Deadlock || finding.source == Finding::Source::Stuck)
+    lift.take_prefixes();
   return lift.schedule();
 }
 

@@ -21,6 +21,9 @@ class Lift {
   /// Takes two threads whose next steps race up to the first accesses that do.
   void meet(Address first, Address second);
 
+  /// Takes each blocked thread through the prefix of its step, up to the action that blocks.
+  void take_prefixes();
+
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   /// The reduced system's state.
   [[nodiscard]] const State& state() const { return state_; }

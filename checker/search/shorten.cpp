@@ -131,7 +131,7 @@ class Shortener {
   /// For places that the thread comes back to: how many actions it has done each time that it stands there.
   std::vector<std::vector<std::size_t>> visits_of(std::uint32_t thread) {
     std::map<const Site*, std::vector<std::size_t>> by_site;
-    ThreadCodec codec(simulator_.system().program, simulator_.system().code);
+    ThreadCodec codec(simulator_.system());
     Thread unpacked;
     std::size_t own = 0;
     walk(best_.schedule, [&](std::size_t position, const Path& /*path*/) {

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 
+#include "checker/semantics/semantics.hpp"
+
 namespace heddle {
 
 Place place_of(const System& system, ThreadId id) {
   if (id == ended_thread) return {};
   Thread thread;
-  ThreadCodec(system.program, system.code).unpack(system.chunk(id), thread);
+  ThreadCodec(system).unpack(system.chunk(id), thread);
   return thread.stack.frames.empty() ? Place{} : thread.stack.frames.back().site->instruction->place;
 }
 
 Simulator::Simulator(const ir::Program& program, Watch& watch)
-    : system_(program, {}, watch), expander_(system_), initial_(system_.initial_state()) {
+    : system_(system_of(program, {}, watch)), expander_(system_), initial_(system_.initial_state()) {
   restart();
 }
 

@@ -7,8 +7,8 @@
 #include <stdexcept>
 
 #include "checker/history/decide.hpp"
-#include "checker/machine/linearizer.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/semantics/linearizability/linearizability.hpp"
 
 namespace heddle {
 namespace {
@@ -74,7 +74,7 @@ void explain_misordered(const Narrator& narrator, const Fault& fault, Violation&
   const Called& last =
       *std::ranges::max_element(all, {}, [](const Called& called) { return called.bar.ret; });
   std::vector<std::string> possible;
-  for (const Word result : Linearizer(system).possible_results(fault.a, fault.b))
+  for (const Word result : linearizability::possible_results(system, fault))
     possible.push_back(narrator.result_text(last.call->variable, result));
   const std::string culprit = fmt::format("{} in {}", narrator.call_text(*last.call), last.bar.who);
   const std::string given = narrator.result_text(last.call->variable, last.result);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/result/wording.hpp"
+#include "checker/semantics/transactions/transaction.hpp"
 #include "checker/story/stuck.hpp"
 
 namespace heddle {
@@ -28,7 +29,7 @@ class Painter {
       std::optional<Thread>& thread = threads.emplace_back();
       view.status = "ended";
       if (state_[cell] == ended_thread) return;
-      ThreadCodec(program_, system_.code).unpack(system_.chunk(state_[cell]), thread.emplace());
+      ThreadCodec(system_).unpack(system_.chunk(state_[cell]), thread.emplace());
       view.status = thread->status == Status::Cut                           ? "cut"
                     : std::ranges::count(running, cell, &Move::thread) != 0 ? "ready"
                     : running.empty()                                       ? "stopped"
@@ -53,7 +54,7 @@ class Painter {
   void note_synchronisers(const Thread& thread, SceneView::Thread& view) {
     if (thread.status == Status::Waiting) users_[thread.waits_on.address()].push_back(view.name);
     for (const Record& record : thread.records) {
-      if (record.tag != Record::Tag::Holds || users_.contains(record.cells[0])) continue;
+      if (record.tag != Record::holds || users_.contains(record.cells[0])) continue;
       users_[record.cells[0]] = {view.name};
       view.locks.push_back(names_.cell(record.cells[0]));
     }
@@ -120,9 +121,10 @@ class Painter {
 
   void paint_thread(const Thread& thread, SceneView::Thread& view) const {
     for (const Frame& frame : thread.stack.frames) view.calls.push_back(call_of(thread.stack, frame));
-    if (!thread.transaction) return;
+    const auto* const transaction = transactions::transaction_of(thread);
+    if (transaction == nullptr) return;
     view.in_transaction = true;
-    for (const Entry& write : thread.transaction->writes) {
+    for (const Entry& write : transaction->writes) {
       view.buffered.push_back(
           write.variable == ir::no_index
               ? "delete " + names_.object(write.cell.object).name

@@ -112,7 +112,7 @@ std::vector<std::string> locks_of(const Narrator& narrator, std::uint32_t thread
   const Chunk chunk = simulator.system().chunk(simulator.state()[simulator.threads()[thread]]);
   std::vector<std::string> locks;
   for (std::size_t i = 0; i < chunk.record_count(); ++i) {
-    if (chunk.record(i).tag == Record::Tag::Holds)
+    if (chunk.record(i).tag == Record::holds)
       locks.push_back(narrator.names().cell(chunk.record(i).cells[0]));
   }
   locks.erase(std::ranges::unique(locks).begin(), locks.end());

@@ -22,83 +22,114 @@ inline constexpr Index no_index = ~Index{0};
 /// for a deleted object and for the length of a heap array. The indices of a fixed array are checked
 /// by one `Bound` each, after all operands (the right side of an assignment too) are evaluated.
 ///
-///   X(name, text, what `id` is, reach)
-#define HEDDLE_INSTRUCTIONS(X)                                                                      \
-  X(Move, "move", None, Local)             /* out = a */                                            \
-  X(Negate, "negate", None, Local)         /* out = -a */                                           \
-  X(Not, "not", None, Local)               /* out = !a */                                           \
-  X(Complement, "complement", None, Local) /* out = ~a */                                           \
-  X(Add, "add", None, Local)               /* out = a + b, and likewise down to GreaterEqual */     \
-  X(Subtract, "subtract", None, Local)                                                              \
-  X(Multiply, "multiply", None, Local)                                                              \
-  X(Divide, "divide", None, Local)                                                                  \
-  X(Remainder, "remainder", None, Local)                                                            \
-  X(ShiftLeft, "shift_left", None, Local)                                                           \
-  X(ShiftRight, "shift_right", None, Local)                                                         \
-  X(And, "and", None, Local)                                                                        \
-  X(Or, "or", None, Local)                                                                          \
-  X(Xor, "xor", None, Local)                                                                        \
-  X(Equal, "equal", None, Local)                                                                    \
-  X(NotEqual, "not_equal", None, Local)                                                             \
-  X(Less, "less", None, Local)                                                                      \
-  X(LessEqual, "less_equal", None, Local)                                                           \
-  X(Greater, "greater", None, Local)                                                                \
-  X(GreaterEqual, "greater_equal", None, Local)                                                     \
-  X(Bound, "bound", None, Local)            /* a memory violation unless 0 <= a < b */              \
-  X(LoadSlot, "load_slot", Slot, Local)     /* out = slot[id + a], of a local array of b slots */   \
-  X(StoreSlot, "store_slot", Slot, Local)   /* slot[id + a] = c, of a local array of b slots */     \
-  X(ClearSlots, "clear_slots", Slot, Local) /* the a slots from id on become 0 */                   \
-  X(Jump, "jump", Target, Local)            /* the only instruction that may go backwards */        \
-  X(Repeat, "repeat", Target, Local)        /* ... but for this: the jump back of `for (i : N)`, */ \
-                                            /* `forall` or `exists`, which surely end */            \
-  X(JumpIf, "jump_if", Target, Local)       /* forwards, if a */                                    \
-  X(JumpUnless, "jump_unless", Target, Local)                                                       \
-  X(Call, "call", Function, Local)         /* out = id(in...); they become its first slots */       \
-  X(Return, "return", None, Local)         /* gives a, if there is one; or ends the thread */       \
-  X(Choose, "choose", None, Local)         /* out = any of a..b; cuts the thread if a > b */        \
-  X(Assert, "assert", Message, Local)      /* a violation unless a; id may be no_index */           \
-  X(Assume, "assume", None, Local)         /* cuts the thread unless a */                           \
-  X(Note, "note", None, Local)             /* slot a holds the part of an assertion or property */  \
-                                           /* at `place`: for reports only */                       \
-  X(New, "new", Shape, Local)              /* out = an object whose first cells are in... */        \
-  X(NewArray, "new_array", Shape, Local)   /* out = an array of a elements */                       \
-  X(Statement, "statement", None, Control) /* an action starts here (statement granularity) */      \
-  X(Atomic, "atomic", None, Control)       /* up to EndAtomic is one action, and isolated */        \
-  X(EndAtomic, "end_atomic", None, Control)                                                         \
-  X(Region, "region", None, Control) /* up to EndRegion is one action, but not isolated */          \
-  X(EndRegion, "end_region", None, Control)                                                         \
-  X(Require, "require", None, Control)      /* in Atomic or Region: the path blocks unless a */     \
-  X(Length, "length", Shape, Shared)        /* out = a.length */                                    \
-  X(Load, "load", Variable, Shared)         /* out = location */                                    \
-  X(Store, "store", Variable, Shared)       /* location = c */                                      \
-  X(Cas, "cas", Variable, Shared)           /* out = cas(location, c, d) */                         \
-  X(Exchange, "exchange", Variable, Shared) /* out = exchange(location, c) */                       \
-  X(FetchAdd, "fetch_add", Variable, Shared)                                                        \
-  X(Delete, "delete", Shape, Shared) /* delete a */                                                 \
-  X(Lock, "lock", Variable, Shared)  /* reentrant if the variable is a Monitor */                   \
-  X(TryLock, "trylock", Variable, Shared)                                                           \
-  X(Unlock, "unlock", Variable, Shared)                                                             \
-  X(Down, "down", Variable, Shared)                                                                 \
-  X(Up, "up", Variable, Shared)                                                                     \
-  X(Wait, "wait", Variable, Shared)     /* releases the lock (id, a, b), out = its levels, and */   \
-                                        /* waits on the condition (c, d, e); c is a constant */     \
-  X(Retake, "retake", Variable, Shared) /* straight after Wait: takes the lock, c levels */         \
-  X(Holds, "holds", Variable, Local)    /* lock-misuse unless held; before a monitor's Signal */    \
-  X(Signal, "signal", Variable, Shared)                                                             \
-  X(Broadcast, "broadcast", Variable, Shared)                                                       \
-  X(Spawn, "spawn", Function, Shared) /* out = the handle of a new thread running id(in...) */      \
-  X(Fork, "fork", Function, Shared)   /* as Spawn, for a branch of ||: a daemon in a daemon */      \
-  X(Join, "join", None, Shared)       /* blocks until the thread a has ended */                     \
-  X(Begin, "begin", Form, Control)    /* up to Commit is a transaction; they nest by calls */       \
-  X(Commit, "commit", None, Shared)                                                                 \
-  X(Relax, "relax", None, Control) /* up to EndRelax is a `!WAR` block */                           \
-  X(EndRelax, "end_relax", None, Control)                                                           \
-  X(Release, "release", Variable, Control)                                                          \
-  X(Invoke, "invoke", Operation, Shared)   /* first in a linearizable function; in = arguments */   \
-  X(Respond, "respond", Operation, Shared) /* just before each of its Returns; a = the result */
+/// The columns are the name and the fields of `OpTraits`. None has a default.
+// clang-format off
+#define HEDDLE_INSTRUCTIONS(X)                                                                               \
+  /* out = a, -a, !a, ~a */                                                                                  \
+  X(Move,         "move",          None,      1,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Negate,       "negate",        None,      1,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Not,          "not",           None,      1,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Complement,   "complement",    None,      1,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  /* out = a + b, and so on */                                                                               \
+  X(Add,          "add",           None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Subtract,     "subtract",      None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Multiply,     "multiply",      None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Divide,       "divide",        None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Remainder,    "remainder",     None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(ShiftLeft,    "shift_left",    None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(ShiftRight,   "shift_right",   None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(And,          "and",           None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Or,           "or",            None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Xor,          "xor",           None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Equal,        "equal",         None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(NotEqual,     "not_equal",     None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Less,         "less",          None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(LessEqual,    "less_equal",    None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(Greater,      "greater",       None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(GreaterEqual, "greater_equal", None,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  /* a memory violation unless 0 <= a < b */                                                                 \
+  X(Bound,        "bound",         None,      2,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* out = slot[id + a], and slot[id + a] = c, in a local array of b slots */                                \
+  X(LoadSlot,     "load_slot",     Slot,      2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(StoreSlot,    "store_slot",    Slot,      3,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* the a slots from id on become 0 */                                                                      \
+  X(ClearSlots,   "clear_slots",   Slot,      1,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* only these two go backwards; Repeat closes a loop that surely ends, such as `for (i : N)` */            \
+  X(Jump,         "jump",          Target,    0,   No,    Local,   None,      Local,   Never,  Jumps)        \
+  X(Repeat,       "repeat",        Target,    0,   No,    Local,   None,      Local,   Never,  Jumps)        \
+  /* forwards, depending on a */                                                                             \
+  X(JumpIf,       "jump_if",       Target,    1,   No,    Local,   None,      Local,   Never,  Branches)     \
+  X(JumpUnless,   "jump_unless",   Target,    1,   No,    Local,   None,      Local,   Never,  Branches)     \
+  /* out = id(in...); the arguments become its first slots */                                                \
+  X(Call,         "call",          Function,  any, Maybe, Local,   None,      Local,   Never,  Next)         \
+  /* gives a, if there is one; or ends the thread */                                                         \
+  X(Return,       "return",        None,      any, No,    Local,   None,      Local,   Never,  Returns)      \
+  /* out = any of a..b; cuts the thread if a > b */                                                          \
+  X(Choose,       "choose",        None,      2,   Yes,   Local,   None,      Local,   Cuts,   Next)         \
+  /* a violation unless a; id may be no_index */                                                             \
+  X(Assert,       "assert",        Message,   1,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* cuts the thread unless a */                                                                             \
+  X(Assume,       "assume",        None,      1,   No,    Local,   None,      Local,   Cuts,   Next)         \
+  /* for reports only: slot a holds the part of an assertion or property at `place` */                       \
+  X(Note,         "note",          None,      1,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* out = an object whose first cells are in...; an array of a elements */                                  \
+  X(New,          "new",           Shape,     any, Yes,   Local,   Allocates, Local,   Never,  Next)         \
+  X(NewArray,     "new_array",     Shape,     1,   Yes,   Local,   Allocates, Local,   Never,  Next)         \
+  /* at statement granularity, an action starts here */                                                      \
+  X(Statement,    "statement",     None,      0,   No,    Control, None,      Group,   Never,  Next)         \
+  /* one action, isolated */                                                                                 \
+  X(Atomic,       "atomic",        None,      0,   No,    Control, None,      Group,   Never,  Opens)        \
+  X(EndAtomic,    "end_atomic",    None,      0,   No,    Control, None,      Local,   Never,  Closes)       \
+  /* one action, not isolated */                                                                             \
+  X(Region,       "region",        None,      0,   No,    Control, None,      Group,   Never,  Opens)        \
+  X(EndRegion,    "end_region",    None,      0,   No,    Control, None,      Local,   Never,  Closes)       \
+  /* in Atomic or Region: the path blocks unless a */                                                        \
+  X(Require,      "require",       None,      1,   No,    Control, None,      Local,   Blocks, Next)         \
+  /* out = a.length */                                                                                       \
+  X(Length,       "length",        Shape,     1,   Yes,   Shared,  Measures,  Other,   Never,  Next)         \
+  /* out = location; location = c */                                                                         \
+  X(Load,         "load",          Variable,  2,   Yes,   Shared,  Reads,     Plain,   Never,  Next)         \
+  X(Store,        "store",         Variable,  3,   No,    Shared,  Writes,    Plain,   Never,  Next)         \
+  /* out = cas(location, c, d), exchange(location, c), fetch_add(location, c) */                             \
+  X(Cas,          "cas",           Variable,  4,   Yes,   Shared,  Writes,    Other,   Never,  Next)         \
+  X(Exchange,     "exchange",      Variable,  3,   Yes,   Shared,  Writes,    Other,   Never,  Next)         \
+  X(FetchAdd,     "fetch_add",     Variable,  3,   Yes,   Shared,  Writes,    Other,   Never,  Next)         \
+  /* delete a */                                                                                             \
+  X(Delete,       "delete",        Shape,     1,   No,    Shared,  Deletes,   Other,   Never,  Next)         \
+  /* a lock is reentrant if its variable is a Monitor */                                                     \
+  X(Lock,         "lock",          Variable,  2,   No,    Shared,  Writes,    Acquire, Blocks, Next)         \
+  X(TryLock,      "trylock",       Variable,  2,   Yes,   Shared,  Writes,    Other,   Never,  Next)         \
+  X(Unlock,       "unlock",        Variable,  2,   No,    Shared,  Writes,    Release, Never,  Next)         \
+  X(Down,         "down",          Variable,  2,   No,    Shared,  Writes,    Acquire, Blocks, Next)         \
+  X(Up,           "up",            Variable,  2,   No,    Shared,  Writes,    Release, Never,  Next)         \
+  /* releases the lock (id, a, b), out = its levels, and waits on the condition (c, d, e) */                 \
+  X(Wait,         "wait",          Variable,  5,   Yes,   Shared,  Notifies,  Other,   Sleeps, Next)         \
+  /* straight after Wait: takes c levels of the lock */                                                      \
+  X(Retake,       "retake",        Variable,  3,   No,    Shared,  Writes,    Acquire, Sleeps, Next)         \
+  /* lock-misuse unless the lock is held; it comes before a monitor's Signal */                              \
+  X(Holds,        "holds",         Variable,  2,   No,    Local,   None,      Local,   Never,  Next)         \
+  X(Signal,       "signal",        Variable,  2,   No,    Shared,  Notifies,  Other,   Never,  Next)         \
+  X(Broadcast,    "broadcast",     Variable,  2,   No,    Shared,  Notifies,  Other,   Never,  Next)         \
+  /* out = a new thread that runs id(in...); a Fork, for a branch of ||, is a daemon in a daemon */          \
+  X(Spawn,        "spawn",         Function,  any, Yes,   Shared,  Spawns,    Other,   Never,  Next)         \
+  X(Fork,         "fork",          Function,  any, Yes,   Shared,  Spawns,    Other,   Never,  Next)         \
+  /* blocks until the thread a has ended */                                                                  \
+  X(Join,         "join",          None,      1,   No,    Shared,  Joins,     First,   Blocks, Next)         \
+  /* a transaction; they nest by calls */                                                                    \
+  X(Begin,        "begin",         Form,      0,   No,    Control, None,      Local,   Never,  Opens)        \
+  X(Commit,       "commit",        None,      0,   No,    Shared,  None,      Other,   Never,  Closes)       \
+  /* a `!WAR` block */                                                                                       \
+  X(Relax,        "relax",         None,      0,   No,    Local,   None,      Local,   Never,  Opens)        \
+  X(EndRelax,     "end_relax",     None,      0,   No,    Local,   None,      Local,   Never,  Closes)       \
+  /* the transaction forgets its reads of the location */                                                    \
+  X(Release,      "release",       Variable,  2,   No,    Control, Reads,     Local,   Never,  Next)         \
+  /* first in a linearizable function, with its arguments; before each Return, with its result */            \
+  X(Invoke,       "invoke",        Operation, any, No,    Shared,  Announces, Plain,   Never,  Next)         \
+  X(Respond,      "respond",       Operation, any, No,    Shared,  Reports,   Release, Never,  Next)
+// clang-format on
 
 enum class Op : std::uint8_t {
-#define HEDDLE_X(name, text, id, reach) name,
+#define HEDDLE_X(name, ...) name,
   HEDDLE_INSTRUCTIONS(HEDDLE_X)
 #undef HEDDLE_X
 };
@@ -106,25 +137,90 @@ enum class Op : std::uint8_t {
 /// What the `id` of an instruction stands for.
 enum class IdKind : std::uint8_t { None, Slot, Target, Function, Message, Shape, Variable, Form, Operation };
 
+enum class HasResult : std::uint8_t { No, Yes, Maybe };
+
 enum class Reach : std::uint8_t {
   Local,    ///< Concerns its own thread alone.
   Control,  ///< Groups other instructions into actions or transactions.
   Shared,   ///< An action that other threads may notice.
 };
 
-struct OpInfo {
+/// What an instruction does to anything but its thread's slots.
+enum class Effect : std::uint8_t {
+  None,
+  Reads,     ///< Its location.
+  Writes,    ///< Its location, which it may read too.
+  Notifies,  ///< Writes its location, and changes who waits on a condition.
+  Allocates,
+  Measures,  ///< Needs the object a to exist.
+  Deletes,   ///< The object a, and so writes all its cells.
+  Spawns,
+  Joins,
+  Announces,  ///< Tells a monitor its operands. To tell it later can only make the monitor stricter.
+  Reports,    ///< Tells a monitor its operands, and the order matters.
+};
+
+/// How an action may join others in one step (Lipton's movers). With `por`, a step is
+///
+///     [Prefix]  [Acquire]  Plain*  [Other]  Release*
+///
+/// or has a First in place of the middle three. Local actions go anywhere. The table gives the best case:
+/// an access is an Other if its location rules that out, and Local if no other thread can reach it.
+enum class Mover : std::uint8_t {
+  Local,    ///< No other thread can notice it.
+  Prefix,   ///< It can be put off, even for ever, until the next action of its thread.
+  Acquire,  ///< Takes a lock or semaphore. It could as well happen later.
+  Plain,    ///< An invisible access that would race with any that it does not commute with.
+  Release,  ///< Gives back a lock or semaphore. It could as well have happened earlier.
+  Other,
+  First,  ///< Any other action that may block or cut its thread.
+  Group,  ///< Only in the table: it starts an action, whose instructions decide.
+};
+
+/// Why a thread may fail to get past an instruction, other than by a violation.
+enum class Stall : std::uint8_t {
+  Never,
+  Blocks,  ///< The whole action that it is in then waits.
+  Sleeps,  ///< The thread waits between two actions.
+  Cuts,
+};
+
+enum class Control : std::uint8_t {
+  Next,
+  Opens,  ///< As Next. It starts a block, which the instruction after it in the table ends.
+  Closes,
+  Branches,  ///< To `id`, or to the next instruction.
+  Jumps,
+  Returns,
+};
+
+struct OpTraits {
+  static constexpr int any = -1;
+
   std::string_view text;
   IdKind id;
+  int operands;  ///< How many, or `any`.
+  HasResult result;
   Reach reach;
+  Effect effect;
+  Mover mover;
+  Stall stall;
+  Control control;
 };
 
-inline constexpr std::array op_table{
-#define HEDDLE_X(name, text, id, reach) OpInfo{text, IdKind::id, Reach::reach},
-    HEDDLE_INSTRUCTIONS(HEDDLE_X)
+inline constexpr std::array op_table = [] {
+  constexpr int any = OpTraits::any;
+#define HEDDLE_X(name, text, id, operands, result, reach, effect, mover, stall, control) \
+  OpTraits{text,           IdKind::id,   operands,     HasResult::result, Reach::reach,  \
+           Effect::effect, Mover::mover, Stall::stall, Control::control},
+  return std::array{HEDDLE_INSTRUCTIONS(HEDDLE_X)};
 #undef HEDDLE_X
-};
+}();
 
-[[nodiscard]] constexpr const OpInfo& info(Op op) { return op_table[static_cast<std::size_t>(op)]; }
+[[nodiscard]] constexpr const OpTraits& traits(Op op) { return op_table[static_cast<std::size_t>(op)]; }
+
+/// Of an instruction that `Opens` a block.
+[[nodiscard]] constexpr Op closer_of(Op opener) { return static_cast<Op>(static_cast<int>(opener) + 1); }
 
 /// A slot of the current frame, or a constant.
 struct Operand {
@@ -162,9 +258,9 @@ struct Instruction {
 /// Calls `visit` with each instruction of the same function that may run after the one at `pc`.
 template <class Visit>
 void for_each_successor(const Instruction& instruction, Index pc, Visit visit) {
-  if (info(instruction.op).id == IdKind::Target) visit(instruction.id);
-  if (instruction.op != Op::Jump && instruction.op != Op::Repeat && instruction.op != Op::Return)
-    visit(pc + 1);
+  const Control control = traits(instruction.op).control;
+  if (control == Control::Jumps || control == Control::Branches) visit(instruction.id);
+  if (control != Control::Jumps && control != Control::Returns) visit(pc + 1);
 }
 
 }  // namespace heddle::ir

@@ -129,7 +129,7 @@ class Printer {
   [[nodiscard]] std::string id_text(const Function& function, const Instruction& instruction) const {
     const Index id = instruction.id;
     if (id == no_index) return {};
-    switch (info(instruction.op).id) {
+    switch (traits(instruction.op).id) {
       case IdKind::None: break;
       case IdKind::Slot: return slot_text(function, id);
       case IdKind::Target: return fmt::format("@{}", id);
@@ -228,7 +228,7 @@ class Printer {
     }
     const std::string result =
         instruction.out == no_index ? "" : slot_text(function, instruction.out) + " = ";
-    return fmt::format("{}{} {}", result, info(instruction.op).text, fmt::join(parts, ", "));
+    return fmt::format("{}{} {}", result, traits(instruction.op).text, fmt::join(parts, ", "));
   }
 
   const Program* program_;

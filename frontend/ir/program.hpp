@@ -51,7 +51,7 @@ struct Variable {
   bool is_volatile = false;
   bool is_element = false;        ///< The elements of a heap array, which follow its other cells.
   bool in_specification = false;  ///< A global of a `linearizable { }` block.
-  bool is_relaxed = false;        ///< The text releases it, or reads it under another rule than the first.
+
   Place place;
   /// At `word` granularity: the unnamed global that holds its words, `words_per_int` for each element. Its
   /// own cells then hold the lengths. See words.hpp.

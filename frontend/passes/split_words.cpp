@@ -36,7 +36,7 @@ void split_variable(ir::Program& program, Index index) {
                      .size = lengths.size * stride,
                      .offset = program.global_cells,
                      .initial = std::vector<std::int32_t>(lengths.initial.size() * stride),
-                     .is_relaxed = lengths.is_relaxed,
+
                      .place = lengths.place,
                      .words_of = index};
   for (std::size_t element = 0; element < lengths.initial.size(); ++element) {
@@ -61,7 +61,7 @@ class AccessSplitter {
     std::vector<Index> moved;
     for (const ir::Instruction& at : old) {
       moved.push_back(next_pc());
-      if (ir::info(at.op).id == ir::IdKind::Variable && program_.variables[at.id].is_split()) {
+      if (ir::traits(at.op).id == ir::IdKind::Variable && program_.variables[at.id].is_split()) {
         split(at);
       } else {
         function_.code.push_back({at.op, at.out, at.id, at.in, at.place});
@@ -69,7 +69,7 @@ class AccessSplitter {
     }
     moved.push_back(next_pc());
     for (Index pc = 0; pc < old.size(); ++pc) {
-      if (ir::info(old[pc].op).id == ir::IdKind::Target) function_.code[moved[pc]].id = moved[old[pc].id];
+      if (ir::traits(old[pc].op).id == ir::IdKind::Target) function_.code[moved[pc]].id = moved[old[pc].id];
     }
     for (ir::Slot& slot : function_.slots) {
       slot.scope_begin = moved[std::min<std::size_t>(slot.scope_begin, old.size())];

@@ -3,6 +3,7 @@
 #include <map>
 #include <regex>
 
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/scenery.hpp"
 #include "tests/counterexamples/support.hpp"
 #include "tests/support/random_model.hpp"
@@ -45,7 +46,7 @@ TEST_CASE("a limit that comes after a violation is found leaves its verdict and 
   passes::prepare(program);
   Watch watch;
   const Inquiry inquiry{source, program, watch};
-  System system(program, {inquiry.reductions}, watch);
+  System system = system_of(program, {inquiry.reductions}, watch);
   Exploration found = search(system, {});
   watch.stop(Stop::Interrupt);
   // The second of grace is used up.

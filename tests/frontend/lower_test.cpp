@@ -14,7 +14,7 @@ const ir::Function& main_of(const ir::Program& program) {
 std::string outline(const ir::Program& program, const ir::Function& function) {
   std::string text;
   for (const ir::Instruction& instruction : function.code) {
-    const ir::OpInfo& info = ir::info(instruction.op);
+    const ir::OpTraits& info = ir::traits(instruction.op);
     text += (text.empty() ? "" : " ") + std::string(info.text);
     if (info.id == ir::IdKind::Variable) text += ":" + program.variables.at(instruction.id).name;
   }

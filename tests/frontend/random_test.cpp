@@ -43,7 +43,7 @@ std::string flaw_in(const ir::Function& function) {
     if (place.line == 0) return "no place";
     if (op == Op::Return && (depth != 0 || in.empty() == function.result.has_value())) return "bad return";
     if ((op == Op::JumpIf || op == Op::JumpUnless) && id <= at) return "a conditional jump backwards";
-    if (ir::info(op).id == ir::IdKind::Target && !flows(id, depth)) return "bad jump";
+    if (ir::traits(op).id == ir::IdKind::Target && !flows(id, depth)) return "bad jump";
     if (op != Op::Return && op != Op::Jump && op != Op::Repeat && !flows(at + 1, depth)) return "runs on";
   }
   return "";

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "checker/machine/engine.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "frontend/heddle/compile/compile.hpp"
 #include "frontend/passes/passes.hpp"
 #include "tests/support/random_model.hpp"
@@ -48,7 +49,8 @@ TEST_CASE("a cached step is the step that the machine would take") {
     ir::Program program = compile(source, {});
     passes::prepare(program);
     Watch watch;
-    System system(program, {seed % 4 == 0 ? por::Reductions::none() : por::Reductions::all()}, watch);
+    System system =
+        system_of(program, {seed % 4 == 0 ? por::Reductions::none() : por::Reductions::all()}, watch);
     Engine engine(system);
     Machine machine(system);
     std::mt19937_64 random(seed);

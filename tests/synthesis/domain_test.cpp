@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "checker/machine/number.hpp"
+#include "checker/semantics/approximation/number.hpp"
 #include "frontend/ir/arithmetic.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/synthesis/support.hpp"
@@ -44,7 +44,7 @@ TEST_CASE("arithmetic on numbers holds every concrete result") {
       is_sound = exact ? Number::exactly(*exact).is_within(*result)
                        : !(divides && b == 0) && !(shifts && (b < 0 || b > 31));
     }
-    if (!is_sound) FAIL(a, " ", ir::info(op).text, " ", b, " in round ", round);
+    if (!is_sound) FAIL(a, " ", ir::traits(op).text, " ", b, " in round ", round);
   }
 }
 

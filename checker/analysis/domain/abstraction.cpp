@@ -43,8 +43,7 @@ std::set<std::int32_t> constants_of(const ir::Program& program) {
 
 }  // namespace
 
-Abstraction::Abstraction(System& system, Domain domain)
-    : system_(system), domain_(domain), codec_(system.program, system.code) {
+Abstraction::Abstraction(System& system, Domain domain) : system_(system), domain_(domain), codec_(system) {
   for (Index function = 0; function < system.program.functions.size(); ++function)
     is_number_.push_back(number_slots(system.program, function));
   std::set<double> thresholds{-Number::infinity, Number::infinity};
@@ -82,7 +81,7 @@ void Abstraction::for_each_number(Stack& stack, Visit visit) const {
 }
 
 template <class Visit>
-void Abstraction::for_each_number(Transaction& transaction, Visit visit) const {
+void Abstraction::for_each_number(transactions::Transaction& transaction, Visit visit) const {
   for_each_number(transaction.start, visit);
   for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values}) {
     for (Entry& entry : *log) {
@@ -106,7 +105,7 @@ void Abstraction::for_each_number(State& state, Visit visit) {
     if (state[thread] == ended_thread) return;
     codec_.unpack(system_.chunk(state[thread]), thread_);
     for_each_number(thread_.stack, visit);
-    if (thread_.transaction) for_each_number(*thread_.transaction, visit);
+    if (auto* const open = transactions::transaction_of(thread_)) for_each_number(*open, visit);
     state[thread] = system_.chunks.intern(codec_.pack(thread_).words());
   });
 }

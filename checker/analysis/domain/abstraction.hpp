@@ -4,6 +4,7 @@
 
 #include "checker/analysis/domain/run.hpp"
 #include "checker/result/repair.hpp"
+#include "checker/semantics/transactions/transaction.hpp"
 
 namespace heddle::domain {
 
@@ -30,7 +31,7 @@ class Abstraction {
   template <class Visit>
   void for_each_number(Stack& stack, Visit visit) const;
   template <class Visit>
-  void for_each_number(Transaction& transaction, Visit visit) const;
+  void for_each_number(transactions::Transaction& transaction, Visit visit) const;
   [[nodiscard]] bool is_int(Index variable) const;
   [[nodiscard]] Number rounded(const Number& number) const;
 

@@ -58,7 +58,7 @@ Violation tell_alarm(const Run& run, const Source& source) {
     for (const Event& event : path.events) {
       if (event.what == Event::What::Ends || event.what == Event::What::Value) continue;
       StoryLine& line = line_at(event.site);
-      if (std::optional effect = effect_of(program, event, path.symbols))
+      if (std::optional effect = effect_of(program, event, approximation::symbols_of(path)))
         line.effects.push_back(std::move(*effect));
     }
     if (path.fault) {

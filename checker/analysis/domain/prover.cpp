@@ -8,6 +8,7 @@
 #include "checker/analysis/domain/survey.hpp"
 #include "checker/analysis/liveness/check.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/explain.hpp"
 #include "frontend/base/diagnostic.hpp"
 
@@ -58,7 +59,7 @@ ir::Program with_few_paths(ir::Program program, std::uint64_t states) {
 
 Sightings concrete_sightings(const Inquiry& inquiry) {
   const ir::Program program = with_few_paths(inquiry.program, few_states);
-  System system(program, {inquiry.reductions}, inquiry.watch);
+  System system = system_of(program, {inquiry.reductions}, inquiry.watch);
   Sightings seen = search(system, limited(inquiry, few_states).search).sightings;
   inquiry.watch.poll();
   seen.witnessed.resize(program.properties.size());

@@ -6,7 +6,9 @@ namespace heddle {
 namespace {
 
 ToldStep request_for(const Scene& scene) {
-  return {.detail = {.lists_sites = true, .symbols = scene.symbols ? &*scene.symbols : nullptr}};
+  ToldStep told{.detail = {.lists_sites = true}};
+  if (scene.symbols) approximation::request(told.detail, *scene.symbols);
+  return told;
 }
 
 }  // namespace
@@ -14,7 +16,7 @@ ToldStep request_for(const Scene& scene) {
 Scene Scene::after(const ToldStep& told, std::size_t path) const {
   Scene next{state};
   take(next.state, told.step.paths[path]);
-  if (symbols) next.symbols = told.detail.paths[path].symbols;
+  if (symbols) next.symbols = approximation::symbols_of(told.detail.paths[path]);
   return next;
 }
 

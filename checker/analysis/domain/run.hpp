@@ -8,6 +8,7 @@
 
 #include "checker/result/result.hpp"
 #include "checker/search/simulator.hpp"
+#include "checker/semantics/approximation/approximation.hpp"
 
 namespace heddle {
 

@@ -61,7 +61,7 @@ class StallProbe {
 
   Cases at(const Scene& scene, const ToldStep& told, const Leaf& leaf) {
     if (!leaf.path || (told.step.paths[*leaf.path].flags & Path::real) == 0)
-      return only(leaf.detail->symbols);
+      return only(approximation::symbols_of(*leaf.detail));
     if ((told.step.paths[*leaf.path].flags & Path::progress) != 0) return {};
     return from(scene.after(told, *leaf.path));
   }

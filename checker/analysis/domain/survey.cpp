@@ -9,6 +9,7 @@
 #include "checker/analysis/domain/progress.hpp"
 #include "checker/analysis/domain/stall.hpp"
 #include "checker/search/races.hpp"
+#include "checker/semantics/semantics.hpp"
 
 namespace heddle::domain {
 namespace {
@@ -26,8 +27,8 @@ bool surely_progresses(const ToldStep& told) {
 /// infinite bound. A condition can narrow it again, but not on all of the paths that it forks into.
 bool may_overflow(const PathDetail& path) {
   static const Word first_symbol = Symbols().add({});
-  for (Word index = 0; index < path.symbols.size(); ++index) {
-    const Number number = path.symbols[first_symbol + index];
+  for (Word index = 0; index < approximation::symbols_of(path).size(); ++index) {
+    const Number number = approximation::symbols_of(path)[first_symbol + index];
     if (std::isinf(number.low) || std::isinf(number.high)) return true;
   }
   return false;
@@ -48,7 +49,7 @@ bool is_soon_unblocked(Teller& teller, const Scene& scene, Address thread, const
   const auto progresses = [](const Path& path) { return (path.flags & Path::progress) != 0; };
   if (told.step.paths.empty() || !std::ranges::all_of(told.step.paths, progresses)) return false;
   return std::ranges::all_of(told.detail.blocked, [&](const PathDetail& blocked) {
-    Scene narrowed{scene.state, blocked.symbols};
+    Scene narrowed{scene.state, approximation::symbols_of(blocked)};
     return std::ranges::any_of(threads, [&](Address other) {
       const ToldStep help = teller.step(narrowed, other);
       if (other == thread || !surely_progresses(help) || (help.step.flags & Path::fault) != 0) return false;
@@ -66,8 +67,8 @@ class Surveyor {
   Surveyor(const Inquiry& inquiry, Domain domain, Survey& result)
       : inquiry_(inquiry),
         result_(result),
-        system_(
-            std::make_shared<System>(inquiry.program, Setup{.reductions = {.local = true}}, inquiry.watch)),
+        system_(std::make_shared<System>(inquiry.program, Setup{.reductions = {.local = true}}, inquiry.watch,
+                                         features_of(inquiry.program))),
         engine_(*system_),
         teller_(*system_),
         abstraction_(*system_, domain) {}
@@ -174,7 +175,7 @@ class Surveyor {
       const State& next = engine_.successor(scene.state, told.step.paths[hop.path]);
       if (engine_.collector.leaked() != 0) return Alarm{{Finding::Source::Leak, hop}, Kind::Leak};
       ++result_.effort.transitions;
-      const std::size_t target = add(abstraction_.of(next, path.symbols), node, hop);
+      const std::size_t target = add(abstraction_.of(next, approximation::symbols_of(path)), node, hop);
       progress_.add_path(told.step.paths[hop.path], path, target, engine_.collector);
     }
     return std::nullopt;

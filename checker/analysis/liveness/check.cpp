@@ -13,6 +13,7 @@
 #include "checker/analysis/liveness/lasso.hpp"
 #include "checker/analysis/liveness/unroll.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/explain.hpp"
 
 namespace heddle::liveness {
@@ -258,7 +259,7 @@ std::optional<Result> check_once(const Inquiry& inquiry, const std::optional<std
   Result result;
   bool is_decided = true;
   const std::optional stopped = until_stopped([&] {
-    System system(inquiry.program, {inquiry.reductions, observers}, inquiry.watch);
+    System system = system_of(inquiry.program, {inquiry.reductions, observers}, inquiry.watch);
     Judge judge(inquiry);
     const GraphQuestion question = judge.question();
     const bool needs_graph = minds_fairness || !inquiry.program.temporal_properties.empty();

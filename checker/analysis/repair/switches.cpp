@@ -65,11 +65,7 @@ class Trail {
 class SwitchFinder {
  public:
   explicit SwitchFinder(const Run& run)
-      : run_(run),
-        system_(*run.system),
-        teller_(system_),
-        codec_(system_.program, system_.code),
-        trails_(run.threads.size()) {}
+      : run_(run), system_(*run.system), teller_(system_), codec_(system_), trails_(run.threads.size()) {}
 
   std::vector<Section> find() {
     for (std::size_t turn = 0; turn < run_.turns.size(); ++turn) play(turn);
@@ -86,12 +82,12 @@ class SwitchFinder {
 
  private:
   [[nodiscard]] bool is_anchor(const Site& site) const {
-    const ir::Reach reach = ir::info(site.op).reach;
+    const ir::Reach reach = ir::traits(site.op).reach;
     if (reach == ir::Reach::Shared || site.op == Op::Require || site.op == Op::Begin) return true;
     // A section that blocks takes a choice back, and with it the loss of an object.
     if (run_.kind == Kind::Deadlock || run_.kind == Kind::Liveness) return site.op == Op::Choose;
     return run_.kind == Kind::Leak && reach == ir::Reach::Local &&
-           ir::info(site.op).id != ir::IdKind::Target && site.op != Op::Return && site.op != Op::Call;
+           ir::traits(site.op).id != ir::IdKind::Target && site.op != Op::Return && site.op != Op::Call;
   }
 
   void add(const Trail& trail) { found_.insert(trail.spans().begin(), trail.spans().end()); }

@@ -8,6 +8,7 @@
 #include "checker/analysis/safety/unrun.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/search/lift.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/explain.hpp"
 
 namespace heddle {
@@ -145,7 +146,7 @@ Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
 Result check_safety(const Inquiry& inquiry) {
   Result result;
   const std::optional stopped = until_stopped([&] {
-    System system(inquiry.program, {inquiry.reductions}, inquiry.watch);
+    System system = system_of(inquiry.program, {inquiry.reductions}, inquiry.watch);
     Exploration found = search(system, inquiry.search);
     result = safety_result(inquiry, system, found, std::nullopt);
   });

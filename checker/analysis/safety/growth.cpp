@@ -23,7 +23,7 @@ class Peaks {
   };
 
   Peaks(const System& system, std::span<const State> states)
-      : system_(system), program_(system.program), codec_(program_, system.code) {
+      : system_(system), program_(system.program), codec_(system) {
     for (const State& state : states) {
       for (Index index = 0; index < program_.variables.size(); ++index) {
         const ir::Variable& variable = program_.variables[index];

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "checker/result/wording.hpp"
+#include "checker/semantics/semantics.hpp"
 
 namespace heddle {
 namespace {
@@ -32,7 +33,7 @@ std::vector<Statistics::Stage> stages_of(const Inquiry& inquiry) {
   for (const auto& [name, flag] : order) {
     if (flag != nullptr && !(inquiry.reductions.*flag)) continue;
     if (flag != nullptr) reductions.*flag = true;
-    System system(inquiry.program, {reductions}, inquiry.watch);
+    System system = system_of(inquiry.program, {reductions}, inquiry.watch);
     const std::uint64_t bound = reductions == inquiry.reductions ? UINT64_MAX : states_to_compare;
     const Exploration found =
         search(system, {.jobs = inquiry.search.jobs, .scouts = false, .max_states = bound});
@@ -69,7 +70,7 @@ std::optional<std::string> count_paths(const Graph& graph) {
 // With `local` alone a step is one shared action, so the paths are the interleavings as people count them.
 void count_interleavings(const Inquiry& inquiry, Statistics& statistics) {
   tolerate_bound(until_stopped([&] {
-    System system(inquiry.program, {{.local = true}}, inquiry.watch);
+    System system = system_of(inquiry.program, {{.local = true}}, inquiry.watch);
     statistics.interleavings = count_paths(*whole_graph(system, states_to_keep));
     statistics.is_endless = !statistics.interleavings;
   }));
@@ -107,7 +108,7 @@ std::map<Index, Place> split_shapes(ir::Program& program) {
 void list_sharing(const Inquiry& inquiry, Statistics& statistics) {
   ir::Program program = inquiry.program;
   const std::map<Index, Place> places = split_shapes(program);
-  System system(program, {Reductions::all()}, inquiry.watch);
+  System system = system_of(program, {Reductions::all()}, inquiry.watch);
   list_globals(system, statistics);
   for (const std::vector<Address>& set : system.symmetric) {
     std::vector<std::string>& names = statistics.interchangeable.emplace_back();

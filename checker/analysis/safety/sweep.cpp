@@ -6,6 +6,7 @@
 #include "checker/search/distinct.hpp"
 #include "checker/search/lift.hpp"
 #include "checker/search/shorten.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/story/explain.hpp"
 
 namespace heddle {
@@ -32,7 +33,7 @@ Sweep sweep_violations(const Inquiry& inquiry) {
   const std::optional stopped = until_stopped([&] {
     por::Reductions reductions = por::Reductions::none();
     reductions.symmetry = inquiry.reductions.symmetry;
-    System system(inquiry.program, {reductions, {.lines = true}}, inquiry.watch);
+    System system = system_of(inquiry.program, {reductions, {.lines = true}}, inquiry.watch);
     Simulator simulator(inquiry.program, inquiry.watch);
     const auto tell_each = [&](std::span<const Showing> showings, Driver& driver) {
       for (const Showing& showing : showings) {

@@ -8,10 +8,10 @@
 
 #include "checker/analysis/serial/accessors.hpp"
 #include "checker/result/wording.hpp"
+#include "checker/semantics/transactions/relaxed_reads.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
-#include "por/reach.hpp"
 
 namespace heddle {
 namespace {
@@ -31,36 +31,15 @@ constexpr std::string_view legend =
 
 )";
 
-/// Where the code reads something in a way that is, or may turn out to be, relaxed.
-std::set<Place> relaxed_reads(const ir::Program& program) {
-  std::set<Index> released;
-  for (const ir::Function& function : program.functions) {
-    for (const ir::Instruction& at : function.code) {
-      if (at.op == ir::Op::Release) released.insert(at.id);
-    }
-  }
-  std::set<Place> places;
-  for (const ir::Function& function : program.functions) {
-    for (Index pc = 0; pc < function.code.size(); ++pc) {
-      const ir::Instruction& at = function.code[pc];
-      if (at.op != ir::Op::Begin && at.op != ir::Op::Relax) continue;
-      const bool is_plain = at.op == ir::Op::Begin && static_cast<ir::Form>(at.id) == ir::Form::Plain;
-      for (const ir::Instruction* inner : por::code_within(program, function, pc)) {
-        if (inner->op == ir::Op::Load && (!is_plain || released.contains(inner->id)))
-          places.insert(inner->place);
-      }
-    }
-  }
-  return places;
-}
-
 class Rewriter {
  public:
   Rewriter(const Source& source, const CompileOptions& options)
-      : source_(source),
-        model_(syntax::parse(source)),
-        checked_(compiler::check(model_, options)),
-        relaxed_(relaxed_reads(compile(source, options))) {}
+      : source_(source), model_(syntax::parse(source)), checked_(compiler::check(model_, options)) {
+    const ir::Program program = compile(source, options);
+    const transactions::RelaxedReads relaxed(program);
+    for (const ir::Instruction* load : relaxed.loads) relaxed_.insert(load->place);
+    is_relaxed_ = relaxed.is_relaxed;
+  }
 
   std::string run() {
     std::vector<Child> bodies;
@@ -89,7 +68,7 @@ class Rewriter {
   [[nodiscard]] bool is_tracked(const Expr& place) const {
     const compiler::Meaning& meaning = checked_[place];
     return meaning.variable != ir::no_index && meaning.rank == 0 && meaning.local == nullptr &&
-           checked_.program.variables[meaning.variable].is_relaxed;
+           is_relaxed_[meaning.variable];
   }
 
   /// The object and the indices of a location.
@@ -160,6 +139,7 @@ class Rewriter {
   syntax::Model model_;
   compiler::Checked checked_;
   std::set<Place> relaxed_;
+  std::vector<bool> is_relaxed_;  ///< By variable.
   std::set<Index> used_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "checker/analysis/traces/regions.hpp"
 #include "checker/search/deadlock.hpp"
+#include "checker/semantics/semantics.hpp"
 
 namespace heddle::traces {
 namespace {
@@ -22,11 +23,11 @@ bool is_local_path(const PathDetail& path) { return std::ranges::all_of(path.eve
 
 ActionGraph::ActionGraph(const ir::Program& program, Alphabet& alphabet, Options options, Watch& watch,
                          Effort& effort)
-    : system_(program, {}, watch),
+    : system_(system_of(program, {}, watch)),
       expander_(system_),
       notation_(system_, alphabet, options.shows_tries),
       merges_(system_, options.shows_tries),
-      codec_(program, system_.code),
+      codec_(system_),
       options_(options),
       effort_(effort) {
   vertices_[intern(std::array<Word, 1>{})].phase = Phase::Done;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/search/lift.hpp"
+#include "checker/semantics/semantics.hpp"
 #include "checker/store/interner.hpp"
 #include "checker/story/explain.hpp"
 
@@ -24,7 +25,7 @@ Route route_to(std::size_t state, const std::vector<Arrival>& arrivals, const Fi
 }  // namespace
 
 std::optional<Violation> first_race(const Inquiry& inquiry) {
-  System system(inquiry.program, {}, inquiry.watch);
+  System system = system_of(inquiry.program, {}, inquiry.watch);
   Expander expander(system);
   VectorSet states;
   static_cast<void>(states.intern(expander.engine.initial_state()));

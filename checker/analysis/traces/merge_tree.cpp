@@ -24,7 +24,7 @@ bool is_part_of_joins(const ir::Instruction& at) {
 }  // namespace
 
 MergeTree::MergeTree(System& system, bool has_tries)
-    : system_(system), codec_(system.program, system.code), has_tries_(has_tries) {
+    : system_(system), codec_(system), has_tries_(has_tries) {
   const ir::Program& program = system.program;
   for (Index function = 0; function < program.functions.size(); ++function) {
     for (const ir::Instruction& at : program.functions[function].code) {
@@ -114,7 +114,7 @@ std::optional<MergeTree::Offer> MergeTree::merge(Offer left, Offer right) {
 bool MergeTree::is_hidden_by(const Offer& offer, const Leaf& owner) const {
   const Site& site = site_of(offer.leaf->thread);
   const bool can_act = !offer.leaf->move.step->paths.empty() || (has_tries_ && offer.merges > 0);
-  if (offer.aborts || !can_act || ir::info(site.op).id != ir::IdKind::Variable) return false;
+  if (offer.aborts || !can_act || ir::traits(site.op).id != ir::IdKind::Variable) return false;
   const auto found = resource_owners_.find(system_.program.variables[site.id].shape);
   return found != resource_owners_.end() && found->second == site_of(owner.thread).function;
 }

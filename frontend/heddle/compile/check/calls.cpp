@@ -170,8 +170,6 @@ void check_release(Context& context, const syntax::Expr& expr, Place place) {
     context.error(place, "`release` is for the reads of a transaction; write `unlock(m)` or `up(s)`");
   } else if (!check_value(context, expr).is_error() && context.checked[expr].variable == no_index) {
     context.error(expr.place, "`release` needs a global, a field or an element of one");
-  } else if (context.checked[expr].variable != no_index) {
-    context.effects.note_release(context.checked[expr].variable);
   }
   context.effects.note_relaxation(place, "release");
 }

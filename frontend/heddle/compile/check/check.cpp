@@ -155,8 +155,6 @@ Checked check(const syntax::Model& model, const CompileOptions& options) {
 
   // Last, since a count that was refused stands as 0.
   require_ending_thread(model, context.checked.program);
-  for (const Index variable : context.effects.relaxed_variables())
-    context.checked.program.variables[variable].is_relaxed = true;
   context.lay_out();
   return std::move(context.checked);
 }

@@ -56,9 +56,7 @@ void Effects::note(Effect effect, Place place, std::string_view verb, std::strin
 }
 
 void Effects::note_call(Index callee, Place place) {
-  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place},
-                    .callee = callee,
-                    .is_relaxed = relaxed_blocks_ > 0});
+  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place}, .callee = callee});
   summary(callee).callers.push_back(function_);
   if (function_ != no_index) summary(function_).callees.push_back(callee);
 }
@@ -138,20 +136,6 @@ std::vector<bool> Effects::reached_from(std::vector<Index> functions) const {
                      summaries_[function].callees.end());
   }
   return reached;
-}
-
-std::vector<Index> Effects::relaxed_variables() const {
-  std::vector<Index> called;
-  for (const Call& call : calls_) {
-    if (call.is_relaxed) called.push_back(call.callee);
-  }
-  const std::vector<bool> relaxed = reached_from(std::move(called));
-  std::vector<Index> variables;
-  for (const Read& read : reads_) {
-    if (read.is_relaxed || (read.function != no_index && relaxed[read.function]))
-      variables.push_back(read.variable);
-  }
-  return variables;
 }
 
 /// A function may serve both inside and outside transactions, so only code that runs in none is refused.

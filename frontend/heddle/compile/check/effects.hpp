@@ -49,16 +49,6 @@ class Effects {
   /// The text at `place`, `release` or `!WAR`, has a meaning only in a transaction.
   void note_relaxation(Place place, std::string_view word);
 
-  /// The text reads a global, a field or an element. `forget_read` takes that back, for the target of `=`.
-  void note_read(Index variable) { reads_.push_back({function_, variable, relaxed_blocks_ > 0}); }
-  void forget_read() { reads_.pop_back(); }
-  void note_release(Index variable) { reads_.push_back({function_, variable, true}); }
-  /// The reads up to the matching `leave_relaxed` are not under the first rule of transactions.
-  void enter_relaxed() { ++relaxed_blocks_; }
-  void leave_relaxed() { --relaxed_blocks_; }
-  /// The variables that the text, calls included, reads in a relaxed way. To be run after `check_calls`.
-  [[nodiscard]] std::vector<Index> relaxed_variables() const;
-
   [[nodiscard]] bool is_called(Index function) const {
     return function < summaries_.size() && !summaries_[function].callers.empty();
   }
@@ -85,12 +75,6 @@ class Effects {
   struct Call {
     Site site;
     Index callee = no_index;
-    bool is_relaxed = false;
-  };
-  struct Read {
-    Index function = no_index;
-    Index variable = no_index;
-    bool is_relaxed = false;
   };
   struct Relaxation {
     Site site;
@@ -119,8 +103,6 @@ class Effects {
   std::vector<Zone> zones_;
   std::vector<Cause> causes_;
   std::vector<Call> calls_;
-  std::vector<Read> reads_;
-  std::size_t relaxed_blocks_ = 0;
   std::vector<Relaxation> relaxations_;
   std::vector<Summary> summaries_;
 };

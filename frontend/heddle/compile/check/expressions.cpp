@@ -244,7 +244,7 @@ bool can_have_effect(const Expr& expr) {
 
 const Meaning& check_any(Context& context, const Expr& expr) {
   const Meaning meaning = std::visit(ExpressionChecker(context, expr.place), expr.node);
-  if (meaning.variable != no_index && meaning.rank == 0) context.effects.note_read(meaning.variable);
+
   return context.checked.meanings[expr.id] = meaning;
 }
 

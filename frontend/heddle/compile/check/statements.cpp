@@ -85,9 +85,6 @@ class BodyChecker {
     if (node.op) {
       require_fit(*context_, *node.target, type, int_type, "the left side of this assignment");
       type = int_type;
-    } else if (const Meaning& target = context_->checked[*node.target];
-               target.variable != no_index && target.rank == 0) {
-      context_->effects.forget_read();
     }
     check_as(*context_, *node.value, type, "the right side of this assignment");
     return true;
@@ -220,20 +217,13 @@ class BodyChecker {
 
   bool check(const syntax::Transaction& node, Place place) {
     context_->effects.note(Effect::Transacts, place, "uses", "transaction");
-    const bool is_relaxed = node.form != syntax::TransactionForm::Plain;
-    if (is_relaxed) context_->effects.enter_relaxed();
-    const bool completes = check_restricted(*node.body, Restriction::Transaction,
-                                            fmt::format("the transaction on line {}", place.line));
-    if (is_relaxed) context_->effects.leave_relaxed();
-    return completes;
+    return check_restricted(*node.body, Restriction::Transaction,
+                            fmt::format("the transaction on line {}", place.line));
   }
 
   bool check(const syntax::Relaxed& node, Place place) {
     context_->effects.note_relaxation(place, "!WAR");
-    context_->effects.enter_relaxed();
-    const bool completes = check(*node.body);
-    context_->effects.leave_relaxed();
-    return completes;
+    return check(*node.body);
   }
 
   Context* context_;

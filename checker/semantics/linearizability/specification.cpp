@@ -1,23 +1,20 @@
-#include "checker/machine/specification.hpp"
+#include "checker/semantics/linearizability/specification.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "checker/machine/engine.hpp"
 
-namespace heddle {
-namespace {
+namespace heddle::linearizability {
 
-const ir::Linearizable& linearizable_of(const ir::Program& program) {
+const ir::Linearizable& declaration_of(const ir::Program& program) {
   if (!program.linearizable) throw std::logic_error("an operation has no specification");
   return *program.linearizable;
 }
 
-}  // namespace
-
 Specification::Specification(System& system)
     : system_(system),
-      declared_(linearizable_of(system.program)),
+      declared_(declaration_of(system.program)),
       machine_(system),
       facts_(system),
       collector_(system, facts_) {
@@ -26,11 +23,13 @@ Specification::Specification(System& system)
   });
 }
 
-std::vector<Word> Specification::initial() {
-  const State state = system_.initial_state();
+std::vector<Word> Specification::initial(const ir::Program& program) {
   std::vector<Word> content;
-  content.reserve(own_cells_.size());
-  for (const Address cell : own_cells_) content.push_back(state[cell]);
+  for (const ir::Variable& variable : program.variables) {
+    if (!variable.is_global() || !variable.in_specification) continue;
+    content.insert(content.end(), variable.initial.begin(), variable.initial.end());
+    content.resize(content.size() + variable.size - variable.initial.size());
+  }
   return content;
 }
 
@@ -82,4 +81,4 @@ std::vector<Specification::Answer> Specification::apply_to_container(Words conte
   return answers;
 }
 
-}  // namespace heddle
+}  // namespace heddle::linearizability

@@ -1,4 +1,4 @@
-#include "checker/machine/number.hpp"
+#include "checker/semantics/approximation/number.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "checker/machine/symbols.hpp"
+#include "checker/semantics/approximation/symbols.hpp"
 
 #include "checker/result/watch.hpp"
 #include "frontend/ir/arithmetic.hpp"

@@ -9,12 +9,13 @@
 
 #include "checker/machine/machine.hpp"
 
-namespace heddle {
+namespace heddle::transactions {
 
 /// Evaluates the abstraction of a model. Each machine has its own, and asks it in the middle of a step.
 class Predicates {
  public:
-  explicit Predicates(System& system);
+  /// `relaxed` says which variables the conditions of soundness are about.
+  Predicates(System& system, const std::vector<bool>& relaxed);
 
   [[nodiscard]] bool is_declared(Index variable) const { return declared_[variable] != nullptr; }
   /// Whether a write of these locations can make the abstraction unsound.
@@ -24,14 +25,12 @@ class Predicates {
   [[nodiscard]] bool allows(State& state, const Entry& read);
   /// All that a read of such a variable might give. Only the objects before `end` count.
   [[nodiscard]] std::vector<Word> values(const State& state, Index variable, Address end) const;
-  /// The conditions of soundness, for an action that has written no more than `written` and made objects.
-  /// With no state before, it is the first condition for every location.
+  /// Checks an action that has written no more than `written`, and perhaps made objects: each predicate must
+  /// allow the current value, and all that it allowed `before`. That is null after `init`.
   [[nodiscard]] std::optional<Fault> find_unsound(State* before, State& after, por::Mask written);
 
   /// The first fault that a predicate has ended in since the last call. It then counted as false.
   [[nodiscard]] std::optional<Fault> take_fault() { return std::exchange(fault_, std::nullopt); }
-  /// What a predicate takes, to say whether it allows this.
-  [[nodiscard]] static std::vector<Word> arguments(const System& system, const Entry& read);
 
  private:
   void judge(State* before, State& after, por::Mask written, Index variable, Cell cell);
@@ -39,7 +38,7 @@ class Predicates {
   System& system_;
   Machine machine_;
   std::vector<const ir::Abstraction*> declared_;  ///< By variable.
-  std::vector<bool> relaxed_;
+  const std::vector<bool>& relaxed_;
   std::vector<por::Mask> read_by_predicate_;
   por::Mask concerned_;
   std::optional<Fault> fault_;
@@ -47,4 +46,4 @@ class Predicates {
   std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
 };
 
-}  // namespace heddle
+}  // namespace heddle::transactions

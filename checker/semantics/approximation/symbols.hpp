@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/machine/number.hpp"
+#include "checker/semantics/approximation/number.hpp"
 #include "checker/store/word.hpp"
 
 namespace heddle {
@@ -23,7 +23,6 @@ class Symbols {
 
   [[nodiscard]] Number operator[](Word word) const;
   [[nodiscard]] bool may_hold(Word a, ir::Op comparison, Word b) const;
-  [[nodiscard]] bool surely_differ(Word a, Word b) const { return !may_hold(a, ir::Op::Equal, b); }
 
   /// From now on the comparison holds. `may_hold` must be true.
   void assume(Word a, ir::Op comparison, Word b);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "checker/machine/thread.hpp"
+#include "checker/semantics/transactions/transaction.hpp"
 
 /// Finds cycles among committed transactions in a finite amount of state.
 ///
@@ -17,7 +17,7 @@
 ///
 /// A snapshot reads at its start, but says only later what. So a fact with `via` holds if its owner comes to
 /// read that cell, and one with `when` if t does. Where they are 0 it holds anyway.
-namespace heddle::dependencies {
+namespace heddle::transactions::dependencies {
 
 using Facts = std::vector<Record>;
 
@@ -44,8 +44,8 @@ class Commit {
 
   Address thread_;
   std::vector<Address> written_;
-  Facts legacy_;  ///< What all that precedes it comes to precede.
+  Facts inherited_;  ///< The facts that each transaction which precedes this one gains by the commit.
   bool closes_cycle_ = false;
 };
 
-}  // namespace heddle::dependencies
+}  // namespace heddle::transactions::dependencies

@@ -1,37 +1,32 @@
-#include "checker/machine/predicates.hpp"
+#include "checker/semantics/transactions/predicates.hpp"
 
 #include "por/reach.hpp"
 
-namespace heddle {
+namespace heddle::transactions {
 namespace {
 
-/// The front end knows the variables of the text. The code also has boxes, and words.
-std::vector<bool> relaxed_variables(const ir::Program& program) {
-  std::vector<bool> relaxed;
-  relaxed.reserve(program.variables.size());
-  for (const ir::Variable& variable : program.variables) relaxed.push_back(variable.is_relaxed);
-  for (const ir::Function& function : program.functions) {
-    for (Index pc = 0; pc < function.code.size(); ++pc) {
-      const ir::Instruction& at = function.code[pc];
-      if (at.op == ir::Op::Release) relaxed[at.id] = true;
-      if (at.op != ir::Op::Relax &&
-          (at.op != ir::Op::Begin || static_cast<ir::Form>(at.id) == ir::Form::Plain))
-        continue;
-      for (const ir::Instruction* inner : por::code_within(program, function, pc)) {
-        if (inner->op == ir::Op::Load) relaxed[inner->id] = true;
-      }
-    }
+/// What a predicate takes, to say whether it allows this read.
+std::vector<Word> predicate_arguments(const System& system, const Entry& read) {
+  const ir::Variable& variable = system.program.variables[read.variable];
+  std::vector<Word> all;
+  if (!variable.is_global()) all.push_back(read.cell.object);
+  const Index element = read.cell.offset - system.cell_of(read.variable, 0, 0).offset;
+  Index stride = variable.size;
+  for (const Index dimension : variable.dimensions) {
+    stride /= dimension;
+    all.push_back(element / stride % dimension);
   }
-  return relaxed;
+  all.push_back(read.value);
+  return all;
 }
 
 }  // namespace
 
-Predicates::Predicates(System& system)
+Predicates::Predicates(System& system, const std::vector<bool>& relaxed)
     : system_(system),
       machine_(system),
       declared_(system.program.variables.size()),
-      relaxed_(relaxed_variables(system.program)),
+      relaxed_(relaxed),
       read_by_predicate_(declared_.size()) {
   const por::Locations& locations = system.tables.locations();
   for (const ir::Abstraction& abstraction : system.program.abstractions) {
@@ -48,20 +43,6 @@ Predicates::Predicates(System& system)
   }
 }
 
-std::vector<Word> Predicates::arguments(const System& system, const Entry& read) {
-  const ir::Variable& variable = system.program.variables[read.variable];
-  std::vector<Word> all;
-  if (!variable.is_global()) all.push_back(read.cell.object);
-  const Index element = read.cell.offset - system.cell_of(read.variable, 0, 0).offset;
-  Index stride = variable.size;
-  for (const Index dimension : variable.dimensions) {
-    stride /= dimension;
-    all.push_back(element / stride % dimension);
-  }
-  all.push_back(read.value);
-  return all;
-}
-
 bool Predicates::allows(State& state, const Entry& read) {
   const ir::Abstraction& abstraction = *declared_[read.variable];
   const auto number = static_cast<std::int32_t>(read.value);
@@ -69,7 +50,8 @@ bool Predicates::allows(State& state, const Entry& read) {
   if (!is_pointer && (number < abstraction.low || number > abstraction.high)) return false;
   system_.watch.poll();
   memory_.release();
-  const Step step = machine_.evaluate(state, abstraction.predicate, arguments(system_, read), memory_);
+  const Step step =
+      machine_.evaluate(state, abstraction.predicate, predicate_arguments(system_, read), memory_);
   const std::optional<Fault>& fault = machine_.fault();
   if (fault && fault->cause != Fault::Cause::Deleted && !fault_) fault_ = fault;
   return !fault && step.result != 0;
@@ -125,4 +107,4 @@ void Predicates::judge(State* before, State& after, por::Mask written, Index var
   }
 }
 
-}  // namespace heddle
+}  // namespace heddle::transactions

@@ -6,7 +6,10 @@
 #include "checker/machine/collector.hpp"
 #include "checker/machine/machine.hpp"
 
-namespace heddle {
+namespace heddle::linearizability {
+
+/// The program must have one.
+[[nodiscard]] const ir::Linearizable& declaration_of(const ir::Program& program);
 
 /// The sequential type of a model's `linearizable`. Its content is the values in a container, or the
 /// variables and objects of a specification of the model's own.
@@ -19,7 +22,7 @@ class Specification {
 
   explicit Specification(System& system);
 
-  [[nodiscard]] std::vector<Word> initial();
+  [[nodiscard]] static std::vector<Word> initial(const ir::Program& program);
   /// Every way in which an operation can go. A path that blocks, is cut or fails is none.
   [[nodiscard]] std::vector<Answer> apply(Words content, Index operation, Words arguments);
 
@@ -35,4 +38,4 @@ class Specification {
   std::vector<Address> own_cells_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::linearizability

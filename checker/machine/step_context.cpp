@@ -1,0 +1,144 @@
+#include "checker/machine/step_context.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "frontend/ir/arithmetic.hpp"
+
+namespace heddle {
+
+using Cause = Fault::Cause;
+using What = Event::What;
+
+StepContext::StepContext(System& system)
+    : system_(system),
+      program_(system.program),
+      reductions_(system.setup.reductions),
+      space_(system),
+      codec_(system) {
+  for (const auto& feature : system.features->all) extensions_.push_back(feature->attach(*this));
+}
+
+Words StepContext::arguments(const Site& site) {
+  arguments_.clear();
+  for (const ir::Operand operand : site.instruction->in) arguments_.push_back(value(operand));
+  return arguments_;
+}
+
+Flow StepContext::jump(const Site& site) {
+  if (site.closes_endless_loop && !now_.in_group()) now_.flags |= Path::advances;
+  here() = &site - site.pc + site.id;
+  return Flow::Jumped;
+}
+
+bool StepContext::may_hold(Word a, ir::Op comparison, Word b) const {
+  if (domain_ != nullptr) return domain_->may_hold(now_.knowledge, a, comparison, b);
+  return ir::compute(comparison, static_cast<std::int32_t>(a), static_cast<std::int32_t>(b)) == 1;
+}
+
+void StepContext::destroy(Address object) {
+  tell({.what = What::Deletes, .cell = {object}});
+  touch(system_.tables.locations().existence(Header::shape(space_.read(object))), true);
+  for (const auto& extension : extensions_) extension->before_write(ir::no_index, {object});
+  system_.for_each_cell(object, space_.peek(object), space_.size_of(object), [&](Index variable, Cell cell) {
+    touch(system_.location_of(variable, cell), true);
+    if (program_.variables[variable].can_race() && !now_.is_private)
+      space_.note({cell.address(), true, now_.isolations > 0});
+    for (const auto& extension : extensions_) extension->before_write(variable, cell);
+  });
+  space_.erase(object);
+  now_.flags |= Path::reshapes | (!now_.in_group() || object < now_.action.length ? Path::progress : 0);
+}
+
+bool StepContext::check_object(Address object) {
+  if (object != 0 && (space_.read(object) & Header::deleted) == 0) return true;
+  fail(object == 0 ? Cause::Null : Cause::Deleted, object);
+  return false;
+}
+
+bool StepContext::check_element(Index variable, Address object, Word element) {
+  if (!program_.variables[variable].is_element) return true;
+  const Word count = space_.read(object + ShapeLayout::length);
+  if (element >= count) fail(Cause::Bounds, element, count);
+  return element < count;
+}
+
+std::optional<Cell> StepContext::locate(Index variable, ir::Operand object, ir::Operand element) {
+  const ir::Variable& declared = program_.variables[variable];
+  if (!declared.is_global() &&
+      !(check_object(value(object)) && check_element(variable, value(object), value(element))))
+    return std::nullopt;
+  assert(declared.is_element || value(element) < declared.size);
+  return system_.cell_of(variable, value(object), value(element));
+}
+
+void StepContext::touch(por::Location location, bool writes) {
+  if (now_.is_private) return;
+  const por::Mask mask = system_.tables.locations().mask(location);
+  step_.footprint.touched |= mask;
+  if (!writes) return;
+  now_.written |= mask;
+  if (is_visible(system_.tables.usage(location))) now_.flags |= Path::visible;
+}
+
+Word StepContext::load(Index variable, Cell cell) {
+  touch(system_.location_of(variable, cell), false);
+  if (!now_.is_private && program_.variables[variable].can_race())
+    space_.note({cell.address(), false, now_.isolations > 0});
+  const Word content = space_.read(cell.address());
+  tell({.what = What::Read, .variable = variable, .cell = cell, .before = content, .after = content});
+  return content;
+}
+
+void StepContext::store(Index variable, Cell cell, Word content) {
+  const ir::Variable& declared = program_.variables[variable];
+  touch(system_.location_of(variable, cell), true);
+  if (!now_.is_private && declared.can_race()) space_.note({cell.address(), true, now_.isolations > 0});
+  const Word old = space_.read(cell.address());
+  if (!now_.in_group() && !may_hold(old, ir::Op::Equal, content)) now_.flags |= Path::progress;
+  tell({.what = What::Write, .variable = variable, .cell = cell, .before = old, .after = content});
+  for (const auto& extension : extensions_) extension->before_write(variable, cell);
+  space_.write(cell.address(), content, declared.type.is_pointer() ? Content::Pointer : Content::Value);
+  if (declared.type.is_pointer() && reductions_.sharing &&
+      (cell.object == 0 || (space_.read(cell.object) & Header::shared) != 0)) {
+    space_.share(content);
+    // Even if the pointer is gone again by the end of the step, the marks must be put right.
+    if (old != content) now_.flags |= Path::reshapes;
+  }
+}
+
+Flow StepContext::fail(Fault fault) {
+  if (fault.site == nullptr) fault.site = trail_.last_site;
+  trail_.fault = fault;
+  return Flow::Fault;
+}
+
+Flow StepContext::block(Index variable, Cell cell) {
+  if (variable != ir::no_index) touch(system_.location_of(variable, cell), false);
+  tell({.what = What::Blocks, .variable = variable, .cell = cell});
+  return Flow::Block;
+}
+
+void StepContext::open_group() {
+  if (now_.in_group()) return;
+  now_.action = space_.mark();
+  now_.locks_before = thread_.count(Record::holds);
+  now_.jumps = 0;
+  now_.landmark.clear();
+}
+
+// A group makes progress only if something that existed before it differs after it.
+void StepContext::close_group() {
+  if (now_.in_group()) return;
+  const auto differs = [&](const Workspace::Undo& was) {
+    return was.content != Content::Bookkeeping && was.address < now_.action.length &&
+           !may_hold(space_.peek(was.address), ir::Op::Equal, was.value);
+  };
+  // How often a monitor is entered shows only in its holder's records.
+  if (thread_.count(Record::holds) != now_.locks_before ||
+      std::ranges::any_of(space_.written_since(now_.action), differs)) {
+    now_.flags |= Path::progress;
+  }
+}
+
+}  // namespace heddle

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "checker/machine/feature.hpp"
+#include "checker/machine/step.hpp"
+#include "checker/machine/system.hpp"
+#include "checker/machine/thread.hpp"
+#include "checker/machine/workspace.hpp"
+
+namespace heddle {
+
+/// A step while it runs, and the operations from which the machine and its extensions build instructions.
+class StepContext {
+ public:
+  /// How far a path has come. It is copied at each choice.
+  struct Progress {
+    std::uint64_t instructions = 0;
+    std::uint64_t prefix = 0;  ///< How many of them came before its first action; see `Mover::Prefix`.
+    Path::Flags flags = Path::real;
+    por::Mask written;
+    Word groups = 0;  ///< Open Atomics and Regions.
+    Word isolations = 0;
+    bool in_statement = false;
+    bool committed = false;  ///< It has done its Other action, or a Release.
+    bool finished = false;   ///< It ends as soon as its action does.
+    bool has_chosen = false;
+    bool has_read = false;  ///< What it does may depend on memory, other than by blocking.
+    bool has_cycled = false;
+    bool in_prologue = false;  ///< It began where its thread does, and all so far is local.
+    bool in_prefix = false;    ///< It began with a Prefix, and all since is local.
+    bool is_private = false;   ///< Of the instruction that is running.
+    Workspace::Mark action;    ///< Where the open group began.
+    std::size_t locks_before = 0;
+    std::uint64_t jumps = 0;     ///< Back, within the open group.
+    std::vector<Word> landmark;  ///< An earlier configuration; the group diverges if it comes back.
+    std::any knowledge;          ///< See `ValueDomain`.
+
+    [[nodiscard]] bool in_group() const { return groups > 0 || in_statement; }
+  };
+
+  explicit StepContext(System& system);
+
+  [[nodiscard]] System& system() const { return system_; }
+  [[nodiscard]] const ir::Program& program() const { return program_; }
+  [[nodiscard]] Workspace& space() { return space_; }
+  [[nodiscard]] ThreadCodec& codec() { return codec_; }
+  /// The address of the thread that runs, or 0 for a function that is evaluated on its own.
+  [[nodiscard]] Address self() const { return self_; }
+  [[nodiscard]] bool is_init() const {
+    return program_.init != ir::no_index && self_ == system_.first_starter;
+  }
+  [[nodiscard]] Thread& thread() { return thread_; }
+  [[nodiscard]] Progress& now() { return now_; }
+  [[nodiscard]] const Workspace::Mark& start() const { return start_; }
+  [[nodiscard]] por::Footprint& footprint() { return step_.footprint; }
+  /// Null unless the caller wants the paths in full.
+  [[nodiscard]] const StepDetail* detail() const { return detail_; }
+
+  // The running frame.
+  [[nodiscard]] const Site*& here() { return thread_.stack.frames.back().site; }
+  [[nodiscard]] Word& slot(Index index) { return slots_[index]; }
+  [[nodiscard]] Word value(ir::Operand operand) const {
+    return operand.is_constant ? static_cast<Word>(operand.value) : slots_[operand.index()];
+  }
+  [[nodiscard]] std::int32_t number(ir::Operand operand) const {
+    return static_cast<std::int32_t>(value(operand));
+  }
+  /// The values of all operands. Valid until the next call.
+  [[nodiscard]] Words arguments(const Site& site);
+  Flow jump(const Site& site);
+
+  // Memory. `check_object`, `check_element` and `locate` give false or nothing after a fault.
+  [[nodiscard]] bool check_object(Address object);
+  [[nodiscard]] bool check_element(Index variable, Address object, Word element);
+  [[nodiscard]] std::optional<Cell> locate(Index variable, ir::Operand object, ir::Operand element);
+  [[nodiscard]] std::optional<Cell> locate(const Site& site) {
+    return locate(site.id, site.in[0], site.in[1]);
+  }
+  /// The cell that an instruction names, unchecked.
+  [[nodiscard]] Cell cell_of(const Site& site) const {
+    return system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
+  }
+  /// Adds to the footprint of the step.
+  void touch(por::Location location, bool writes);
+  Word load(Index variable, Cell cell);
+  void store(Index variable, Cell cell, Word content);
+  void destroy(Address object);
+
+  /// All between these two is one action. They do nothing inside another group.
+  void open_group();
+  void close_group();
+
+  /// One of 0 to `count` - 1; the others follow on later paths, which run the instruction again. So it must
+  /// not have changed anything yet. If it gives nothing, `flow` ends the path.
+  [[nodiscard]] std::optional<std::uint64_t> pick(std::uint64_t count, Flow& flow);
+  Flow block(Index variable = ir::no_index, Cell cell = {});
+  Flow fail(Fault::Cause cause, Word a = 0, Word b = 0) { return fail({cause, here(), a, b}); }
+  /// A fault without a site is one of the last instruction.
+  Flow fail(Fault fault);
+
+  // For the story.
+  void tell(Event&& event) {
+    if (detail_ == nullptr) return;
+    event.site = here();
+    trail_.events.push_back(std::move(event));
+  }
+  void chose(Choice choice) {
+    if (detail_ != nullptr) trail_.choices.push_back(choice);
+  }
+
+ protected:
+  void begin(State& state, StepDetail* detail);
+  /// Goes back to the newest choice that has a value left. False if there is none.
+  bool backtrack();
+  /// Ends the path if the open group is back where it has been.
+  Flow jump_back();
+  [[nodiscard]] bool has_forked() const { return open_forks_ > 0; }
+  [[nodiscard]] bool may_hold(Word a, ir::Op comparison, Word b) const;
+  [[nodiscard]] bool is_visible(const por::Usage& usage) const {
+    return usage.visible || (usage.read_at_end && thread_.is_daemon);
+  }
+  void find_slots() { slots_ = thread_.stack.slots.data() + thread_.stack.frames.back().base; }
+
+  System& system_;
+  const ir::Program& program_;
+  const por::Reductions reductions_;
+  Workspace space_;
+  ThreadCodec codec_;
+  std::vector<std::unique_ptr<Extension>> extensions_;
+
+  // The step.
+  Address self_ = 0;
+  Workspace::Mark start_;
+  Step step_;
+  std::vector<Path> paths_;
+  StepDetail* detail_ = nullptr;
+  const ValueDomain* domain_ = nullptr;
+
+  // The path.
+  Thread thread_;
+  Word* slots_ = nullptr;
+  Progress now_;
+  PathDetail trail_;
+
+ private:
+  /// A choice that has been made, and all that is needed to make it again.
+  struct Fork {
+    Thread thread;
+    Progress progress;
+    Workspace::Mark mark;
+    std::size_t choices = 0;
+    std::size_t events = 0;
+    std::size_t sites = 0;
+    std::uint64_t next = 0;
+    std::uint64_t count = 0;
+    bool* is_open = nullptr;  ///< Its entry in `met_`, if it has one.
+  };
+
+  bool leaves_paths_out();
+  std::vector<Word> configuration();
+
+  std::vector<Fork> forks_;
+  std::size_t open_forks_ = 0;  ///< The others are kept for their buffers.
+  std::size_t picks_ = 0;
+  std::optional<std::uint64_t> forced_;
+  /// The configurations at which paths have forked within an action, and whether the fork is still open.
+  std::unordered_map<std::vector<Word>, bool, WordsHash> met_;
+  std::vector<Word> arguments_;
+};
+
+}  // namespace heddle

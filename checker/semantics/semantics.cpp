@@ -1,0 +1,17 @@
+#include "checker/semantics/semantics.hpp"
+
+#include "checker/semantics/environment/environment.hpp"
+#include "checker/semantics/linearizability/linearizability.hpp"
+#include "checker/semantics/transactions/transactions.hpp"
+
+namespace heddle {
+
+std::shared_ptr<FeatureSet> features_of(const ir::Program& program) {
+  auto features = std::make_shared<FeatureSet>();
+  transactions::add(program, *features);
+  linearizability::add(program, *features);
+  environment::add(program, *features);
+  return features;
+}
+
+}  // namespace heddle

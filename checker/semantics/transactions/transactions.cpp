@@ -1,0 +1,117 @@
+#include "checker/semantics/transactions/transactions.hpp"
+
+#include <algorithm>
+
+#include "checker/semantics/transactions/transactional.hpp"
+
+namespace heddle::transactions {
+namespace {
+
+/// In `init` a transaction is a plain block.
+bool has_transactions(const ir::Program& program) {
+  for (Index function = 0; function < program.functions.size(); ++function) {
+    const std::vector<ir::Instruction>& code = program.functions[function].code;
+    if (function != program.init && std::ranges::count(code, ir::Op::Begin, &ir::Instruction::op) > 0)
+      return true;
+  }
+  return false;
+}
+
+class TransactionalMemory final : public Memory {
+ public:
+  explicit TransactionalMemory(const ir::Program& program) : program_(program), relaxed_(program) {}
+
+  [[nodiscard]] const RelaxedReads& relaxed() const { return relaxed_; }
+
+  [[nodiscard]] bool claims(ir::Op op) const override {
+    using enum ir::Op;
+    return std::ranges::count(
+               std::array{Begin, Commit, Relax, EndRelax, Release, Load, Store, Delete, Length}, op) > 0;
+  }
+
+  [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override {
+    return (program_.mode == ir::Mode::Abstract ? make_abstract : make_optimistic)(context, relaxed_);
+  }
+
+  void pack(const std::any& view, ChunkWriter& writer) const override {
+    const auto& transaction = std::any_cast<const Transaction&>(view);
+    std::vector<Word>& values = writer.values;
+    values.insert(
+        values.end(),
+        {static_cast<Word>(transaction.form), transaction.depth, transaction.relaxed_blocks,
+         static_cast<Word>(transaction.start_words.size()), static_cast<Word>(transaction.made.size())});
+    for (const Word word : transaction.start_words) values.push_back(word);
+    for (const Address object : transaction.made) writer.pointers.push_back(object);
+    writer.put(transaction.start);
+    for (const std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
+      values.push_back(static_cast<Word>(log->size()));
+      for (const Entry& entry : *log) {
+        writer.pointers.push_back(entry.cell.object);
+        values.insert(values.end(), {entry.cell.offset, entry.variable});
+        (holds_pointer(entry) ? writer.pointers : values).push_back(entry.value);
+      }
+    }
+  }
+
+  void unpack(ChunkReader& reader, std::any& view) const override {
+    Transaction& transaction =
+        view.has_value() ? std::any_cast<Transaction&>(view) : view.emplace<Transaction>();
+    transaction.form = static_cast<ir::Form>(reader.value());
+    transaction.depth = reader.value();
+    transaction.relaxed_blocks = reader.value();
+    transaction.start_words.resize(reader.value());
+    transaction.made.resize(reader.value());
+    for (Word& word : transaction.start_words) word = reader.value();
+    for (Address& object : transaction.made) object = reader.pointer();
+    reader.get(transaction.start);
+    for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
+      log->resize(reader.value());
+      for (Entry& entry : *log) {
+        entry = {{reader.pointer(), reader.value()}, reader.value()};
+        entry.value = holds_pointer(entry) ? reader.pointer() : reader.value();
+      }
+    }
+  }
+
+  // An open transaction may start again, and its buffered writes are still to come. A write of what any
+  // transaction touches may abort that one, which then touches all of its locations again.
+  [[nodiscard]] por::Footprint future(const System& system, const Thread& thread) const override {
+    const Transaction* const open = transaction_of(thread);
+    por::Footprint future = system.future(thread.role, open != nullptr ? open->start : thread.stack);
+    if (open != nullptr || future.touched.meets(system.tables.transactional()))
+      future.add(system.tables.transactional(), false);
+    return future;
+  }
+
+ private:
+  [[nodiscard]] bool holds_pointer(const Entry& entry) const {
+    return entry.variable != ir::no_index && program_.variables[entry.variable].type.is_pointer();
+  }
+
+  const ir::Program& program_;
+  RelaxedReads relaxed_;
+};
+
+}  // namespace
+
+void add(const ir::Program& program, FeatureSet& features) {
+  const bool has_any = has_transactions(program);
+  if (!has_any && program.mode == ir::Mode::Real) return;
+  const TransactionalMemory& memory = features.add(std::make_unique<TransactionalMemory>(program));
+  features.memory = &memory;
+  features.interrupt_threads |= has_any;
+  features.name_threads |= tracks_dependencies(program);
+  // The predicates of an abstraction are evaluated within steps.
+  features.read_anywhere |= program.mode != ir::Mode::Real && !tracks_dependencies(program);
+  if (program.mode != ir::Mode::Abstract) return;
+  features.choose_objects = true;
+  // A relaxed read may give any object of its type, and a predicate is about each object with the field.
+  for (const ir::Abstraction& abstraction : program.abstractions) {
+    if (!memory.relaxed().is_relaxed[abstraction.variable]) continue;
+    const ir::Variable& variable = program.variables[abstraction.variable];
+    if (variable.type.is_pointer()) features.lasting_shapes.push_back(variable.type.index);
+    if (!variable.is_global()) features.lasting_shapes.push_back(variable.shape);
+  }
+}
+
+}  // namespace heddle::transactions
