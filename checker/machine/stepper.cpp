@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t max_kept_bytes = std::size_t{12} << 20U;
 /// A step that reads more than this is unlikely to come again.
 constexpr std::size_t max_inputs = 256;
+constexpr std::uint64_t window = 2048;
 
 }  // namespace
 
@@ -36,6 +37,13 @@ const Step& Stepper::run_function(State& state, Index function, Word argument) {
 bool Stepper::is_worth_keeping() {
   is_dirty_ = true;
   ++misses_;
+  // A run that never repeats a step, such as a count to a million, would only fill the cache.
+  if (lookups_ >= paused_until_ && ++misses_in_window_ == window) {
+    if (lookups_ - std::max(window_start_, paused_until_) < window + window / 16)
+      paused_until_ = lookups_ + 8 * window;
+    misses_in_window_ = 0;
+    window_start_ = lookups_;
+  }
   const Workspace& space = machine_.workspace();
   return space.is_repeatable() && space.inputs().size() <= max_inputs && lookups_ >= paused_until_;
 }

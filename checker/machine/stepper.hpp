@@ -57,6 +57,8 @@ class Stepper {
   std::uint64_t lookups_ = 0;
   std::uint64_t misses_ = 0;
   std::uint64_t paused_until_ = 0;  ///< Nothing is kept before this many lookups.
+  std::uint64_t window_start_ = 0;
+  std::uint64_t misses_in_window_ = 0;
   bool is_dirty_ = false;
   std::vector<std::byte> recent_buffer_;
   std::pmr::monotonic_buffer_resource recent_;

@@ -12,7 +12,7 @@ void ThreadFacts::learn(ThreadId id) {
   if (id >= facts_.size()) facts_.resize(std::size_t{id} + 1);
   const Chunk chunk = system_.chunk(id);
   Facts facts{.is_known = true, .is_cut = chunk.status() == Status::Cut};
-  facts.is_awaited = facts.is_cut || !chunk.is_daemon();
+  facts.is_awaited = is_awaited(chunk);
   facts.moves = std::ranges::any_of(chunk.pointers(), [](Address pointer) { return pointer != 0; });
 
   std::vector<Word> fixed(chunk.rest().begin(), chunk.rest().end());

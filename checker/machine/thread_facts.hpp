@@ -30,6 +30,10 @@ class ThreadFacts {
     return facts_[id];
   }
 
+  [[nodiscard]] static bool is_awaited(Chunk chunk) {
+    return chunk.status() == Status::Cut || !chunk.is_daemon();
+  }
+
   /// A hash of a whole state that, unlike its root, is the same in every run.
   [[nodiscard]] std::uint64_t fingerprint(const State& state) const;
 

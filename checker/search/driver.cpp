@@ -234,16 +234,13 @@ void Driver::store_slice(Position first) {
 
 bool Driver::wants_new_layout() {
   const Thresholds& thresholds = options_.thresholds;
-  if (!has_sampled_ && stored() >= thresholds.states_before_sampling && store_.has_subtrees()) {
-    has_sampled_ = true;
-    if (const std::optional samples = sample_runs(system_, thresholds.steps_of_guess)) {
-      store_.foresee(layout_hints_from(system_, *samples), samples->states);
-      return true;
-    }
-  }
   std::size_t escapes = 0;
   for (const std::unique_ptr<Worker>& each : workers_) escapes += each ? each->state->escapes() : 0;
-  return escapes > stored() / 4 + thresholds.escapes_before_repacking;
+  bool is_poor = escapes > stored() / 4 + thresholds.escapes_before_repacking;
+  if (stored() < thresholds.states_before_sampling || std::exchange(has_sampled_, true)) return is_poor;
+  if (const std::optional samples = sample_runs(system_, thresholds.steps_of_guess))
+    is_poor |= !store_.foresee(layout_hints_from(system_, *samples), samples->states);
+  return is_poor;
 }
 
 void Driver::repack() {

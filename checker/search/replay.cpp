@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 namespace heddle {
-namespace {
 
 Kind kind_of(Simulator& simulator, const Finding& finding) {
   const auto fault_of = [](const ToldStep& told, std::size_t path) {
@@ -27,8 +26,6 @@ Kind kind_of(Simulator& simulator, const Finding& finding) {
   }
   throw std::logic_error("unknown finding");
 }
-
-}  // namespace
 
 std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny,
                               StuckBudget& budget) {

@@ -21,6 +21,9 @@ enum class Scrutiny : std::uint8_t {
   LastState,  ///< Quicker, but it may run past an earlier violation.
 };
 
+/// The kind of a violation that the simulator's state shows.
+[[nodiscard]] Kind kind_of(Simulator& simulator, const Finding& finding);
+
 /// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
 /// simulator there. Actions that cannot be taken are left out.
 [[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny,

@@ -207,6 +207,7 @@ Schedule shorten(Simulator& simulator, Failure failure) {
 }
 
 Schedule shorten(Simulator& simulator, Failure failure, const Rerun& rerun) {
+  if (failure.schedule.size() > longest_story_to_polish) return std::move(failure.schedule);
   return Shortener(simulator, std::move(failure), rerun).run();
 }
 

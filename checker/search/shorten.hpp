@@ -6,6 +6,10 @@
 
 namespace heddle {
 
+/// Nobody reads a story of more actions line by line, so it is not worth the time to make it shorter or
+/// clearer.
+inline constexpr std::size_t longest_story_to_polish = 100'000;
+
 /// A schedule that fails in the same way with fewer actions and fewer switches, as far as a bounded effort
 /// can find one.
 [[nodiscard]] Schedule shorten(Simulator& simulator, Failure failure);

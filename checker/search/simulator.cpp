@@ -40,7 +40,9 @@ std::uint32_t Simulator::number_of(Address thread) const {
 bool Simulator::is_running(std::uint32_t thread) {
   if (thread >= threads_.size() || state_[threads_[thread]] == ended_thread) return false;
   if (system_.is_initialising(state_)) return thread == 0;
-  const auto is_awaited = [&](Address other) { return engine().facts[state_[other]].is_awaited; };
+  const auto is_awaited = [&](Address other) {
+    return state_[other] != ended_thread && ThreadFacts::is_awaited(system_.chunk(state_[other]));
+  };
   return is_awaited(threads_[thread]) || std::ranges::any_of(threads_, is_awaited);
 }
 
@@ -63,6 +65,15 @@ ToldStep Simulator::tell_step(std::uint32_t thread) {
   return told;
 }
 
+const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread) {
+  passing_memory_.release();
+  passing_.detail.paths.clear();
+  passing_.detail.blocked.clear();
+  passing_.step =
+      engine().stepper.machine().step(state_, threads_[thread], passing_memory_, &passing_.detail);
+  return passing_;
+}
+
 ToldStep Simulator::tell_evaluation(Index function, Words arguments) {
   ToldStep told;
   told.step = engine().stepper.machine().evaluate(state_, function, arguments, told_, &told.detail);
@@ -74,6 +85,10 @@ std::optional<Finding> Simulator::inspect() {
     engine().collector.collect(state_);
     if (engine().collector.leaked() != 0) return Finding{Finding::Source::Leak};
   }
+  // A race takes two.
+  const auto is_alive = [&](Address thread) { return state_[thread] != ended_thread; };
+  if (system_.program.properties.empty() && std::ranges::count_if(threads_, is_alive) < 2)
+    return std::nullopt;
   return expander_.inspect(state_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory_resource>
 #include <optional>
@@ -52,11 +53,17 @@ class Simulator {
 
   /// The path of an action, or null if there is none. Valid until the next call.
   [[nodiscard]] const Path* path_of(Action action);
+  /// The value of a pure function with at most one parameter. Valid until the next `path_of`.
+  [[nodiscard]] const Step& evaluate(Index function, Word argument) {
+    return engine().stepper.evaluate(state_, function, argument);
+  }
   /// Takes a path that is no fault.
   void take(const Path& path);
 
   /// The next step of a running thread, or the evaluation of a pure function. Valid until `restart`.
   [[nodiscard]] ToldStep tell_step(std::uint32_t thread);
+  /// The same, but valid only until the next call, so that a long run takes no memory.
+  [[nodiscard]] const ToldStep& tell_step_in_passing(std::uint32_t thread);
   [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
 
   /// A leak, a false property or a race in the current state.
@@ -77,6 +84,9 @@ class Simulator {
   State state_;
   std::vector<Address> threads_;
   std::pmr::monotonic_buffer_resource told_;
+  ToldStep passing_;
+  std::array<std::byte, 2048> passing_buffer_{};
+  std::pmr::monotonic_buffer_resource passing_memory_{passing_buffer_.data(), passing_buffer_.size()};
 };
 
 }  // namespace heddle

@@ -20,9 +20,15 @@ inline RootMap::Slot RootMap::locate(Root root) const {
   }
 }
 
+void RootMap::reserve(std::size_t roots) {
+  while (room_ < roots) grow();
+  fresh_.resize(std::max(fresh_.size(), roots));
+  fresh_count_ = 0;
+}
+
 std::size_t RootMap::insert(std::span<const Root> roots, std::span<Node> nodes, Node first) {
   constexpr std::size_t lookahead = 12;
-  while (room_ < roots.size()) grow();
+  assert(roots.size() <= room_);
   const auto fetch = [&](std::size_t i) { __builtin_prefetch(table_.as<Bucket>() + home(roots[i])); };
   for (std::size_t i = 0; i < std::min(lookahead, roots.size()); ++i) fetch(i);
   std::size_t added = 0;
@@ -33,16 +39,16 @@ std::size_t RootMap::insert(std::span<const Root> roots, std::span<Node> nodes, 
     bucket->roots[index] = roots[i];
     nodes[i] = bucket->nodes[index] = is_new ? first + static_cast<Node>(i) : bucket->nodes[index];
     bucket->count += static_cast<std::uint32_t>(is_new);
+    fresh_[fresh_count_ + added] = &bucket->nodes[index];
     added += static_cast<std::size_t>(is_new);
   }
+  fresh_count_ += added;
   room_ -= added;
   return added;
 }
 
-void RootMap::renumber(Root root, Node node) {
-  const auto [bucket, index] = locate(root);
-  assert(index < bucket->count);
-  bucket->nodes[index] = node;
+void RootMap::renumber(Node first, std::span<const Node> numbers) {
+  for (Node* const node : std::span(fresh_).first(fresh_count_)) *node = numbers[*node - first];
 }
 
 void RootMap::grow() {

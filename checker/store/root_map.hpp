@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "checker/platform/memory.hpp"
 #include "checker/store/word.hpp"
@@ -14,10 +15,12 @@ namespace heddle {
 /// their states, at 15 to 19 bytes each. One worker at a time owns it.
 class alignas(64) RootMap {
  public:
+  /// Starts a round of insertions, of so many roots in all.
+  void reserve(std::size_t roots);
   /// Gives each root its number in `nodes`. A new one gets `first` plus its index. Says how many are new.
   std::size_t insert(std::span<const Root> roots, std::span<Node> nodes, Node first);
-  /// Gives a root that is there another number.
-  void renumber(Root root, Node node);
+  /// Ends the round. A root that is new in it, with the number `first + i`, gets `numbers[i]` instead.
+  void renumber(Node first, std::span<const Node> numbers);
 
  private:
   /// One cache line, filled from the front.
@@ -37,6 +40,8 @@ class alignas(64) RootMap {
   void grow();
 
   Pages table_;
+  std::vector<Node*> fresh_;  ///< Where the numbers of this round's new roots lie.
+  std::size_t fresh_count_ = 0;
   std::size_t buckets_ = 0;
   std::size_t room_ = 0;  ///< How many more fit before it must grow.
 };

@@ -72,6 +72,9 @@ void StateStore::insert_and_number(std::span<Batch> batches, const Parallel& in_
   final_numbers_.resize(end - known);
 
   in_parallel(shard_count_, [&](std::size_t shard) {
+    std::size_t count = 0;
+    for (Batch& batch : batches) count += batch.of_shard(shard).size();
+    maps_[shard].reserve(count);
     for (Batch& batch : batches) {
       const std::uint32_t start = batch.starts_[shard];
       const std::size_t added =
@@ -93,15 +96,6 @@ void StateStore::insert_and_number(std::span<Batch> batches, const Parallel& in_
     }
   });
 
-  const auto renumber_shard = [&](std::size_t shard) {
-    for (const Batch& batch : batches) {
-      for (std::uint32_t place = batch.starts_[shard]; place < batch.starts_[shard + 1]; ++place) {
-        const Node node = batch.sorted_nodes_[place];
-        if (node == batch.first_provisional_ + place)
-          maps_[shard].renumber(batch.sorted_[place], final_numbers_[node - known]);
-      }
-    }
-  };
   const auto renumber_batch = [&](Batch& batch) {
     batch.nodes_.resize(batch.size_);
     for (std::size_t i = 0; i < batch.size_; ++i) {
@@ -111,7 +105,8 @@ void StateStore::insert_and_number(std::span<Batch> batches, const Parallel& in_
     }
   };
   in_parallel(shard_count_ + batches.size(), [&](std::size_t index) {
-    index < shard_count_ ? renumber_shard(index) : renumber_batch(batches[index - shard_count_]);
+    index < shard_count_ ? maps_[index].renumber(known, final_numbers_)
+                         : renumber_batch(batches[index - shard_count_]);
   });
 }
 
@@ -131,9 +126,14 @@ void StateStore::sample(const RootLog& log, Packer& reader, std::size_t first) {
   }
 }
 
-void StateStore::foresee(LayoutHints hints, std::span<const State> states) {
+bool StateStore::foresee(LayoutHints hints, std::span<const State> states) {
   census_.regroup(std::move(hints));
-  for (const State& state : states) census_.add(state);
+  Packer trial(*tree_);
+  for (const State& state : states) {
+    census_.add(state);
+    if (!tree_->has_subtrees()) static_cast<void>(trial.pack(state));
+  }
+  return !tree_->has_subtrees() && trial.escapes() == 0;
 }
 
 void StateStore::repack(const Parallel& in_parallel) {

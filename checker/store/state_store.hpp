@@ -37,9 +37,8 @@ class StateStore {
   /// Fits the layout to the states seen. Their order in the log stays, but their roots change.
   void repack(const Parallel& in_parallel);
   /// Has the next layout follow other hints, and fit some states that may be yet to come.
-  void foresee(LayoutHints hints, std::span<const State> states);
-  /// Whether a state takes more than its root.
-  [[nodiscard]] bool has_subtrees() const { return tree_->has_subtrees(); }
+  /// Says whether each of them fits into its root as things are.
+  [[nodiscard]] bool foresee(LayoutHints hints, std::span<const State> states);
   /// Frees the set. The log can still be read.
   void drop_set();
 

@@ -82,17 +82,35 @@ Violation explain_race(Narrator& narrator, const Failure& failure) {
   return violation;
 }
 
-Violation explain_leak(Narrator& narrator, const Schedule& schedule, const Site* last_site) {
+Violation explain_leak(Narrator& narrator) {
   Simulator& simulator = narrator.simulator;
   simulator.engine().collector.collect(simulator.state());
   const Names::Object& lost = narrator.names().object(simulator.engine().collector.leaked());
-  const Place place = last_site->instruction->place;
+  const Place place = narrator.last_path().last_site->instruction->place;
   return {.place = place,
           .subject = "leak",
           .message = fmt::format("nothing points to {} any more, and it was not deleted", lost.name),
           .explanation = {fmt::format("{} was made {}", lost.name, lost.origin),
                           fmt::format("it was lost by {} on line {}",
-                                      narrator.names().thread(schedule.back().thread), place.line)}};
+                                      narrator.names().thread(narrator.last_thread()), place.line)}};
+}
+
+/// Plays an action, and keeps the beginning of the story up to date.
+const PathDetail& play(Narrator& narrator, Action action, Story* so_far) {
+  constexpr std::size_t most_lines_of_beginning = 200;
+  const PathDetail& path = narrator.play(action);
+  // The newest line may still grow.
+  const std::vector<StoryLine>& lines = narrator.story().lines;
+  while (so_far != nullptr && so_far->lines.size() + 1 < std::min(lines.size(), most_lines_of_beginning))
+    so_far->lines.push_back(lines[so_far->lines.size()]);
+  return path;
+}
+
+/// The narrator has played up to the violation.
+Violation conclude(Narrator& narrator, const Failure& failure) {
+  Violation violation = explain_here(narrator, failure);
+  violation.story = narrator.take_story();
+  return violation;
 }
 
 }  // namespace
@@ -167,34 +185,15 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
   return violation;
 }
 
-Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule, Story* so_far) {
-  const auto confirm = [&](const Schedule& actions) {
-    const Reprieve reprieve(simulator.system().watch);
-    StuckBudget budget{StuckBudget::unlimited};
-    std::optional failure = replay(simulator, actions, Scrutiny::EveryState, budget);
-    if (!failure)
-      throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
-    return std::move(*failure);
-  };
-  Failure failure = confirm(schedule);
-  // After a limit, a long story is better than none.
-  static_cast<void>(until_stopped([&] {
-    if (const Schedule shorter = shorten(simulator, failure); shorter != failure.schedule)
-      failure = confirm(shorter);
-  }));
-  return tell(simulator, source, failure, so_far);
-}
-
-Violation explain_here(Narrator& narrator, const Failure& failure, const PathDetail& last) {
+Violation explain_here(Narrator& narrator, const Failure& failure) {
   Violation violation;
   switch (failure.finding.source) {
-    case Finding::Source::Fault: {
-      const std::uint32_t thread = failure.schedule.back().thread;
-      violation = explain_fault(narrator, last.fault.value_or(Fault{}), narrator.names().thread(thread),
-                                narrator.notes(thread));
+    case Finding::Source::Fault:
+      violation = explain_fault(narrator, narrator.last_path().fault.value_or(Fault{}),
+                                narrator.names().thread(narrator.last_thread()),
+                                narrator.notes(narrator.last_thread()));
       break;
-    }
-    case Finding::Source::Leak: violation = explain_leak(narrator, failure.schedule, last.last_site); break;
+    case Finding::Source::Leak: violation = explain_leak(narrator); break;
     case Finding::Source::Race: violation = explain_race(narrator, failure); break;
     case Finding::Source::Property:
       violation = explain_property(narrator, narrator.program.properties[failure.finding.property]);
@@ -206,22 +205,35 @@ Violation explain_here(Narrator& narrator, const Failure& failure, const PathDet
   return violation;
 }
 
-Violation tell(Simulator& simulator, const Source& source, const Failure& failure, Story* so_far) {
-  constexpr std::size_t most_lines_of_beginning = 200;
+Violation explain(Simulator& simulator, const Source& source, Schedule schedule, Story* so_far) {
+  StuckBudget budget{StuckBudget::unlimited};
+  // After a limit, a long story is better than none.
+  static_cast<void>(until_stopped([&] {
+    if (schedule.size() > longest_story_to_polish) return;
+    if (std::optional failure = replay(simulator, schedule, Scrutiny::EveryState, budget))
+      schedule = shorten(simulator, std::move(*failure));
+  }));
+
   const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
-  PathDetail last;
-  for (const Action action : failure.schedule) {
-    last = narrator.play(action);
-    // The newest line may still grow.
-    const std::vector<StoryLine>& lines = narrator.story().lines;
-    while (so_far != nullptr && so_far->lines.size() + 1 < std::min(lines.size(), most_lines_of_beginning))
-      so_far->lines.push_back(lines[so_far->lines.size()]);
+  std::optional<Finding> finding;
+  for (const Action action : schedule) {
+    if (finding = simulator.inspect(); finding) break;
+    if (play(narrator, action, so_far).fault)
+      finding = {Finding::Source::Fault, {simulator.threads()[action.thread], action.path}};
+    if (finding) break;
   }
+  if (!finding) finding = simulator.inspect_fully(budget);
+  if (!finding)
+    throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+  return conclude(narrator, {.finding = *finding, .kind = kind_of(simulator, *finding)});
+}
 
-  Violation violation = explain_here(narrator, failure, last);
-  violation.story = narrator.whole_story();
-  return violation;
+Violation tell(Simulator& simulator, const Source& source, const Failure& failure) {
+  const Reprieve reprieve(simulator.system().watch);
+  Narrator narrator(simulator, source);
+  for (const Action action : failure.schedule) narrator.play(action);
+  return conclude(narrator, failure);
 }
 
 }  // namespace heddle

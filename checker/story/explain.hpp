@@ -9,15 +9,13 @@ namespace heddle {
 /// Shortens a schedule that fails, replays it without reduction, and tells it. It is the replay that names
 /// the violation. If it finds none, that is a fault in heddle, and this throws `std::logic_error`.
 /// If a limit ends the work, the beginning of the story goes to `so_far`.
-[[nodiscard]] Violation explain(Simulator& simulator, const Source& source, const Schedule& schedule,
+[[nodiscard]] Violation explain(Simulator& simulator, const Source& source, Schedule schedule,
                                 Story* so_far = nullptr);
 
-/// A failure whose schedule the narrator has played, without its story. `last` is the path of its last
-/// action.
-[[nodiscard]] Violation explain_here(Narrator& narrator, const Failure& failure, const PathDetail& last = {});
+/// A failure whose schedule the narrator has played, without its story.
+[[nodiscard]] Violation explain_here(Narrator& narrator, const Failure& failure);
 /// Tells a failure just as it is.
-[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure,
-                             Story* so_far = nullptr);
+[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure);
 
 /// What is said of a violation whose story a limit has cut short.
 [[nodiscard]] Violation untold_violation(Kind kind, Place place, std::string subject);

@@ -54,8 +54,7 @@ Narrator::Narrator(Simulator& played_in, const Source& text)
 Narrator::Narrator(const Narrator& other, Names names)
     : simulator(other.simulator), source(other.source), program(other.program), names_(std::move(names)) {}
 
-Story Narrator::whole_story() const {
-  Story story = story_;
+Story Narrator::completed(Story story) const {
   story.execution.program = std::make_shared<const ir::Program>(program);
   Script& script = story.execution.script;
   for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread)
@@ -94,16 +93,17 @@ std::optional<std::string> Narrator::choice_in(const Event& event) const {
   return event.what == What::Stirs ? std::optional("spuriously") : std::nullopt;
 }
 
-PathDetail Narrator::play(Action action) {
+const PathDetail& Narrator::play(Action action) {
   simulator.system().watch.poll();
   story_.execution.schedule.push_back(action);
   story_.execution.script.steps.push_back(
       {names_.thread(action.thread), simulator.line_of(action.thread), action.path});
   const bool is_init = simulator.system().is_initialising(simulator.state());
-  ToldStep told = simulator.tell_step(action.thread);
-  PathDetail& path = told.detail.paths.at(action.path);
+  const ToldStep& told = simulator.tell_step_in_passing(action.thread);
+  const PathDetail& path = last_path_ = told.detail.paths.at(action.path);
   std::vector<Event>& notes = notes_[action.thread];
-  std::vector<Event> events;
+  std::vector<Event>& events = events_;
+  events.clear();
   for (const Event& event : path.events) {
     names_.notice(action.thread, event);
     if (event.what == What::Write && program.variables[event.variable].type.is_synchroniser())
@@ -112,7 +112,7 @@ PathDetail Narrator::play(Action action) {
       keep_note(notes, event);
     } else if (!is_init || event.what != What::Ends) {
       events.push_back(event);
-      deeds_.push_back({action.thread, event});
+      if (keeps_deeds_) deeds_.push_back({action.thread, event});
     }
   }
   if (events.size() > most_events_of_action || (is_init && !path.fault && !events.empty())) {
@@ -127,11 +127,11 @@ PathDetail Narrator::play(Action action) {
   }
   if (path.fault) {
     add(action.thread, path.fault->site->instruction->place.line, "fails");
-    changes_before_fault_ = path.changes_before_fault;
+
   } else {
     simulator.take(told.step.paths[action.path]);
   }
-  return std::move(path);
+  return path;
 }
 
 void Narrator::summarise(std::uint32_t thread, const std::vector<Event>& events) {

@@ -31,7 +31,7 @@ class Narrator {
   Narrator(Simulator& played_in, const Source& text);
 
   /// Gives the details of the action's path. One that ends in a fault is told up to there, and not taken.
-  PathDetail play(Action action);
+  const PathDetail& play(Action action);
   /// The same, and gives the action's lines, of which there is at least one.
   std::vector<StoryLine> play_apart(Action action);
   [[nodiscard]] Preview foresee(Action action) const;
@@ -43,11 +43,16 @@ class Narrator {
 
   [[nodiscard]] const Story& story() const { return story_; }
   /// The story, with all that it takes to run it again.
-  [[nodiscard]] Story whole_story() const;
-  /// Empty unless an action has failed.
-  [[nodiscard]] const std::vector<Change>& changes_before_fault() const { return changes_before_fault_; }
+  [[nodiscard]] Story whole_story() const { return completed(story_); }
+  /// The same, without a copy. Nothing can be played afterwards.
+  [[nodiscard]] Story take_story() { return completed(std::move(story_)); }
+  /// Of the action that was played last.
+  [[nodiscard]] const PathDetail& last_path() const { return last_path_; }
+  [[nodiscard]] std::uint32_t last_thread() const { return story_.execution.schedule.back().thread; }
   [[nodiscard]] const Names& names() const { return names_; }
-  /// All that has happened, in order, but for Notes.
+  /// All that has happened, in order, but for Notes. Only the explanations of transactions and of
+  /// linearizable
+  /// operations look back, so it is empty in a model with neither.
   [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
   /// `enq(1)`, for a Calls.
   [[nodiscard]] std::string call_text(const Event& call) const;
@@ -69,6 +74,7 @@ class Narrator {
  private:
   Narrator(const Narrator& other, Names names);
 
+  [[nodiscard]] Story completed(Story story) const;
   [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
   [[nodiscard]] std::optional<std::string> choice_in(const Event& event) const;
   [[nodiscard]] std::string describe_read(const Event& event) const;
@@ -80,8 +86,10 @@ class Narrator {
 
   Names names_;
   Story story_;
+  bool keeps_deeds_ = program.linearizable || simulator.system().tables.has_transactions();
   std::vector<Deed> deeds_;
-  std::vector<Change> changes_before_fault_;
+  PathDetail last_path_;
+  std::vector<Event> events_;       ///< Those of the last action that the story may tell.
   std::size_t closed_lines_ = 0;    ///< Nothing is added to the first so many.
   std::size_t hidden_effects_ = 0;  ///< Of the last line.
   std::map<std::uint32_t, std::vector<Event>> notes_;

@@ -239,7 +239,7 @@ Film film_of(const Execution& execution, const Source& source, Watch& watch) {
     } while (next < schedule.size() && schedule[next].thread == thread && next != execution.script.loop &&
              (lines.back().effects.empty() || is_slight(narrator.foresee(schedule[next]).lines)));
     // The last frame shows what a failing action has done up to its failure.
-    const std::vector<Change>& done = narrator.changes_before_fault();
+    const std::vector<Change>& done = narrator.last_path().changes_before_fault;
     if (!done.empty()) simulator.take({done});
     SceneView now = scene_of(narrator, done.empty() ? std::nullopt : std::optional(thread));
     Film::Frame& frame = film.frames.emplace_back(frame_between(before, now));

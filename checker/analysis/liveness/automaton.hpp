@@ -42,6 +42,8 @@ class Automaton {
     if (is_new) row->second = work_out(state, letter);
     return row->second;
   }
+  /// 0 if it works them out only when they are asked for.
+  [[nodiscard]] std::size_t known_states() const { return tableau_ ? 0 : is_recurrent_.size(); }
   /// If not, no accepted run passes through the state for ever.
   [[nodiscard]] bool may_recur(std::uint32_t state) const { return tableau_ || is_recurrent_[state]; }
   /// Whether it is sure to be able to stay in state 0 for as long as it likes, though not for ever.

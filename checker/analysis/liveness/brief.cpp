@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checker/analysis/liveness/witness.hpp"
+#include "checker/search/shorten.hpp"
 #include "checker/search/turns.hpp"
 
 namespace heddle::liveness {
@@ -54,12 +55,13 @@ Lasso folded(Simulator& simulator, const ir::Formula& formula, Lasso lasso) {
 
 Violation tell_with_few_switches(Simulator& simulator, const Source& source, const Lasso& lasso) {
   simulator.restart();
-  const Schedule lead_in = gather_turns(simulator, lasso.lead_in);
-  const Schedule loop = gather_turns(simulator, lasso.loop);
+  const bool is_long = lasso.lead_in.size() + lasso.loop.size() > longest_story_to_polish;
+  const Schedule lead_in = is_long ? lasso.lead_in : gather_turns(simulator, lasso.lead_in);
+  const Schedule loop = is_long ? lasso.loop : gather_turns(simulator, lasso.loop);
   for (const Schedule* first : {&lead_in, &lasso.lead_in}) {
     for (const Schedule* second : {&loop, &lasso.loop}) {
       const Lasso variant{lasso.property, lasso.member, *first, *second};
-      if (std::optional violation = replay_lasso(simulator, source, variant)) return *violation;
+      if (std::optional violation = replay_lasso(simulator, source, variant)) return std::move(*violation);
     }
   }
   throw std::logic_error("a lasso does not fail when it is replayed without reduction");
@@ -74,7 +76,7 @@ Violation tell_briefly(Simulator& simulator, const Source& source, const ir::For
   const Lasso shorter = folded(simulator, formula, whole.lasso.value_or(lasso));
   if (shorter.lead_in.size() == lasso.lead_in.size()) return whole;
   Violation other = tell_with_few_switches(simulator, source, shorter);
-  return other.story.lines.size() < whole.story.lines.size() ? other : whole;
+  return std::move(other.story.lines.size() < whole.story.lines.size() ? other : whole);
 }
 
 }  // namespace heddle::liveness

@@ -121,6 +121,27 @@ class Judge {
     return FairComponents(product, fairness, FairComponents::Wanted::First, inquiry_.watch).any();
   }
 
+  /// The nodes that a fair execution can come back to for ever, if they are few.
+  [[nodiscard]] std::optional<std::vector<bool>> few_recurrent_nodes(Fairness fairness) const {
+    Product all_runs(*graph_);
+    const FairComponents components(all_runs, fairness, FairComponents::Wanted::All, inquiry_.watch);
+    std::vector<bool> nodes(graph_->size());
+    std::size_t count = 0;
+    for (Node node = 0; node < nodes.size(); ++node)
+      count += (nodes[node] = components.of({node}) != 0) ? 1 : 0;
+    return count <= nodes.size() / 4 ? std::optional(std::move(nodes)) : std::nullopt;
+  }
+
+  /// A counterexample ends among the recurrent nodes, so a look at those alone can rule one out.
+  [[nodiscard]] bool fails(const Claim& claim, Fairness fairness,
+                           const std::optional<std::vector<bool>>& recurrent) const {
+    Product failures = failures_of(claim);
+    if (recurrent && failures.automaton().known_states() != 0 &&
+        !FairComponents(failures, fairness, *recurrent, inquiry_.watch).any())
+      return false;
+    return has_fair_run(std::move(failures), fairness);
+  }
+
   [[nodiscard]] std::span<const Claim> members_of(const ir::TemporalProperty& property) const {
     return {std::ranges::find(claims_, &property, &Claim::property), property.family_size.value_or(1)};
   }
@@ -130,8 +151,9 @@ class Judge {
     constexpr std::size_t states_worth_sharing = 4096;
     std::atomic<std::size_t> first = claims.size();
     const bool shares = claims.size() > 1 && graph_->size() > states_worth_sharing;
+    const std::optional recurrent = claims.size() > 2 ? few_recurrent_nodes(fairness) : std::nullopt;
     team_.run(claims.size(), shares, [&](std::size_t /*worker*/, std::size_t index) {
-      if (index > first || !has_fair_run(failures_of(*claims[index]), fairness)) return;
+      if (index > first || !fails(*claims[index], fairness, recurrent)) return;
       std::size_t known = first;
       while (index < known && !first.compare_exchange_weak(known, index)) {
       }

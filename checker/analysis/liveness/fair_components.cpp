@@ -18,6 +18,22 @@ FairComponents::FairComponents(Product& product, ir::Fairness fairness, Wanted w
   }
 }
 
+FairComponents::FairComponents(Product& product, ir::Fairness fairness, const std::vector<bool>& among,
+                               const Watch& watch)
+    : product_(product),
+      fairness_(fairness),
+      wanted_(Wanted::First),
+      watch_(watch),
+      search_(product.graph.size(), watch),
+      orbits_(product.graph),
+      among_(&among) {
+  for (std::uint32_t layer = 0; layer < product.automaton().known_states(); ++layer) {
+    for (Node node = 0; node < among.size() && product.automaton().may_recur(layer); ++node) {
+      if (among[node] && !search_.search({node, layer}, *this)) return;
+    }
+  }
+}
+
 // Every node that is not cut is reached in state 0, and no cycle there is accepted: so that part needs no
 // search.
 void FairComponents::search_after_waiting() {

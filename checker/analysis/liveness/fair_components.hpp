@@ -18,13 +18,19 @@ class FairComponents {
 
   FairComponents(Product& product, ir::Fairness fairness, Wanted wanted, const Watch& watch);
 
+  /// Looks only among some nodes, and takes it that each is reached in every state of the automaton, all of
+  /// whose states must be known. So it may find a component that no execution comes to.
+  FairComponents(Product& product, ir::Fairness fairness, const std::vector<bool>& among, const Watch& watch);
+
   [[nodiscard]] bool any() const { return count_ != 0; }
   /// The number, from 1, of a vertex's component if that is fair; else 0.
   [[nodiscard]] Word of(Vertex vertex) const { return search_.label(vertex); }
 
   // The product as a digraph for `ComponentSearch`.
 
-  [[nodiscard]] bool is_dead_end(Vertex vertex) { return product_.transitions(vertex).empty(); }
+  [[nodiscard]] bool is_dead_end(Vertex vertex) {
+    return (among_ != nullptr && !(*among_)[vertex.node]) || product_.transitions(vertex).empty();
+  }
   template <class Visit>
   void scan(Vertex from, SuccessorCursor& cursor, Visit visit) {
     const std::span<const Node> targets = product_.graph[from.node].targets;
@@ -53,6 +59,7 @@ class FairComponents {
   ComponentSearch search_;
   ThreadOrbits orbits_;
   std::vector<Account> accounts_;  ///< By orbit.
+  const std::vector<bool>* among_ = nullptr;
   Word count_ = 0;
 };
 

@@ -46,7 +46,7 @@ class Teller {
 
     const Blame blamed = blame(narrator_, property_.formula, witness_);
     Violation violation{Kind::Liveness, property_.place, title_of(lasso_), blamed.reason + for_member(),
-                        narrator_.whole_story()};
+                        narrator_.take_story()};
     if (blamed.position > 0) {
       const std::size_t lines = lines_after_[witness_.init_actions + blamed.position - 1];
       if (lines > 0) violation.story.lines[lines - 1].effects.push_back(blamed.remark);
@@ -63,8 +63,8 @@ class Teller {
     return fmt::format(", for {} = {}", atom.slots.front().name, *lasso_.member);
   }
 
-  PathDetail play(Action action) {
-    PathDetail path = narrator_.play(action);
+  const PathDetail& play(Action action) {
+    const PathDetail& path = narrator_.play(action);
     lines_after_.push_back(narrator_.story().lines.size());
     return path;
   }

@@ -28,9 +28,8 @@ class Trial {
       ++witness_.init_actions;
       return true;
     }
-    State state = simulator_.state();
     for (const Index atom : atoms_) {
-      const Step& value = simulator_.engine().stepper.evaluate(state, atom, lasso_.member.value_or(0));
+      const Step& value = simulator_.evaluate(atom, lasso_.member.value_or(0));
       if ((value.flags & Path::fault) != 0) {
         witness_.fault = {atom, taken_};
         return false;

@@ -73,8 +73,8 @@ Violation tell_found(const Inquiry& inquiry, System& system, const Exploration::
   static_cast<void>(until_stopped([&] {
     if (!found.hops) return;
     Simulator simulator(inquiry.program, inquiry.watch);
-    const Schedule schedule = lift(system, {*found.hops, found.finding}, simulator);
-    violation = explain(simulator, inquiry.source, schedule, &violation.story);
+    violation = explain(simulator, inquiry.source, lift(system, {*found.hops, found.finding}, simulator),
+                        &violation.story);
   }));
   return violation;
 }
