@@ -8,9 +8,8 @@
 #include "checker/replay/follow.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/driver/compile.hpp"
 #include "frontend/ir/print.hpp"
-#include "frontend/passes/passes.hpp"
 
 namespace heddle {
 namespace {
@@ -35,7 +34,6 @@ Model::Model(std::shared_ptr<const Source> source, const ModelOptions& options, 
       options_(std::make_shared<const CompileOptions>(compile_options_of(options, saved))),
       form_(saved.form) {
   ir::Program program = compile_whole(*source_, *options_);
-  passes::prepare(program);
   program_ = std::make_shared<const ir::Program>(variant_for(std::move(program), saved));
 }
 

@@ -10,7 +10,7 @@
 
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle {
 namespace {

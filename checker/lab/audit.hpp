@@ -2,7 +2,7 @@
 
 #include "checker/lab/joined.hpp"
 #include "checker/lab/lab.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/frontend.hpp"
 
 /// What a submission may not do. The checks throw `InputError`; those of a submission, with places in the
 /// joined text.

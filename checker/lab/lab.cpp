@@ -9,7 +9,7 @@
 #include "checker/lab/constructs.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/base/line_place.hpp"
+#include "frontend/base/source.hpp"
 #include "frontend/base/text.hpp"
 #include "frontend/heddle/syntax/lexer.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
@@ -30,7 +30,7 @@ std::vector<Directive> directives_in(const Source& source) {
     const std::string line = on_one_line(source.line(number));
     const std::size_t colon = line.find(':');
     if (!line.starts_with("//") || colon == std::string::npos) continue;
-    Directive directive{place_of_line(source, number), on_one_line(line.substr(2, colon - 2))};
+    Directive directive{source.place_of_line(number), on_one_line(line.substr(2, colon - 2))};
     std::string list = line.substr(colon + 1);
     std::ranges::replace(list, ',', ' ');
     std::istringstream words(list);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "checker/machine/thread.hpp"
+#include "frontend/base/interface.hpp"
 #include "por/footprint.hpp"
 
 namespace heddle {
@@ -26,17 +27,6 @@ enum class Flow : std::uint8_t {
   Cut,
   Fault,
   Dropped,  ///< The path is left out: another covers it, or it cannot happen.
-};
-
-/// A base for objects that are used by reference and never copied.
-class Interface {
- public:
-  Interface() = default;
-  Interface(const Interface&) = delete;
-  Interface(Interface&&) = delete;
-  Interface& operator=(const Interface&) = delete;
-  Interface& operator=(Interface&&) = delete;
-  virtual ~Interface() = default;
 };
 
 /// The part of a feature that runs in one machine, and so in one worker. It runs only when the step cache

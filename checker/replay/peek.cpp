@@ -10,7 +10,7 @@
 
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle {
 namespace {
@@ -91,8 +91,8 @@ std::optional<std::string> look_up(const SceneView& scene, const std::string& na
   return found == visible.rend() ? std::nullopt : std::optional(found->text());
 }
 
-std::string evaluate_in(const Narrator& narrator, ir::Program program, ir::Type type, Words arguments) {
-  passes::prepare(program);
+std::string evaluate_in(const Narrator& narrator, const ir::Program& program, ir::Type type,
+                        Words arguments) {
   const auto function = std::ranges::find(program.functions, peek_function, &ir::Function::name);
   Simulator simulator(program, narrator.simulator.system().watch);
   const auto is_alike = [](const ir::Variable& a, const ir::Variable& b) {
@@ -134,7 +134,7 @@ std::string peek(const Narrator& narrator, const CompileOptions& options, const 
     } catch (const InputError&) {
       continue;
     }
-    return evaluate_in(narrator, std::move(*program), type, parameters.values);
+    return evaluate_in(narrator, *program, type, parameters.values);
   }
   throw InputError("this expression has no value that can be printed");
 }

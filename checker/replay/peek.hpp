@@ -4,7 +4,7 @@
 #include <string>
 
 #include "checker/story/narrator.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle {
 

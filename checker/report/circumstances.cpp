@@ -1,7 +1,7 @@
 #include "checker/platform/memory.hpp"
 #include "checker/report/reports.hpp"
 #include "checker/result/wording.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle {
 

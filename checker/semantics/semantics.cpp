@@ -3,10 +3,12 @@
 #include "checker/semantics/environment/environment.hpp"
 #include "checker/semantics/linearizability/linearizability.hpp"
 #include "checker/semantics/transactions/transactions.hpp"
+#include "frontend/ir/verify.hpp"
 
 namespace heddle {
 
 std::shared_ptr<FeatureSet> features_of(const ir::Program& program) {
+  ir::assert_well_formed(program);
   auto features = std::make_shared<FeatureSet>();
   transactions::add(program, *features);
   linearizability::add(program, *features);

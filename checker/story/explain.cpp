@@ -73,10 +73,10 @@ Violation explain_race(Narrator& narrator, const Failure& failure) {
     if (side == 0) violation.place = place;
     deeds[side] = fmt::format("{} can {} it", who, verb);
     violation.parties.push_back({who, place.line, fmt::format("is about to {} {}", verb, cell), "", locks});
-    violation.explanation.push_back(fmt::format(
-        "{} is about to {} {} on line {}{}, holding {}:  {}", who, verb, cell, place.line,
-        accesses[side].isolated ? ", in isolation" : "", locks.empty() ? "no lock" : listed(locks),
-        on_one_line(narrator.source.line(place.line))));
+    violation.explanation.push_back(
+        fmt::format("{} is about to {} {} on line {}{}, holding {}:  {}", who, verb, cell, place.line,
+                    accesses[side].isolated ? ", in isolation" : "",
+                    locks.empty() ? "no lock" : listed(locks), on_one_line(narrator.source.line(place))));
   }
   violation.message = fmt::format("{} while {}", deeds[0], deeds[1]);
   return violation;

@@ -86,7 +86,7 @@ class Narrator {
 
   Names names_;
   Story story_;
-  bool keeps_deeds_ = program.linearizable || simulator.system().tables.has_transactions();
+  bool keeps_deeds_ = program.linearizable || simulator.system().features->interrupt_threads;
   std::vector<Deed> deeds_;
   PathDetail last_path_;
   std::vector<Event> events_;       ///< Those of the last action that the story may tell.

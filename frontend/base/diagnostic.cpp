@@ -34,7 +34,7 @@ struct Excerpt {
 };
 
 Excerpt excerpt(const Source& source, Place place) {
-  const std::u32string line = utf8::utf8to32(source.line(place.line));
+  const std::u32string line = utf8::utf8to32(source.line(place));
   const std::string_view slice = source.slice(place);
   const std::size_t begin = std::min<std::size_t>(std::max(place.column, 1U) - 1, line.size());
   const std::size_t first = line.size() > shown_in_all && begin > shown_before ? begin - shown_before : 0;
@@ -61,7 +61,7 @@ InputError::InputError(std::vector<Diagnostic> diagnostics)
 
 void Diagnostics::add(Place place, std::string message) {
   const auto same_place = [&](const Diagnostic& other) {
-    return other.place.line == place.line && other.place.column == place.column;
+    return other.place.line == place.line && other.place.begin == place.begin;
   };
   if (place.line != 0 && std::ranges::any_of(found_, same_place)) return;
   found_.push_back({.place = place, .message = std::move(message)});
@@ -70,15 +70,17 @@ void Diagnostics::add(Place place, std::string message) {
 
 void Diagnostics::throw_if_any() {
   if (found_.empty()) return;
-  std::ranges::sort(found_, [](const Diagnostic& a, const Diagnostic& b) {
-    return a.place != b.place ? a.place < b.place : a.message < b.message;
-  });
+  sort_by_place(found_);
   throw InputError(std::exchange(found_, {}));
+}
+
+void sort_by_place(std::vector<Diagnostic>& diagnostics) {
+  std::ranges::sort(diagnostics, {}, [](const Diagnostic& one) { return std::tie(one.place, one.message); });
 }
 
 std::string render(const Diagnostic& diagnostic, const Source& source, bool colour) {
   const Place place = diagnostic.place;
-  std::string where = printable(source.name());
+  std::string where = printable(source.file_of(place).name());
   if (place.line != 0) where += fmt::format(":{}:{}", place.line, place.column);
   std::string head = fmt::format("{} {} {}\n", paint(where + ":", "1", colour),
                                  paint("error:", "1;31", colour), printable(diagnostic.message));

@@ -45,6 +45,8 @@ class Diagnostics {
   std::vector<Diagnostic> found_;
 };
 
+void sort_by_place(std::vector<Diagnostic>& diagnostics);
+
 /// The place and the message, then the line with a caret under it. Ends with a newline.
 [[nodiscard]] std::string render(const Diagnostic& diagnostic, const Source& source, bool colour);
 

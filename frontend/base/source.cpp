@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cassert>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -34,7 +36,7 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), or
   text_ = decode_text(original_, name_);
   unify_line_ends(text_);
   line_starts_.push_back(0);
-  for (std::size_t at = 0; at < text_.size(); ++at) {
+  for (std::uint32_t at = 0; at < text_.size(); ++at) {
     if (text_[at] == '\n') line_starts_.push_back(at + 1);
   }
 }
@@ -61,9 +63,32 @@ std::string_view Source::line(std::uint32_t number) const {
   return rest.substr(0, rest.find('\n'));
 }
 
+Place Source::place_of_line(std::uint32_t number) const {
+  const std::uint32_t begin = first_offset_ + line_starts_.at(number - 1);
+  return {number, 1, begin, begin + static_cast<std::uint32_t>(line(number).size())};
+}
+
+// One offset lies between two files, for the place of the end of the first.
+void Source::add(Source file) {
+  assert(file.further_.empty());
+  const Source& last = further_.empty() ? *this : further_.back();
+  file.first_offset_ = last.first_offset_ + static_cast<std::uint32_t>(last.text_.size()) + 1;
+  if (file.first_offset_ + file.text_.size() > max_bytes)
+    throw InputError(fmt::format("with {}, the model is too long: the limit is {} MiB", printable(file.name_),
+                                 max_bytes >> 20U));
+  further_.push_back(std::move(file));
+}
+
+const Source& Source::file_of(Place place) const {
+  const auto after = std::ranges::upper_bound(further_, place.begin, {}, &Source::first_offset_);
+  return after == further_.begin() ? *this : *std::prev(after);
+}
+
 std::string_view Source::slice(Place place) const {
-  if (place.begin > place.end || place.begin > text_.size()) return {};
-  return std::string_view(text_).substr(place.begin, place.end - place.begin);
+  const Source& file = file_of(place);
+  const std::uint32_t begin = place.begin - file.first_offset_;
+  if (place.begin > place.end || begin > file.text_.size()) return {};
+  return std::string_view(file.text_).substr(begin, place.end - place.begin);
 }
 
 }  // namespace heddle

@@ -43,7 +43,6 @@ TEST_CASE("a limit that comes after a violation is found leaves its verdict and 
   const Source source("model.hed",
                       "volatile int x;\nthread T { while (x < 30000) x = x + 1;\nassert(false); }");
   ir::Program program = compile(source, {});
-  passes::prepare(program);
   Watch watch;
   const Inquiry inquiry{source, program, watch};
   System system = system_of(program, {inquiry.reductions}, watch);

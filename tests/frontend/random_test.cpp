@@ -7,52 +7,19 @@
 #include <random>
 
 #include "frontend/heddle/syntax/lexer.hpp"
+#include "frontend/ir/verify.hpp"
 #include "tests/frontend/support.hpp"
 
 namespace heddle::test {
 namespace {
 
-using ir::Op;
-
-int depth_change(Op op) {
-  constexpr std::array opening{Op::Atomic, Op::Region, Op::Begin, Op::Relax};
-  constexpr std::array closing{Op::EndAtomic, Op::EndRegion, Op::Commit, Op::EndRelax};
-  return static_cast<int>(std::ranges::count(opening, op) - std::ranges::count(closing, op));
-}
-
-/// The first rule of `ir::Function` that the code breaks, or nothing.
-std::string flaw_in(const ir::Function& function) {
-  // Jumps go back only to code that is reached from above, so one pass sees every path.
-  std::vector<std::optional<int>> depths(function.code.size());
-  const auto flows = [&](std::size_t to, int depth) {
-    if (to >= depths.size() || depths[to].value_or(depth) != depth) return false;
-    depths[to] = depth;
-    return true;
-  };
-  if (!flows(0, 0)) return "no code";
-  for (std::size_t at = 0; at < function.code.size(); ++at) {
-    const auto& [op, out, id, in, place, live] = function.code[at];
-    const std::optional<int> before = depths[at];
-    if (!before) return "dead code";
-    const int depth = *before + depth_change(op);
-    const auto is_outside = [&](ir::Operand operand) {
-      return !operand.is_constant && operand.index() >= function.slots.size();
-    };
-    if (std::ranges::any_of(in, is_outside) || (out != ir::no_index && out >= function.slots.size()))
-      return "no such slot";
-    if (place.line == 0) return "no place";
-    if (op == Op::Return && (depth != 0 || in.empty() == function.result.has_value())) return "bad return";
-    if ((op == Op::JumpIf || op == Op::JumpUnless) && id <= at) return "a conditional jump backwards";
-    if (ir::traits(op).id == ir::IdKind::Target && !flows(id, depth)) return "bad jump";
-    if (op != Op::Return && op != Op::Jump && op != Op::Repeat && !flows(at + 1, depth)) return "runs on";
+/// Beside the rules of the IR, each instruction of a model has a place.
+std::string flaw_or_lost_place(const ir::Program& program) {
+  for (const ir::Function& function : program.functions) {
+    if (std::ranges::any_of(function.code, [](const ir::Instruction& at) { return at.place.line == 0; }))
+      return "no place";
   }
-  return "";
-}
-
-std::string flaw_in(const ir::Program& program) {
-  std::string flaws;
-  for (const ir::Function& function : program.functions) flaws += flaw_in(function);
-  return flaws;
+  return ir::flaw_in(program);
 }
 
 std::vector<Source> valid_models() {
@@ -113,23 +80,28 @@ TEST_CASE("every valid model lowers to well-formed code") {
   REQUIRE_FALSE(models.empty());
   for (const Source& model : models) {
     INFO(model.name());
-    CHECK(flaw_in(compile(model, {})) == "");
-    CHECK(flaw_in(compile(model, {.options = {{"granularity", "statement"}}})) == "");
+    CHECK(flaw_or_lost_place(compile(model, {})) == "");
+    CHECK(flaw_or_lost_place(compile(model, {.options = {{"granularity", "statement"}}})) == "");
   }
 }
 
-TEST_CASE("a model with a wrong token gives well-formed code, or errors with places") {
+TEST_CASE(
+    "a model with a wrong token gives well-formed code, or errors with places that an editor shows too") {
   std::mt19937 random(1);
   for (const Source& model : valid_models()) {
     for (int round = 0; round < 60; ++round) {
       const std::string text = mutated(model, random);
       INFO(text);
+      const Source source("model.hed", text);
+      const std::vector<Diagnostic> shown = frontend_for(source).analyse(source, {}).diagnostics;
       try {
-        const ir::Program program = compiled(text);
-        CHECK(flaw_in(program) == "");
+        const ir::Program program = frontend_for(source).compile(source, {});
+        CHECK(shown.empty());
+        CHECK(flaw_or_lost_place(program) == "");
       } catch (const InputError& error) {
-        CHECK(std::ranges::all_of(error.diagnostics(),
-                                  [](const Diagnostic& one) { return one.place.line > 0; }));
+        CHECK(std::ranges::all_of(error.diagnostics(), [&](const Diagnostic& one) {
+          return one.place.line > 0 && std::ranges::count(shown, one.place, &Diagnostic::place) > 0;
+        }));
       }
     }
   }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle::test {
 

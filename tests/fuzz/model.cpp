@@ -4,8 +4,7 @@
 
 #include "checker/analysis/safety/check.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 #include "tests/fuzz/fuse.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it
@@ -15,7 +14,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Source source("fuzz.hed", std::string(data, data + size));
     try {
       ir::Program program = compile(source, {});
-      passes::prepare(program);
       test::Fuse fuse;
       fuse.watch.max_states = 50;
       static_cast<void>(check_safety({source, program, fuse.watch}));

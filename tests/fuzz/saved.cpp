@@ -6,8 +6,7 @@
 
 #include "checker/replay/follow.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 #include "tests/fuzz/fuse.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it
@@ -16,7 +15,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const Source source = Source::read(HEDDLE_MODEL);
   static const ir::Program program = [] {
     ir::Program compiled = compile(source, {});
-    passes::prepare(compiled);
     return compiled;
   }();
   try {

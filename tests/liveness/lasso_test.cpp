@@ -3,16 +3,13 @@
 #include <doctest/doctest.h>
 
 #include "checker/analysis/liveness/check.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle::test {
 namespace {
 
 struct Crossing {
-  explicit Crossing(const CompileOptions& options = {}) : program(compile(source, options)) {
-    passes::prepare(program);
-  }
+  explicit Crossing(const CompileOptions& options = {}) : program(compile(source, options)) {}
 
   Violation check() {
     const Inquiry inquiry{source, program, watch};

@@ -4,8 +4,7 @@
 
 #include "checker/machine/engine.hpp"
 #include "checker/semantics/semantics.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"
 
@@ -47,7 +46,6 @@ TEST_CASE("a cached step is the step that the machine would take") {
     const Source source("random.hed", random_model(seed, {.transactions = seed % 3 == 0}));
     INFO("seed ", seed, "\n", source.text());
     ir::Program program = compile(source, {});
-    passes::prepare(program);
     Watch watch;
     System system =
         system_of(program, {seed % 4 == 0 ? por::Reductions::none() : por::Reductions::all()}, watch);

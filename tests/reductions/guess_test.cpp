@@ -38,7 +38,6 @@ TEST_CASE("a step outside the guess undoes the choices that relied on it") {
                       "thread Writer { noise = 1; noise = 2; cell = 1; }"
                       "thread Other { noise = 3; }");
   ir::Program program = compile(source, {});
-  passes::prepare(program);
   Watch watch;
   const Inquiry inquiry{source,
                         program,

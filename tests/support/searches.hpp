@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "checker/analysis/liveness/check.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/passes/passes.hpp"
+#include "frontend/driver/compile.hpp"
 
 namespace heddle::test {
 
@@ -33,9 +32,7 @@ inline constexpr Thresholds plain_thresholds{.states_before_scouting = SIZE_MAX,
 /// A model that is compiled once and searched in several ways.
 class Searches {
  public:
-  explicit Searches(const std::string& text) : source_("model.hed", text), program(compile(source_, {})) {
-    passes::prepare(program);
-  }
+  explicit Searches(const std::string& text) : source_("model.hed", text), program(compile(source_, {})) {}
 
   /// Its outcomes are those of the `int` globals.
   [[nodiscard]] Result check(por::Reductions reductions, const SearchOptions& options) const {

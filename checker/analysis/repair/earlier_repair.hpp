@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checker/analysis/safety/check.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle {
 

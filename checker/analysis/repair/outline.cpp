@@ -6,6 +6,7 @@
 
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
+#include "frontend/driver/compile.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/compile/lower/lower.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
@@ -187,10 +188,6 @@ ir::Program Outline::program_with(const Sections& sections) const {
   return program;
 }
 
-ir::Program Outline::program_of(const Source& other) const {
-  ir::Program program = compile(other, options_);
-  passes::prepare(program);
-  return program;
-}
+ir::Program Outline::program_of(const Source& other) const { return compile(other, options_); }
 
 }  // namespace heddle::synthesis

@@ -10,8 +10,8 @@
 #include "checker/analysis/repair/section.hpp"
 #include "checker/analysis/repair/statement_count.hpp"
 #include "checker/result/repair.hpp"
-#include "frontend/heddle/compile/compile.hpp"
 #include "frontend/heddle/syntax/tree.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle::synthesis {
 

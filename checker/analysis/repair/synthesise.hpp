@@ -2,7 +2,7 @@
 
 #include "checker/analysis/safety/check.hpp"
 #include "checker/result/repair.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle {
 

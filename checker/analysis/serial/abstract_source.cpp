@@ -9,6 +9,7 @@
 #include "checker/analysis/serial/accessors.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/semantics/transactions/relaxed_reads.hpp"
+#include "frontend/driver/compile.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/parse.hpp"

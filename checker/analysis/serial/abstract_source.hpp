@@ -3,7 +3,7 @@
 #include <string>
 
 #include "frontend/base/source.hpp"
-#include "frontend/heddle/compile/compile.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle {
 

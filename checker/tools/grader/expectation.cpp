@@ -10,7 +10,7 @@
 #include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
-#include "frontend/base/line_place.hpp"
+#include "frontend/base/source.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle::grader {
@@ -122,7 +122,7 @@ std::vector<Expectation> expectations_in(const Source& source) {
     const std::string_view mark = "expect:";
     if (!comment.starts_with(mark)) {
       if (!is_nearly_expectation(line)) continue;
-      throw InputError(place_of_line(source, number),
+      throw InputError(source.place_of_line(number),
                        "bad `expect` line: write `// expect: COMMAND => RESULT`, on a line of its own");
     }
     const std::size_t arrow = std::min(comment.find("=>"), comment.size());
@@ -130,7 +130,7 @@ std::vector<Expectation> expectations_in(const Source& source) {
     std::istringstream words(comment.substr(mark.size(), arrow - mark.size()));
     for (std::string word; words >> std::quoted(word);) expectation.arguments.push_back(word);
     if (const std::optional error = arrow == comment.size() ? "it has no `=>`" : error_in(expectation)) {
-      throw InputError(place_of_line(source, number), "bad `expect` line: " + *error);
+      throw InputError(source.place_of_line(number), "bad `expect` line: " + *error);
     }
     all.push_back(std::move(expectation));
   }

@@ -10,7 +10,7 @@
 #include "checker/lab/audit.hpp"
 #include "checker/report/reports.hpp"
 #include "checker/result/wording.hpp"
-#include "frontend/base/line_place.hpp"
+#include "frontend/base/source.hpp"
 #include "frontend/base/text.hpp"
 
 namespace heddle::grader {
@@ -117,7 +117,7 @@ Marker::Marker(const lab::Lab& lab, const TaskReader& read_task, const RunOption
   const std::set<std::string> commands{"check", "outcomes", "serial", "abstract"};
   for (const Expectation& expectation : expectations_in(*lab.source)) {
     const auto refuse = [&](const std::string& why) {
-      throw InputError(place_of_line(*lab.source, expectation.line), "bad `expect` line: " + why);
+      throw InputError(lab.source->place_of_line(expectation.line), "bad `expect` line: " + why);
     };
     if (!commands.contains(expectation.arguments.front()))
       refuse("a lab can run `check`, `outcomes`, `serial` and `abstract`");

@@ -48,7 +48,11 @@ Cursor::Level::Level(Cursor& cursor) : cursor_(&cursor) {
   ++cursor.depth_;
 }
 
-Cursor::Cursor(const Source& source) : tokens_(tokenise(source, diagnostics_)) {}
+void Cursor::open(const Source& file) {
+  tokens_ = tokenise(file, diagnostics_);
+  position_ = skips_ = 0;
+  has_run_out_ = false;
+}
 
 const Token& Cursor::peek(std::size_t ahead) const {
   return tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
@@ -101,7 +105,9 @@ Identifier Cursor::expect_name(std::string_view what) {
   fail_expecting(what);
 }
 
-void Cursor::report(Place place, std::string message) { diagnostics_.add(place, std::move(message)); }
+void Cursor::report(Place place, std::string message) {
+  if (!has_run_out_) diagnostics_.add(place, std::move(message));
+}
 
 void Cursor::fail(Place place, std::string message) {
   report(place, std::move(message));
@@ -119,19 +125,29 @@ void Cursor::fail_expecting(std::string_view what) {
   fail(found.place, fmt::format("expected {}, but found {}", what, shown));
 }
 
-void Cursor::fail_unclosed(Place open) {
-  // Skipping may have passed the closing brace, and only the innermost block need be named.
-  if (skipped_) throw Abandoned();
-  fail(open, "this `{` has no closing `}`");
+void Cursor::report_unclosed(Place open) {
+  // Skipping may have passed the closing brace.
+  if (skips_ == 0) report(open, "this `{` has no closing `}`");
+  has_run_out_ = true;
+}
+
+/// Whether the next token is a name that follows a type, or stands in a list.
+bool Cursor::may_be_declared() const {
+  constexpr auto introducers =
+      std::to_array<std::string_view>({"]", "bool", "const", "enum", "int", "struct", "thread", "void"});
+  if (!at_name() || position_ == 0) return false;
+  if (previous().kind == TokenKind::Name || std::ranges::count(introducers, previous().text) > 0) return true;
+  return (previous().text == "," || previous().text == "{") && !at("(", 1) && !at_name(1);
 }
 
 void Cursor::skip_construct(std::size_t start) {
-  skipped_ = true;
+  ++skips_;
   const std::size_t failure = std::exchange(position_, start);
   int open_braces = 0;
   int open_parentheses = 0;
   const bool is_for = at("for");
   while (!at_end() && (!at("}") || open_braces > 0 || position_ == start)) {
+    if (may_be_declared()) lost_names_.emplace(peek().text);
     const std::string_view text = take().text;
     open_braces += static_cast<int>(text == "{") - static_cast<int>(text == "}");
     open_parentheses += static_cast<int>(text == "(") - static_cast<int>(text == ")");

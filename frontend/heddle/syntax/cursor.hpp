@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,8 @@ class Cursor {
     Cursor* cursor_;
   };
 
-  explicit Cursor(const Source& source);
+  /// Goes to the start of a file.
+  void open(const Source& file);
 
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
   [[nodiscard]] const Token& previous() const { return tokens_[position_ == 0 ? 0 : position_ - 1]; }
@@ -66,30 +68,41 @@ class Cursor {
     }
   }
 
-  /// Parses `{`, then attempts `item` until the matching `}`.
+  /// Parses `{`, then attempts `item` until the matching `}` or the end of the file. False if it has skipped
+  /// or missed something.
   template <typename Item>
-  void braces(const Item& item) {
+  bool braces(const Item& item) {
     const Place open = peek().place;
+    const std::size_t skips_before = skips_;
     expect("{");
     while (!accept("}")) {
-      if (at_end()) fail_unclosed(open);
+      if (at_end()) {
+        report_unclosed(open);
+        return false;
+      }
       attempt(item);
     }
+    return skips_ == skips_before;
   }
 
+  /// The names that the skipped text may have declared.
+  [[nodiscard]] const std::set<std::string>& lost_names() const { return lost_names_; }
   void throw_if_failed() { diagnostics_.throw_if_any(); }
 
  private:
   struct Abandoned : std::exception {};
 
-  [[noreturn]] void fail_unclosed(Place open);
+  void report_unclosed(Place open);
+  [[nodiscard]] bool may_be_declared() const;
   void skip_construct(std::size_t start);
 
   Diagnostics diagnostics_;
   std::vector<Token> tokens_;
   std::size_t position_ = 0;
   std::uint32_t depth_ = 0;
-  bool skipped_ = false;
+  std::size_t skips_ = 0;
+  bool has_run_out_ = false;  ///< The file has ended inside a block, so further errors would say nothing new.
+  std::set<std::string> lost_names_;
 };
 
 }  // namespace heddle::syntax

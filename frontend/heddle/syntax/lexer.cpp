@@ -47,7 +47,8 @@ bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U
 
 class Lexer {
  public:
-  Lexer(const Source& source, Diagnostics& diagnostics) : text_(source.text()), diagnostics_(&diagnostics) {}
+  Lexer(const Source& source, Diagnostics& diagnostics)
+      : text_(source.text()), first_offset_(source.first_offset()), diagnostics_(&diagnostics) {}
 
   std::vector<Token> run() {
     while (!rest().empty()) {
@@ -68,7 +69,10 @@ class Lexer {
     return text_.substr(start_.begin, here_.begin - start_.begin);
   }
   [[nodiscard]] Place place() const {
-    return {.line = start_.line, .column = start_.column, .begin = start_.begin, .end = here_.begin};
+    return {.line = start_.line,
+            .column = start_.column,
+            .begin = first_offset_ + start_.begin,
+            .end = first_offset_ + here_.begin};
   }
 
   void advance(std::size_t bytes) {
@@ -180,6 +184,7 @@ class Lexer {
   }
 
   std::string_view text_;
+  std::uint32_t first_offset_;
   Diagnostics* diagnostics_;
   Place here_{.line = 1, .column = 1};
   Place start_;

@@ -29,7 +29,7 @@ struct Token {
   Place place;
 };
 
-/// The tokens of `source`, which must outlive them. The last is `End`.
+/// The tokens of one file, which must outlive them. The last is `End`.
 [[nodiscard]] std::vector<Token> tokenise(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace heddle::syntax

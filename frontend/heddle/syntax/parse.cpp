@@ -21,17 +21,27 @@ constexpr auto modifiers = std::to_array<std::string_view>(
 /// Parses the declarations at the top of a model.
 class ModelParser {
  public:
-  explicit ModelParser(const Source& source)
-      : in_(source), expressions_(in_), statements_(in_, expressions_) {}
-
-  Model run() {
-    while (!in_.at_end()) in_.attempt([&] { declaration(); });
-    in_.throw_if_failed();
+  Parsed run(const Source& source) {
+    std::vector<Diagnostic> errors;
+    bool is_cut_short = true;
+    try {
+      file(source);
+      for (const Source& further : source.further_files()) file(further);
+      is_cut_short = false;
+      in_.throw_if_failed();
+    } catch (const InputError& error) {
+      errors = error.diagnostics();
+    }
     model_.expression_count = expressions_.count();
-    return std::move(model_);
+    return {std::move(model_), std::move(errors), in_.lost_names(), is_cut_short};
   }
 
  private:
+  void file(const Source& text) {
+    in_.open(text);
+    while (!in_.at_end()) in_.attempt([&] { declaration(); });
+  }
+
   void declaration() {
     if (in_.accept(";")) return;
     if (in_.accept("const")) {
@@ -287,13 +297,19 @@ class ModelParser {
   }
 
   Cursor in_;
-  ExpressionParser expressions_;
-  StatementParser statements_;
+  ExpressionParser expressions_{in_};
+  StatementParser statements_{in_, expressions_};
   Model model_;
 };
 
 }  // namespace
 
-Model parse(const Source& source) { return ModelParser(source).run(); }
+Parsed parse_leniently(const Source& source) { return ModelParser().run(source); }
+
+Model parse(const Source& source) {
+  Parsed parsed = parse_leniently(source);
+  if (!parsed.errors.empty()) throw InputError(std::move(parsed.errors));
+  return std::move(parsed.model);
+}
 
 }  // namespace heddle::syntax

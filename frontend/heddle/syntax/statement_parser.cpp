@@ -33,7 +33,7 @@ StmtPtr StatementParser::make(Place start, Stmt::Node node) {
 StmtPtr StatementParser::block() {
   const Place start = in_->peek().place;
   Block node;
-  in_->braces([&] {
+  node.is_whole = in_->braces([&] {
     if (!in_->accept(";")) node.statements.push_back(statement());
   });
   return make(start, std::move(node));

@@ -167,6 +167,7 @@ enum class TransactionForm : std::uint8_t { Plain, NoWar, Snapshot, ReadCommitte
 /// Also the empty statement.
 struct Block {
   std::vector<StmtPtr> statements;
+  bool is_whole = true;     ///< If not, a syntax error has cost it a statement.
   bool opens_scope = true;  ///< All do, but for the body of a section that `heddle fix` tries out.
 };
 struct Declare {

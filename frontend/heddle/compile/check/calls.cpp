@@ -213,7 +213,10 @@ const Operation* find_operation(const Context& context, const syntax::Call& call
 }  // namespace
 
 Index require_function(Context& context, const syntax::Identifier& name) {
-  if (const Index function = find_function(context, name.text); function != no_index) return function;
+  if (const Index function = find_function(context, name.text); function != no_index) {
+    context.uses.emplace_back(name.place, context.checked.routines[function].place);
+    return function;
+  }
   if (context.open_names.contains(name.text)) return no_index;
   const auto* foreign = std::ranges::find(foreign_functions, name.text, &Foreign::name);
   const bool is_operation = std::ranges::find(operations, name.text, &Operation::name) != operations.end();
@@ -243,7 +246,7 @@ Meaning check_call(Context& context, const syntax::Call& call, Place place) {
     return {.type = check_operation(context, call, operation->builtin, place), .builtin = operation->builtin};
   }
   const Index function = require_function(context, call.callee);
-  if (context.open_names.contains(call.callee.text)) {
+  if (function == no_index && context.open_names.contains(call.callee.text)) {
     for (const syntax::ExprPtr& argument : call.arguments) check_value(context, *argument);
   }
   if (function == no_index) return {};

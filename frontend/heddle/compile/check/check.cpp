@@ -6,6 +6,7 @@
 
 #include "frontend/heddle/compile/check/constants.hpp"
 #include "frontend/heddle/compile/check/context.hpp"
+#include "frontend/heddle/compile/check/definitions.hpp"
 #include "frontend/heddle/compile/check/functions.hpp"
 #include "frontend/heddle/compile/check/linearizable.hpp"
 #include "frontend/heddle/compile/check/options.hpp"
@@ -147,6 +148,20 @@ void check_part(const syntax::Model& model, const CompileOptions& options,
   // The number of threads in a family may be open.
   if (std::ranges::all_of(model.threads, &syntax::Thread::is_daemon))
     require_ending_thread(model, context.checked.program);
+}
+
+TextAnalysis check_leniently(const syntax::Parsed& parsed, const CompileOptions& options) {
+  Context context;
+  context.open_names = context.open_fields = parsed.lost_names;
+  TextAnalysis analysis;
+  try {
+    check_declarations(context, parsed.model, options);
+    if (parsed.errors.empty()) require_ending_thread(parsed.model, context.checked.program);
+  } catch (const InputError& error) {
+    if (!parsed.is_cut_short) analysis.diagnostics = error.diagnostics();
+  }
+  analysis.definitions = definitions_of(context, parsed.model);
+  return analysis;
 }
 
 Checked check(const syntax::Model& model, const CompileOptions& options) {

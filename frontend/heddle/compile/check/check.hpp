@@ -4,8 +4,8 @@
 #include <string>
 
 #include "frontend/heddle/compile/checked.hpp"
-#include "frontend/heddle/compile/compile.hpp"
-#include "frontend/heddle/syntax/tree.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
+#include "frontend/ir/frontend.hpp"
 
 namespace heddle::compiler {
 
@@ -16,5 +16,8 @@ namespace heddle::compiler {
 /// mend.
 void check_part(const syntax::Model& model, const CompileOptions& options,
                 const std::set<std::string>& open_names);
+
+/// The breaches in what could be parsed, but for those that the missing text may explain, and the names.
+[[nodiscard]] TextAnalysis check_leniently(const syntax::Parsed& parsed, const CompileOptions& options);
 
 }  // namespace heddle::compiler

@@ -52,8 +52,14 @@ bool fits(Type from, Type to) {
   return from == to || from.is_error() || to.is_error() || (from == null_type && takes_null);
 }
 
+const Symbol* Context::use_symbol(std::string_view name, Place place) {
+  const Symbol* const symbol = names.find(name);
+  if (symbol != nullptr) uses.emplace_back(place, symbol->place);
+  return symbol;
+}
+
 Type Context::resolve_base(const syntax::Identifier& name) {
-  const Symbol* symbol = names.find(name.text);
+  const Symbol* symbol = use_symbol(name.text, name.place);
   if (symbol != nullptr && symbol->kind == Symbol::Kind::Type) return symbol->type;
   if (open_names.contains(name.text)) return error_type;
   const auto* builtin = std::ranges::find(builtin_types, name.text, &NamedType::name);

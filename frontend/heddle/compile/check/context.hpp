@@ -27,6 +27,10 @@ class Context {
   Checked checked;
   /// Names that another part of the model will declare. Each has the error type, and is not reported.
   std::set<std::string> open_names;
+  std::set<std::string> open_fields;  ///< Likewise, for fields.
+
+  /// The place of each use of a name, and that of its definition.
+  std::vector<std::pair<Place, Place>> uses;
 
   /// Reports an error, and gives the type of the expression that has it.
   template <typename... Arguments>
@@ -34,6 +38,9 @@ class Context {
     diagnostics.add(place, fmt::format(format, std::forward<Arguments>(arguments)...));
     return error_type;
   }
+
+  /// What a name stands for outside all blocks, or null. It notes the use.
+  const Symbol* use_symbol(std::string_view name, Place place);
 
   /// Any type that can be written, `void` too.
   Type resolve(const syntax::TypeName& name);

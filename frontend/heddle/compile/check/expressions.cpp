@@ -71,9 +71,10 @@ class ExpressionChecker {
 
   Meaning operator()(const syntax::Name& node) const {
     if (Local* local = context_->use_local(node.text)) {
+      context_->uses.emplace_back(place_, local->place);
       return {.type = local->type, .local = local, .rank = local->dimensions.size()};
     }
-    const Symbol* symbol = context_->names.find(node.text);
+    const Symbol* symbol = context_->use_symbol(node.text, place_);
     if (symbol == nullptr) return {unknown(node.text)};
     switch (symbol->kind) {
       case Symbol::Kind::Constant: return {.type = symbol->type, .constant = symbol->value};
@@ -161,7 +162,7 @@ class ExpressionChecker {
     context_->effects.note(Effect::Chooses, place_, "uses", "choose");
     if (node.type.text == "bool") return {bool_type};
     if (context_->open_names.contains(node.type.text)) return {};
-    const Symbol* symbol = context_->names.find(node.type.text);
+    const Symbol* symbol = context_->use_symbol(node.type.text, node.type.place);
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum))
       return {symbol->type};
     return {context_->error(node.type.place,
@@ -336,8 +337,9 @@ void check_discarded(Context& context, const Expr& expr) {
 
 Index require_field(Context& context, Index shape, const syntax::Identifier& field) {
   const Index found = context.find_field(shape, field.text);
-  if (found != no_index) return found;
   const ir::Program& program = context.checked.program;
+  if (found != no_index) context.uses.emplace_back(field.place, program.variables[found].place);
+  if (found != no_index || context.open_fields.contains(field.text)) return found;
   std::vector<std::string> known;
   for (const Index variable : program.shapes[shape].variables)
     known.push_back(program.variables[variable].name);

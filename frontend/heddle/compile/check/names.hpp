@@ -45,6 +45,13 @@ class Names {
   void declare(Local& local, std::size_t branch_depth);
   [[nodiscard]] const Binding* find_local(std::string_view name) const;
 
+  template <class Visit>
+  void for_each_symbol(Visit visit) const {
+    for (const Table* table : {&model_, &specification_}) {
+      for (const auto& [name, symbol] : *table) visit(name, symbol);
+    }
+  }
+
   /// For suggestions: the names in scope that stand for a value, or for one kind of symbol. Sorted.
   [[nodiscard]] std::vector<std::string> values() const;
   [[nodiscard]] std::vector<std::string> all(Symbol::Kind kind) const;

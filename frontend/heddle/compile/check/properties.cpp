@@ -102,7 +102,7 @@ Index abstracted_variable(Context& context, const syntax::Abstraction& abstracti
   const syntax::Identifier& target = abstraction.target;
   if (!abstraction.owner) {
     if (context.open_names.contains(target.text)) return no_index;
-    const Symbol* symbol = context.names.find(target.text);
+    const Symbol* symbol = context.use_symbol(target.text, target.place);
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable) return symbol->index;
     context.error(target.place, "`{}` is not a global{}", target.text,
                   did_you_mean(target.text, context.names.all(Symbol::Kind::Variable)));

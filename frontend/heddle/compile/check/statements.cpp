@@ -62,7 +62,8 @@ class BodyChecker {
 
   bool check(const syntax::Block& node, Place) {
     if (node.opens_scope) context_->names.open_scope();
-    bool completes = true;
+    // The statement that is missing may have been a `return`.
+    bool completes = node.is_whole;
     for (const syntax::StmtPtr& stmt : node.statements) completes &= check(*stmt);
     if (node.opens_scope) context_->names.close_scope();
     return completes;

@@ -1,0 +1,21 @@
+#include "frontend/heddle/compile/heddle_frontend.hpp"
+
+#include "frontend/heddle/compile/check/check.hpp"
+#include "frontend/heddle/compile/lower/lower.hpp"
+#include "frontend/heddle/syntax/parse.hpp"
+
+namespace heddle::compiler {
+
+ir::Program HeddleFrontend::compile(const Source& source, const CompileOptions& options) const {
+  return lower(check(syntax::parse(source), options));
+}
+
+TextAnalysis HeddleFrontend::analyse(const Source& source, const CompileOptions& options) const {
+  const syntax::Parsed parsed = syntax::parse_leniently(source);
+  TextAnalysis analysis = check_leniently(parsed, options);
+  analysis.diagnostics.insert(analysis.diagnostics.end(), parsed.errors.begin(), parsed.errors.end());
+  sort_by_place(analysis.diagnostics);
+  return analysis;
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "frontend/ir/frontend.hpp"
+
+namespace heddle::compiler {
+
+/// heddle's own language.
+class HeddleFrontend final : public Frontend {
+ public:
+  [[nodiscard]] ir::Program compile(const Source& source, const CompileOptions& options) const override;
+  [[nodiscard]] TextAnalysis analyse(const Source& source, const CompileOptions& options) const override;
+};
+
+}  // namespace heddle::compiler
