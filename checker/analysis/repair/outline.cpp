@@ -51,9 +51,9 @@ Stmt as_atomic(std::vector<StmtPtr> statements) {
   Place place = statements.front()->place;
   place.end = statements.back()->place.end;
   const Place last = statements.back()->last;
-  return {
-      place, last,
-      syntax::Atomic{std::make_unique<Stmt>(Stmt{place, last, syntax::Block{std::move(statements), false}})}};
+  return {place, last,
+          syntax::Atomic{std::make_unique<Stmt>(
+              Stmt{place, last, syntax::Block{.statements = std::move(statements), .opens_scope = false}})}};
 }
 
 /// Makes the section atomic, if it lies in this body.
