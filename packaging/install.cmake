@@ -16,6 +16,15 @@ add_custom_command(
 add_custom_target(man_page ALL DEPENDS heddle.1.gz changelog.gz)
 
 install(TARGETS heddle)
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/heddle)
+write_basic_package_version_file(heddleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS heddle_library EXPORT heddleTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${PROJECT_BINARY_DIR}/include/heddle/heddle.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/heddle)
+install(EXPORT heddleTargets NAMESPACE heddle:: DESTINATION ${package_folder})
+install(FILES packaging/heddleConfig.cmake ${PROJECT_BINARY_DIR}/heddleConfigVersion.cmake DESTINATION ${package_folder})
+
 install(FILES ${PROJECT_BINARY_DIR}/heddle.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
@@ -32,4 +41,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libsimdjson-dev, libtbb-dev")
 include(CPack)

@@ -80,8 +80,8 @@ Preview Narrator::foresee(Action action) const {
   const State now = simulator.state();
   Narrator ahead(*this, names_);
   Preview preview{ahead.play_apart(action)};
-  for (const Deed& deed : ahead.deeds_) {
-    if (std::optional choice = ahead.choice_in(deed.event)) preview.choices.push_back(std::move(*choice));
+  for (const Event& event : ahead.last_path_.events) {
+    if (std::optional choice = ahead.choice_in(event)) preview.choices.push_back(std::move(*choice));
   }
   simulator.restore(now);
   return preview;

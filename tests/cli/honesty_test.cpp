@@ -30,7 +30,8 @@ TEST_CASE("a headline names what was left unchecked") {
 
 TEST_CASE("an abstraction's verdicts say what they rest on") {
   const std::string model =
-      "int x; abstract x as v in 0..2: true; thread T[2] { transaction (read_committed) { x = x + 1; } }";
+      "int x; abstract x as v in 0..2: true; thread T[2] { transaction (read_committed) { x = (x + 1) % 3; } "
+      "}";
   const Report abstract = run_on(model + "thread U { assume(choose(bool)); }", {"abstract"});
   CHECK(has(abstract.text, "some executions are cut"));
   CHECK(has(headline_of(abstract), "not checked: deadlock"));

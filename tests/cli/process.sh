@@ -23,7 +23,7 @@ to_closed_pipe() { { sleep 0.3; "$@"; } | true; }
 model() { cat >"$work/$1.hed"; }
 
 model endless <<<'volatile int x, y, z; thread A { while (true) x++; } thread B { while (true) y++; }
-                  thread C { while (true) z++; }'
+                  int t; thread C { transaction { t = 1; } while (true) z++; }'
 model small <<<'int x; thread T { x = 1; }'
 model huge_array <<<'int a[2000000000]; thread T { a[0] = 1; }'
 model recursion <<<'int f(int n) { return f(n + 1); } thread T { f(0); }'
@@ -62,6 +62,8 @@ expect 3 'time limit' timeout 10 "$heddle" replay "$work/small.hed" "$work/pipe"
 expect 0 'not written' timeout 10 "$heddle" check "$work/small.hed" --html "$work/pipe" --max-time 0.5
 with_silent_input() { "$@" <>"$work/pipe"; }
 expect 3 'time limit' with_silent_input timeout 10 "$heddle" step "$work/small.hed" --max-time 0.2
+expect 3 'time limit' with_silent_input timeout 10 "$heddle" history - --type queue --max-time 0.2
+expect 3 'time limit' timeout 10 "$heddle" history "$work/pipe" --type queue --max-time 0.2
 expect 3 'time limit' timeout 10 "$heddle" step "$work/endless.hed" --max-time 0.2 <<<run
 
 terminated_twice() {

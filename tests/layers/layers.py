@@ -1,64 +1,35 @@
-"""Which folder may include which, and a check of a source tree against that."""
+"""Holds the #include lines of a source tree against the table of layers in cmake/."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ("frontend", "por", "checker")
-
-# A folder may include what is listed for it, and all that those folders may include.
-USES: dict[str, tuple[str, ...]] = {
-    "frontend/base": ("fmt", "utfcpp"),
-    "frontend/heddle/syntax": ("frontend/base",),
-    "frontend/ir": ("frontend/base",),
-    "frontend/heddle/compile": ("frontend/heddle/syntax", "frontend/ir"),
-    "frontend/passes": ("frontend/ir",),
-    "frontend/driver": ("frontend/heddle/compile", "frontend/passes"),
-    "por": ("frontend/ir", "Boost"),
-    "checker/result": ("frontend/base", "Boost"),
-    "checker/platform": ("checker/result", "TBB"),
-    "checker/store": ("checker/platform", "xxHash", "Boost"),
-    "checker/machine": ("por", "checker/store", "checker/result"),
-    "checker/semantics": ("checker/machine",),
-    "checker/search": ("checker/semantics", "TBB"),
-    "checker/story": ("checker/search", "checker/history"),
-    "checker/analysis/safety": ("checker/story",),
-    "checker/analysis/traces": ("checker/analysis/liveness", "frontend/passes"),
-    "checker/analysis/serial": ("checker/analysis/liveness", "frontend/driver"),
-    "checker/history": ("checker/result", "checker/store", "simdjson", "TBB"),
-    "checker/analysis/liveness": ("checker/analysis/safety",),
-    "checker/replay": ("nlohmann-json","checker/analysis/liveness", "checker/analysis/serial"),
-    "checker/analysis/domain": ("checker/analysis/liveness",),
-    "checker/analysis/repair": ("checker/analysis/domain", "frontend/driver"),
-    "checker/lab": ("frontend/heddle/compile", "checker/result"),
-    "checker/report": ("checker/api", "frontend/ir", "nlohmann-json"),
-    "checker/api": ("checker/replay", "checker/analysis/traces", "checker/analysis/repair", "checker/lab"),
-    "checker/tools/grader": ("checker/report",),
-    "checker/tools/debugger": ("checker/report", "libedit"),
-    "checker/tools/cli": ("checker/tools/grader", "checker/tools/debugger", "CLI11"),
-}
-
-# How the headers of each library begin. Any other <header> belongs to the system.
-LIBRARIES: dict[str, tuple[str, ...]] = {
-    "Boost": ("boost/",),
-    "CLI11": ("CLI/",),
-    "TBB": ("tbb/", "oneapi/"),
-    "doctest": ("doctest",),
-    "fmt": ("fmt/",),
-    "libedit": ("editline/", "histedit.h"),
-    "nlohmann-json": ("nlohmann/",),
-    "simdjson": ("simdjson",),
-    "utfcpp": ("utf8",),
-    "xxHash": ("xxh",),
-}
-
+CMAKE = Path(__file__).resolve().parents[2] / "cmake"
+TOP_FOLDERS = ("frontend", "por", "checker")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
 
 
-def allowed(part: str) -> set[str]:
-    """The folders and libraries that `part` may include, itself among them."""
-    return {part}.union(*map(allowed, USES.get(part, ())))
+def calls(file: str, function: str) -> dict[str, str]:
+    """By its first argument, the other arguments of each call of a CMake function."""
+    return dict(re.findall(rf"^{function}\((\S+)([^)]*)\)", (CMAKE / file).read_text("utf-8"), re.MULTILINE))
+
+
+USES = calls("layers.cmake", "heddle_folder")
+FOLDERS = {posixpath.basename(folder): folder for folder in USES}
+# How the names of each library's headers begin. Any other <header> is a standard one.
+LIBRARIES = {name: tuple(re.split("HEADERS|LINK|FOLDER", rest)[1].split())
+             for name, rest in calls("libraries.cmake", "heddle_library").items()}
+
+
+def passed_on(name: str) -> set[str]:
+    """The folders and libraries that the user of `name` may include."""
+    part = FOLDERS.get(name, name)
+    return {part}.union(*map(passed_on, USES.get(part, "").partition("PRIVATE")[0].split()))
+
+
+def allowed(folder: str) -> set[str]:
+    return {folder}.union(*map(passed_on, USES[folder].replace("PRIVATE", "").split()))
 
 
 def folder_of(path: str) -> str | None:
@@ -69,26 +40,27 @@ def library_of(header: str) -> str | None:
     return next((name for name, starts in LIBRARIES.items() if header.startswith(starts)), None)
 
 
-def faults_of_file(path: str, text: str) -> Iterator[str]:
+def errors_of_file(path: str, text: str) -> Iterator[str]:
     folder = folder_of(path)
     if folder is None:
         yield f"{path}: its folder is not in the table of layers"
         return
+    may_include = allowed(folder)
     for number, line in enumerate(text.splitlines(), start=1):
         if not (include := INCLUDE.match(line)):
             continue
         part = folder_of(include[2]) or library_of(include[2])
         if part is None and include[1] == '"':
             yield f"{path}:{number}: {include[2]} is not a path from the root into a known folder"
-        elif part is not None and part not in allowed(folder):
+        elif part is not None and part not in may_include:
             yield f"{path}:{number}: {folder} may not include {part}"
 
 
 def sources(root: Path) -> list[Path]:
-    return sorted(file for layer in LAYERS for file in (root / layer).rglob("*")
+    return sorted(file for top in TOP_FOLDERS for file in (root / top).rglob("*")
                   if file.suffix in (".hpp", ".cpp", ".inc", ".def"))
 
 
-def faults(root: Path) -> list[str]:
-    return [fault for file in sources(root)
-            for fault in faults_of_file(file.relative_to(root).as_posix(), file.read_text(encoding="utf-8"))]
+def errors(root: Path) -> list[str]:
+    return [error for file in sources(root)
+            for error in errors_of_file(file.relative_to(root).as_posix(), file.read_text(encoding="utf-8"))]

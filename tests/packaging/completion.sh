@@ -29,6 +29,10 @@ offers --feedback grade --f
 offers ignore,report check --races ''
 offers ignore check --races = i
 offers pool,priority-queue history --type p
+offers mutex history --type m
+offers cas-register,counter history --type c
+offers --initial history --i
+offers auto,no,yes history --keyed ''
 offers sharing,symmetry check --reduce s
 offers '' check --jobs ''
 offers 'more,my model.hed' check m

@@ -157,7 +157,7 @@ TEST_CASE("fix --all lists exactly the minimal solutions, and -o writes one that
     const SmallModel model(seed);
     INFO("seed ", seed, "\n", model.text());
     const Report report =
-        run_on(model.text(), {"fix", "--all", "--jobs", "1", "-o", scratch.path("fixed.hed")});
+        run_on(model.text(), {"fix", "--all", "--jobs", "1", "--force", "-o", scratch.path("fixed.hed")});
     INFO(report.text);
     // Most models have no repair, and for those brute force is at its slowest.
     if (report.verdict == Verdict::Violated && seed % 8 != 0) continue;

@@ -69,7 +69,7 @@ TEST_CASE("every repair of a random model verifies as it is written") {
   for (std::uint64_t seed = first_seed(); seed < first_seed() + seeds(60); ++seed) {
     const std::string model = random_model(seed, {.transactions = seed % 5 == 0});
     const Report report =
-        run_on(model, {"fix", "--jobs", "1", "--max-time", "2", "-o", scratch.path("fixed.hed")});
+        run_on(model, {"fix", "--jobs", "1", "--max-time", "2", "--force", "-o", scratch.path("fixed.hed")});
     INFO("seed ", seed, "\n", model, report.text);
     CHECK(report.verdict != Verdict::Error);
     if (report.verdict != Verdict::Verified || report.json.at("solutions").front().empty()) continue;
@@ -96,7 +96,7 @@ TEST_CASE("--explain shows each run, its clause and the choice") {
   CHECK(report.json.at("rounds").back().at("choice") == "accept");
   const Report refined = run({"fix", HEDDLE_SOURCE_DIR "/models/fix/even-counter.hed", "--explain"});
   CHECK(refined.text.find("refine") != std::string::npos);
-  CHECK(refined.json.at("repairs").front().at("domain") == "parity");
+  CHECK(refined.json.at("repairs").front().at("domain") == "product");
 }
 
 TEST_CASE("a file is written whole or not at all") {

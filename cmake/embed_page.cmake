@@ -1,6 +1,6 @@
-# Embeds the files of this folder in a target. See page_files.hpp.
+# Embeds the files of checker/report/page in a target. See checker/report/page_files.hpp.
 function(heddle_embed_page target)
-  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(folder ${PROJECT_SOURCE_DIR}/checker/report/page)
   set(html page.html)
   set(style page.css timeline.css)
   # They share one scope, and the last one starts the page.

@@ -1,0 +1,33 @@
+# What heddle uses from outside, each as a target `heddle_NAME`.
+
+# HEADERS says how the names of its headers begin, for tests/layers.
+function(heddle_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "HEADERS;LINK")
+  add_library(heddle_${name} INTERFACE)
+  target_link_libraries(heddle_${name} INTERFACE ${arg_LINK})
+  target_include_directories(heddle_${name} SYSTEM INTERFACE ${arg_FOLDER})
+endfunction()
+
+find_package(Boost REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+find_path(LIBEDIT_INCLUDE_DIR histedit.h REQUIRED)
+find_library(LIBEDIT_LIBRARY edit REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+heddle_library(Boost HEADERS boost/ LINK Boost::boost)
+heddle_library(CLI11 HEADERS CLI/ LINK CLI11::CLI11)
+heddle_library(POSIX HEADERS csignal fcntl.h linux/ malloc.h poll.h pthread.h sched.h sys/ unistd.h LINK Threads::Threads)
+heddle_library(TBB HEADERS tbb/ oneapi/ LINK TBB::tbb)
+heddle_library(fmt HEADERS fmt/ LINK fmt::fmt)
+heddle_library(libedit HEADERS histedit.h LINK ${LIBEDIT_LIBRARY} FOLDER ${LIBEDIT_INCLUDE_DIR})
+heddle_library(nlohmann_json HEADERS nlohmann/ LINK nlohmann_json::nlohmann_json)
+heddle_library(simdjson HEADERS simdjson LINK simdjson::simdjson)
+heddle_library(utfcpp HEADERS utf8 FOLDER ${UTF8CPP_INCLUDE_DIR})
+heddle_library(xxHash HEADERS xxh FOLDER ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(heddle_xxHash INTERFACE XXH_INLINE_ALL)

@@ -1,0 +1,36 @@
+# heddle::heddle: one archive of checker/api and the folders below it, and one header.
+
+# Appends a header to `text`, after those of ours that it includes, and each only once.
+function(heddle_append_header header)
+  list(APPEND seen ${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${PROJECT_SOURCE_DIR}/${header} own)
+  string(REGEX MATCHALL "#include \"[^\"]+" includes "${own}")
+  list(TRANSFORM includes REPLACE "#include \"" "")
+  foreach(included IN LISTS includes)
+    if(NOT included IN_LIST seen)
+      heddle_append_header(${included})
+    endif()
+  endforeach()
+  string(REGEX REPLACE "(#pragma once|#include \"[^\"]+\")\n+" "" own "${own}")
+  set(text "${text}\n// ---- ${header}\n\n${own}" PARENT_SCOPE)
+  set(seen ${seen} PARENT_SCOPE)
+endfunction()
+
+function(heddle_write_public_header output)
+  set(text "// heddle ${PROJECT_VERSION}, as one header. The jobs are declared at its end.\n\n#pragma once\n")
+  set(seen "")
+  heddle_append_header(checker/api/heddle.hpp)
+  file(WRITE ${output}.new "${text}")
+  file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+endfunction()
+
+heddle_write_public_header(${PROJECT_BINARY_DIR}/include/heddle/heddle.hpp)
+
+get_property(objects GLOBAL PROPERTY HEDDLE_LIBRARY_OBJECTS)
+add_library(heddle_library STATIC ${objects})
+add_library(heddle::heddle ALIAS heddle_library)
+set_target_properties(heddle_library PROPERTIES OUTPUT_NAME heddle EXPORT_NAME heddle LINKER_LANGUAGE CXX)
+target_compile_features(heddle_library PUBLIC cxx_std_20)
+target_include_directories(heddle_library INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+target_link_libraries(heddle_library PRIVATE TBB::tbb Threads::Threads fmt::fmt simdjson::simdjson)
