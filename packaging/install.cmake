@@ -35,8 +35,9 @@ install(FILES packaging/heddle.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-co
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The heddle authors <heddle@example.org>")
-set(CPACK_PACKAGE_DESCRIPTION "It explores every interleaving of a short C-like model, and either proves it right
-or tells the story of how it goes wrong.")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "model checker for concurrent and transactional programs")
+set(CPACK_PACKAGE_DESCRIPTION "It explores every interleaving of a short C-like model, and either proves it
+right or tells the story of how it goes wrong.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
