@@ -30,7 +30,7 @@ Tables::Tables(const ir::Program& program, Reductions reductions, const Observer
     : program_(program),
       reductions_(reductions),
       sees_allocation_(observers.allocation),
-      roles_(program, reductions.symmetry && !observers.lines),
+      roles_(program, reductions.symmetry && !observers.every_violation),
       locations_(program),
       usage_(locations_.count()) {
   mark_observed(observers);

@@ -20,7 +20,9 @@ using ir::Mover;
 struct Observers {
   std::vector<Index> outcomes;   ///< Globals that it reads in final states.
   std::vector<Index> functions;  ///< Pure functions that it evaluates in every state.
-  bool lines = false;        ///< It matters on which line a thread stands, and not only what code it runs.
+  /// The search goes past violations and tells them apart by their lines. So each shared action starts a
+  /// step, and is a step by itself if the local code after it fails. This rules out `por`.
+  bool every_violation = false;
   bool allocation = false;   ///< It matters when an object is made.
   bool enabledness = false;  ///< Fairness: it matters in which states a thread is enabled.
 };

@@ -24,6 +24,8 @@ const State& Collector::collect(const State& from) {
     to_[global] = moved_to;
   }
   scan();
+  if (system_.lays_out_in_reverse) reverse_objects();
+  to_[system_.end_of_global_objects] = static_cast<Word>(to_.size());
   mark_ = 0;
 
   starters_.resize(system_.first_object - system_.first_starter);
@@ -61,6 +63,27 @@ const State& Collector::collect(const State& from) {
   if (!watched_.empty()) share_watched();
 
   return to_;
+}
+
+void Collector::reverse_objects() {
+  const Address first = system_.first_object;
+  const auto end = static_cast<Address>(to_.size());
+  unreversed_ = to_;
+  mirror_.resize(end);
+  std::iota(mirror_.begin(), mirror_.begin() + first, 0);
+  for (Address object = first, place = end; object < end;) {
+    const Address size = system_.layout_of(to_[object]).size(&to_[object]);
+    place -= size;
+    for (Address offset = 0; offset < size; ++offset) mirror_[object++] = place + offset;
+  }
+  for (Address cell = first; cell < end; ++cell) to_[mirror_[cell]] = unreversed_[cell];
+  for (Address& moved_to : forward_) moved_to = mirror_[moved_to];
+  for (const Address global : system_.global_pointers) to_[global] = mirror_[to_[global]];
+  system_.for_each_object(to_, [&](Address object) {
+    const ShapeLayout& layout = system_.layout_of(to_[object]);
+    layout.for_each_pointer(layout.size(&to_[object]),
+                            [&](Address offset) { to_[object + offset] = mirror_[to_[object + offset]]; });
+  });
 }
 
 void Collector::find_leak() {

@@ -35,6 +35,7 @@ class Collector {
   Address copy(Address object);
   Address move(Address object);
   void scan();
+  void reverse_objects();
   void share(Address object);
   void share_watched();
   void sort(std::vector<Address>& threads);
@@ -54,6 +55,8 @@ class Collector {
   Word mark_ = 0;
   Address leaked_ = 0;
 
+  State unreversed_;
+  std::vector<Address> mirror_;
   std::vector<Address> starters_;
   std::vector<Address> spawned_;
   std::vector<Address> group_;

@@ -58,7 +58,7 @@ bool Machine::admit(Mover mover) {
   // The local code at a thread's start is a step of its own, which `por` takes at once. Otherwise states
   // would differ only in which threads have yet to begin their first round.
   if (std::exchange(now_.in_prologue, false) && !is_first) return false;
-  if (!reductions_.local && !reductions_.por) return now_.finished = is_first;
+  if (!reductions_.merges_steps() || system_.setup.observers.every_violation) return now_.finished = is_first;
   if (!reductions_.por && mover != Mover::First)
     mover = mover == Mover::Acquire ? Mover::First : Mover::Other;
   switch (mover) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <ranges>
 #include <utility>
 
 #include "checker/machine/arena.hpp"
@@ -18,8 +19,21 @@ Machine::Machine(System& system)
       footprints_(system.tables.roles().all().size()) {}
 
 Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memory, StepDetail* detail) {
-  begin(state, detail);
   memory_ = &memory;
+  runs_past_action_ = system_.setup.observers.every_violation && reductions_.merges_steps();
+  fails_past_action_ = false;
+  const Step merged = run_thread(state, thread, detail);
+  if (!fails_past_action_) return merged;
+  // The other threads must get to see the action, so it becomes a step by itself.
+  runs_past_action_ = false;
+  if (detail != nullptr) detail->paths = detail->blocked = {};
+  const Step single = run_thread(state, thread, detail);
+  space_.forbid_caching();
+  return single;
+}
+
+Step Machine::run_thread(State& state, Address thread, StepDetail* detail) {
+  begin(state, detail);
   self_ = thread;
   codec_.unpack(system_.chunk(space_.read(thread)), thread_);
   find_slots();
@@ -73,7 +87,11 @@ Flow Machine::run(bool resumes) {
   for (;; resumes = false) {
     const Site& site = *here();
     if (!resumes) {
-      if (now_.finished && !now_.in_group()) return Flow::Stop;
+      if (now_.finished && !now_.in_group()) {
+        if (!runs_past_action_) return Flow::Stop;
+        now_.finished = false;
+        now_.committed = true;
+      }
       if (site.is_gate && !passes_gate(site)) return Flow::Stop;
       ++now_.instructions;
       trail_.last_site = &site;
@@ -107,6 +125,7 @@ void Machine::end_path(Flow flow) {
   if (domain_ != nullptr) trail_.knowledge = now_.knowledge;
   changes_.clear();
   if (flow == Flow::Dropped) return;
+  fails_past_action_ |= flow == Flow::Fault && now_.committed && runs_past_action_;
   if (flow == Flow::Block || (flow == Flow::Cut && self_ == 0)) {
     if (detail_ != nullptr) detail_->blocked.push_back(trail_);
     return;
@@ -134,12 +153,21 @@ void Machine::end_path(Flow flow) {
 
   const std::optional after = flow == Flow::End ? std::nullopt : std::optional(codec_.pack(thread_));
   changes_.push_back({self_, after ? system_.intern(*after) : ended_thread});
-  if (!std::ranges::equal(before.pointers(), after ? after->pointers() : Words{}))
-    now_.flags |= Path::reshapes;
   add_changes();
+  if ((now_.flags & Path::reshapes) == 0 && !holds_same_objects(before, after)) now_.flags |= Path::reshapes;
   space_.keep_writes();
   step_.footprint.written |= now_.written;
   add_path(now_.flags);
+}
+
+// The collector lays out first what the globals reach, so a thread's pointers to that have no say.
+bool Machine::holds_same_objects(Chunk before, std::optional<Chunk> after) {
+  const Words now = after ? after->pointers() : Words{};
+  if (std::ranges::equal(before.pointers(), now)) return true;
+  if (before.has_view() || (after && after->has_view())) return false;
+  const auto has_a_say = std::views::filter(
+      [&](Address pointer) { return pointer != 0 && pointer >= space_.read(system_.end_of_global_objects); });
+  return std::ranges::equal(before.pointers() | has_a_say, now | has_a_say);
 }
 
 void Machine::add_changes() {

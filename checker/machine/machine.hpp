@@ -33,12 +33,14 @@ class Machine : private StepContext {
 
  private:
   // machine.cpp follows the paths.
+  Step run_thread(State& state, Address thread, StepDetail* detail);
   void explore();
   Flow run(bool resumes);
   std::optional<Flow> intercept(const Site& site);
   void end_path(Flow flow);
   void add_path(Path::Flags flags);
   void add_changes();
+  bool holds_same_objects(Chunk before, std::optional<Chunk> after);
   Step finish();
 
   // gates.cpp decides where a step ends.
@@ -76,6 +78,9 @@ class Machine : private StepContext {
   std::pmr::memory_resource* memory_ = nullptr;
   std::vector<std::uint8_t> coverage_;
   std::vector<por::Footprint> footprints_;
+  /// See `por::Observers::every_violation`. Local code joins the shared action before it.
+  bool runs_past_action_ = false;
+  bool fails_past_action_ = false;
   Thread other_;
   std::vector<Change> changes_;
 };

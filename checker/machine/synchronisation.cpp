@@ -89,12 +89,17 @@ Flow Machine::wake(const Site& site, Cell condition) {
     return Flow::Next;
   }
   std::vector<Address> waiters;
-  system_.for_each_thread(space_.whole(), [&](Address thread) {
-    const ThreadId id = space_.read(thread);
-    if (id == ended_thread || thread == self_ || system_.chunk(id).status() != Status::Waiting) return;
+  // It reads no more threads than it must, since each makes the step less likely to come again.
+  const auto look_at = [&](Address thread) {
+    const ThreadId id = waiters.size() < count && thread != self_ ? space_.read(thread) : ended_thread;
+    if (id == ended_thread || system_.chunk(id).status() != Status::Waiting) return;
     codec_.unpack(system_.chunk(id), other_);
     if (other_.waits_on == condition) waiters.push_back(thread);
-  });
+  };
+  for (Address thread = system_.first_starter; thread < system_.first_object; ++thread) look_at(thread);
+  for (Address link = system_.first_spawned; waiters.size() < count && space_.read(link) != 0;
+       link = space_.peek(link) + ThreadObject::next)
+    look_at(space_.peek(link) + ThreadObject::thread);
   if (site.op == Op::Signal) {
     Flow flow = Flow::Next;
     const std::optional picked = pick(waiters.size(), flow);
@@ -109,7 +114,7 @@ Flow Machine::wake(const Site& site, Cell condition) {
     space_.write(waiter, system_.intern(codec_.pack(other_)), Content::Bookkeeping);
     tell({.what = What::Wakes, .variable = site.id, .cell = condition, .after = waiter});
   }
-  now_.flags |= Path::reshapes;
+  if (condition.object != 0) now_.flags |= Path::reshapes;
   return Flow::Next;
 }
 

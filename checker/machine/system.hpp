@@ -27,7 +27,8 @@ struct Setup {
 ///
 /// A state is one vector of words:
 ///
-///     | length | globals | first spawned thread | monitors | a chunk id for each starter | heap objects |
+///     | length | globals | first spawned thread | end of global objects | monitors | a chunk id for each
+///       starter | heap objects |
 ///
 /// A thread is named by the address of the cell that holds its chunk id.
 class System {
@@ -120,6 +121,8 @@ class System {
   const por::Tables tables;
   const Code code;
   const Address first_spawned;
+  /// The cell that says where the objects end that the globals reach. It is 0 until a state is collected.
+  const Address end_of_global_objects;
   const Address first_monitor;
   const Address first_starter;
   const Address first_object;
@@ -127,6 +130,9 @@ class System {
   const std::vector<Address> global_pointers;
   /// With `symmetry`: the sets of starters' cells whose order does not matter.
   const std::vector<std::vector<Address>> symmetric;
+  /// The collector lays out what the globals reach in reverse order of discovery. Then a list that grows at
+  /// its head stays in place. It may change only between searches.
+  bool lays_out_in_reverse = false;
 };
 
 }  // namespace heddle

@@ -80,6 +80,7 @@ class Workspace {
     is_repeatable_ = false;
     return *state_;
   }
+  void forbid_caching() { is_repeatable_ = false; }
   /// A cell that `read` or `write` has been called for.
   [[nodiscard]] Word peek(Address address) const { return (*state_)[address]; }
   [[nodiscard]] Address source_length() const { return source_length_; }

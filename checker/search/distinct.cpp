@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "checker/search/lift.hpp"
@@ -50,14 +51,21 @@ class DistinctViolations final : public Visitor {
   }
 
  private:
+  struct Candidate {
+    std::uint64_t fingerprint = 0;
+    Position position = 0;
+    Finding finding;
+  };
+
   /// Of the states that show a mark, the one with the least fingerprint is taken.
   void note(Engine& engine, const State& state, Position position, StuckBudget budget) {
     for (const Offence& offence : offences_of(engine, state, budget)) {
       if (known_.contains(offence.mark)) continue;
-      const std::pair showing(engine.facts.fingerprint(state), position);
+      const Candidate candidate{engine.facts.fingerprint(state), position, offence.finding};
       const std::scoped_lock lock(mutex_);
-      auto& least = new_.try_emplace(offence.mark, showing).first->second;
-      least = std::min(least, showing);
+      Candidate& least = new_.try_emplace(offence.mark, candidate).first->second;
+      if (std::tie(candidate.fingerprint, position) < std::tie(least.fingerprint, least.position))
+        least = candidate;
     }
   }
 
@@ -65,7 +73,7 @@ class DistinctViolations final : public Visitor {
     std::vector<Showing> showings;
     for (const auto& [mark, showing] : std::exchange(new_, {})) {
       known_.insert(mark);
-      showings.push_back({mark, showing.second});
+      showings.push_back({mark, showing.position, showing.finding});
     }
     if (!showings.empty()) goes_on_ = report_(showings, driver_);
   }
@@ -76,7 +84,7 @@ class DistinctViolations final : public Visitor {
   std::set<Mark>& known_;
   const OnShowings& report_;
   std::mutex mutex_;
-  std::map<Mark, std::pair<std::uint64_t, Position>> new_;
+  std::map<Mark, Candidate> new_;
   bool goes_on_ = true;
 };
 

@@ -13,6 +13,7 @@ namespace heddle {
 struct Showing {
   Mark mark;
   Position position = 0;
+  Finding finding;
 };
 
 /// Takes the violations that are new in one level, in the order of their marks, and says whether to go on.

@@ -40,9 +40,8 @@ class Inspector {
       std::vector<std::uint32_t> lines(deadlock->stuck.size());
       std::ranges::transform(deadlock->stuck, lines.begin(),
                              [&](Address thread) { return stuck_line(thread); });
-      found_.push_back({{Kind::Deadlock, as_set(std::move(lines))},
-                        place_of(engine_.system, state_[deadlock->stuck.front()]),
-                        {deadlock->source}});
+      const Place place = place_of(engine_.system, state_[deadlock->stuck.front()]);
+      found_.push_back({{Kind::Deadlock, as_set(std::move(lines))}, place, {deadlock->source}});
     }
     return std::move(found_);
   }
@@ -113,18 +112,19 @@ class Inspector {
 
   /// Where a thread blocks if it runs alone, or else the first line of the loop that it spins in.
   std::uint32_t stuck_line(Address thread) {
-    constexpr std::size_t most_actions = 4096;
+    constexpr std::size_t most_steps = 4096;
     State state = state_;
     std::map<ThreadId, std::ptrdiff_t> visits;
     std::vector<std::uint32_t> lines;
-    while (lines.size() < most_actions && visits.try_emplace(state[thread], std::ssize(lines)).second) {
-      lines.push_back(place_of(engine_.system, state[thread]).line);
-      engine_.stepper.forget_recent();
-      const Step& step = engine_.stepper.step(state, thread);
-      if ((step.flags & Path::real) == 0) return lines.back();
+    while (lines.size() < most_steps && visits.try_emplace(state[thread], std::ssize(lines)).second) {
+      StepDetail detail{.lists_sites = true};
+      const Step step = engine_.stepper.machine().step(state, thread, memory_, &detail);
+      if ((step.flags & Path::real) == 0) return place_of(engine_.system, state[thread]).line;
+      const auto line = [](const Site* site) { return site->instruction->place.line; };
+      lines.push_back(line(std::ranges::min(detail.paths.front().sites, {}, line)));
       take(state, step.paths.front());
     }
-    return *std::min_element(lines.begin() + (lines.size() < most_actions ? visits[state[thread]] : 0),
+    return *std::min_element(lines.begin() + (lines.size() < most_steps ? visits[state[thread]] : 0),
                              lines.end());
   }
 

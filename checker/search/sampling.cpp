@@ -79,4 +79,21 @@ LayoutHints layout_hints_from(const System& system, const Samples& samples) {
   return hints;
 }
 
+bool choose_heap_order(System& system, const State& older, const State& newer) {
+  Engine engine(system);
+  const auto distance = [&](bool in_reverse) {
+    system.lays_out_in_reverse = in_reverse;
+    const State one = engine.collector.collect(older);
+    const State& other = engine.collector.collect(newer);
+    std::size_t count = 0;
+    for (Address cell = system.first_object; cell < std::min(one.size(), other.size()); ++cell)
+      count += one[cell] != other[cell] ? 1 : 0;
+    return count;
+  };
+  const std::size_t reversed = distance(true);
+  const bool is_better = 4 * reversed < distance(false);
+  system.lays_out_in_reverse = is_better;
+  return is_better;
+}
+
 }  // namespace heddle

@@ -23,4 +23,7 @@ struct Samples {
 /// The system's hints, but with each global beside the thread that was seen to be its only writer.
 [[nodiscard]] LayoutHints layout_hints_from(const System& system, const Samples& samples);
 
+/// Sets `System::lays_out_in_reverse` if two states then differ in far fewer cells, and says whether it has.
+[[nodiscard]] bool choose_heap_order(System& system, const State& older, const State& newer);
+
 }  // namespace heddle

@@ -6,6 +6,7 @@
 
 #include "checker/search/guess.hpp"
 #include "checker/search/offences.hpp"
+#include "checker/search/sampling.hpp"
 #include "checker/search/scout.hpp"
 #include "checker/search/stuck_components.hpp"
 #include "checker/search/stuck_walk.hpp"
@@ -81,7 +82,8 @@ class FirstViolation final : public Visitor {
     if (least_ || scouted_) return least_ && !ends_level;
     needs_graph_ = !graph_ && driver_.may_have_stuck_thread();
     const bool has_more = driver_.expanded() < driver_.stored();
-    must_restart_ = needs_graph_ || (ends_level && review_guess(has_more));
+    must_restart_ =
+        needs_graph_ || (ends_level && (review_guess(has_more) || (has_more && review_heap_order())));
     if (must_restart_) return false;
     // Only at the end of a level is the guess known to have held.
     if (graph_ && ends_level && has_more && graph_->size() >= next_check_) check_early();
@@ -107,6 +109,17 @@ class FirstViolation final : public Visitor {
     if (finding.source != Finding::Source::Stuck || stuck.empty())
       throw std::logic_error("a violation is gone");
     return {finding, Kind::Deadlock, place_of(system_, state[stuck.front()])};
+  }
+
+  /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.
+  bool review_heap_order() {
+    const std::size_t stored = driver_.stored();
+    if (system_.lays_out_in_reverse || stored < next_heap_review_ || stored > options_.thresholds.slice_size)
+      return false;
+    next_heap_review_ = 2 * stored;
+    const State newer = driver_.state_at(stored - 1);
+    return newer.size() - system_.first_object >= options_.thresholds.heap_worth_reordering &&
+           choose_heap_order(system_, driver_.state_at(stored / 2), newer);
   }
 
   /// Says whether the guess has changed.
@@ -141,6 +154,7 @@ class FirstViolation final : public Visitor {
   std::unique_ptr<Graph> graph_;
   Driver driver_;
   std::size_t next_check_;
+  std::size_t next_heap_review_ = 4;
 
   std::mutex mutex_;
   std::optional<Candidate> least_;

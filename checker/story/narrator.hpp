@@ -50,9 +50,8 @@ class Narrator {
   [[nodiscard]] const PathDetail& last_path() const { return last_path_; }
   [[nodiscard]] std::uint32_t last_thread() const { return story_.execution.schedule.back().thread; }
   [[nodiscard]] const Names& names() const { return names_; }
-  /// All that has happened, in order, but for Notes. Only the explanations of transactions and of
-  /// linearizable
-  /// operations look back, so it is empty in a model with neither.
+  /// All that has happened, in order, but for Notes. Only the explanations of features look back, so it is
+  /// empty in a model that uses none.
   [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
   /// `enq(1)`, for a Calls.
   [[nodiscard]] std::string call_text(const Event& call) const;
@@ -86,7 +85,7 @@ class Narrator {
 
   Names names_;
   Story story_;
-  bool keeps_deeds_ = program.linearizable || simulator.system().features->interrupt_threads;
+  bool keeps_deeds_ = !simulator.system().features->all.empty();
   std::vector<Deed> deeds_;
   PathDetail last_path_;
   std::vector<Event> events_;       ///< Those of the last action that the story may tell.

@@ -75,12 +75,12 @@ TEST_CASE("--keep-going does not depend on the number of jobs, in a search that 
     return run_on(model, {"check", "--keep-going", "--jobs", jobs}).json;
   };
   const Json one = with("1");
-  CHECK(one["states"] > 50'000);
+  CHECK(one["states"] > 20'000);
   CHECK(one["violations"].size() == 3);
   CHECK(one["violations"] == with("3")["violations"]);
 }
 
-TEST_CASE("--keep-going has what any search finds, with symmetry or without, and each replays") {
+TEST_CASE("--keep-going has what any search finds, with reductions or without, and each replays") {
   std::uint64_t several = 0;
   const std::uint64_t count = seeds(150);
   for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {

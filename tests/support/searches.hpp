@@ -19,6 +19,7 @@ inline Thresholds lowered_thresholds(std::uint64_t seed) {
           .states_before_caching_roots = 0,
           .escapes_before_repacking = 0,
           .states_before_sampling = seed % 5 == 0 ? 2 : SIZE_MAX,
+          .heap_worth_reordering = 1,
           .states_before_early_check = 1 + seed % 7,
           .steps_of_stuck_test = seed % 3 == 0 ? 1 : Thresholds().steps_of_stuck_test};
 }

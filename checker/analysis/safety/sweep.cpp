@@ -13,10 +13,12 @@ namespace heddle {
 
 namespace {
 
-Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Mark& mark,
+Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Showing& showing,
                          Simulator& simulator) {
+  const Mark& mark = showing.mark;
   Lift lift(system, simulator);
   for (const Hop hop : hops) lift.follow(hop);
+  if (showing.finding.source == Finding::Source::Fault) lift.follow(showing.finding.hop);
   StuckBudget whole{mark.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
   StuckBudget part{std::min(whole.left, StuckBudget::usual)};
   const auto rerun = [&](const Schedule& schedule) { return replay_to(simulator, schedule, mark, part); };
@@ -31,14 +33,17 @@ Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Mar
 Sweep sweep_violations(const Inquiry& inquiry) {
   Sweep sweep;
   const std::optional stopped = until_stopped([&] {
-    por::Reductions reductions = por::Reductions::none();
-    reductions.symmetry = inquiry.reductions.symmetry;
-    System system = system_of(inquiry.program, {reductions, {.lines = true}}, inquiry.watch);
+    // `por` keeps some violation but not each, and relies on there being no race. A leak can end a merged
+    // step anywhere.
+    por::Reductions reductions = inquiry.reductions;
+    reductions.por = false;
+    if (inquiry.program.semantics.report_leaks) reductions.local = reductions.sharing = false;
+    System system = system_of(inquiry.program, {reductions, {.every_violation = true}}, inquiry.watch);
     Simulator simulator(inquiry.program, inquiry.watch);
     const auto tell_each = [&](std::span<const Showing> showings, Driver& driver) {
       for (const Showing& showing : showings) {
         const Failure failure =
-            shortest_failure(system, driver.route_to(showing.position), showing.mark, simulator);
+            shortest_failure(system, driver.route_to(showing.position), showing, simulator);
         sweep.violations.push_back(tell(simulator, inquiry.source, failure));
       }
       return true;

@@ -58,7 +58,8 @@ class Operations final : public Extension {
   Operations(StepContext& context, HistoryMonitor& monitor) : step_(context), monitor_(monitor) {
     // To put a call off while its thread waits changes where the thread stands, and when it is enabled.
     const por::Observers& observers = context.system().setup.observers;
-    const bool may_put_off = !observers.enabledness && !observers.lines && observers.functions.empty();
+    const bool may_put_off =
+        !observers.enabledness && !observers.every_violation && observers.functions.empty();
     for (const ir::Operation& operation : declaration_of(context.program()).operations)
       is_prefix_.push_back(may_put_off && starts_by_waiting(context.program(), operation.function));
   }
