@@ -29,6 +29,7 @@ void Histories::reclaim() {
   calls.reclaim();
   contents.reclaim();
   results.reclaim();
+  effects.reclaim();
   histories_.reclaim();
 }
 

@@ -48,6 +48,7 @@ class Histories {
   VectorSet calls;  ///< The operation, then its arguments.
   VectorSet contents;
   PackedSet results;
+  VectorSet effects;  ///< The ways in which a call can go from some content: a result and a content for each.
 
  private:
   VectorSet histories_;

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <boost/container/small_vector.hpp>
+#include <memory_resource>
 #include <optional>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
 #include "checker/semantics/linearizability/histories.hpp"
 #include "checker/semantics/linearizability/specification.hpp"
+#include "checker/semantics/linearizability/transition_cache.hpp"
 
 namespace heddle::linearizability {
 
@@ -34,31 +35,27 @@ class Linearizer {
   [[nodiscard]] std::set<Word> possible_results(Word history, Word token);
 
  private:
-  /// As in `History`: a content, then a result for each pending operation.
-  using Explanation = boost::container::small_vector<Word, 8>;
-  using Explanations = std::set<Explanation>;
-  struct Effect {
-    Word result;
-    Word content;
+  struct ByWords {
+    bool operator()(Words a, Words b) const { return std::ranges::lexicographical_compare(a, b); }
   };
-  /// Many states share a history, and many histories a content, so each transition is worked out once.
-  template <class Value>
-  using Cache = std::unordered_map<std::array<Word, 3>, Value, WordsHash>;
+  /// Each is laid out as in `History`. They lie there or in `memory_`.
+  using Explanations = std::pmr::set<Words, ByWords>;
 
-  [[nodiscard]] const std::vector<Effect>& effects(Word content, Word call);
+  [[nodiscard]] Words effects(Word content, Word call);
   template <class Continues>
   [[nodiscard]] Explanations successors(const Explanations& from, Words calls, Continues continues);
   [[nodiscard]] Explanations explanations_with(History history, std::size_t position);
-  [[nodiscard]] Called after_call(History history, Word token, Word call);
-  [[nodiscard]] std::optional<Word> after_return(History history, Word token, Word result);
+  [[nodiscard]] Word after_return(History history, Word token, Word result);
 
   Watch& watch_;
   Histories& histories_;
   Specification specification_;
   std::vector<Word> words_;
-  Cache<Called> calls_;
-  Cache<std::optional<Word>> returns_;
-  Cache<std::vector<Effect>> effects_;
+  // Many states share a history, and many histories a content.
+  TransitionCache returns_;
+  TransitionCache effects_;
+  std::array<std::byte, 8192> buffer_{};
+  std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
 };
 
 }  // namespace heddle::linearizability
