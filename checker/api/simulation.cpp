@@ -1,6 +1,7 @@
 #include "checker/api/simulation.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "checker/api/search_scope.hpp"
@@ -14,31 +15,55 @@
 namespace heddle {
 
 struct Simulation::Parts {
+  struct Checkpoint {
+    std::size_t actions = 0;
+    State state;
+    Narrator narrator;
+  };
+
+  /// Goes back to the last checkpoint. A narrator knows the story only from its checkpoint on.
+  void resume() {
+    simulator.restore(checkpoints.back().state);
+    narrator = std::make_unique<Narrator>(checkpoints.back().narrator);
+  }
+
+  /// A checkpoint is made when the actions since the last have paid for the copy of the state.
+  void save_if_due() {
+    constexpr std::size_t least_actions = 16;
+    if (!checkpoints.empty() &&
+        schedule.size() < checkpoints.back().actions + least_actions + simulator.state().size() / 4)
+      return;
+    checkpoints.push_back(
+        {schedule.size(), simulator.state(), Narrator(*narrator, Narrator::WithoutStory())});
+    resume();
+  }
+
   Job& job;
   const Model model;
   Simulator simulator{model.program(), job.watch};
-  Narrator narrator{simulator, model.source()};
+  std::unique_ptr<Narrator> narrator = std::make_unique<Narrator>(simulator, model.source());
+  Schedule schedule;
   std::vector<Schedule> steps;
+  std::deque<Checkpoint> checkpoints;
   std::optional<Failure> fatal;
-
-  [[nodiscard]] const Schedule& schedule() const { return narrator.story().execution.schedule; }
 };
 
-Simulation::Simulation(Job& job, Model model) : parts_(new Parts{job, std::move(model)}) {}
+Simulation::Simulation(Job& job, Model model) : parts_(new Parts{job, std::move(model)}) {
+  parts_->save_if_due();
+}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const Model& Simulation::model() const { return parts_->model; }
 const std::vector<Schedule>& Simulation::steps() const { return parts_->steps; }
-Story Simulation::story() const { return parts_->narrator.whole_story(); }
-SceneView Simulation::scene() const { return scene_of(parts_->narrator); }
+SceneView Simulation::scene() const { return scene_of(*parts_->narrator); }
 bool Simulation::has_failed() const { return parts_->fatal.has_value(); }
 
 std::vector<std::string> Simulation::thread_names() const {
   std::vector<std::string> names;
   while (names.size() < parts_->simulator.threads().size())
-    names.push_back(parts_->narrator.names().thread(static_cast<std::uint32_t>(names.size())));
+    names.push_back(parts_->narrator->names().thread(static_cast<std::uint32_t>(names.size())));
   return names;
 }
 
@@ -57,14 +82,16 @@ void Simulation::check(Action action) const {
 
 Preview Simulation::preview(Action action) const {
   check(action);
-  return parts_->narrator.foresee(action);
+  return parts_->narrator->foresee(action);
 }
 
 void Simulation::play(Action action, Story& told) {
   check(action);
+  parts_->save_if_due();
   std::vector<Schedule>& steps = parts_->steps;
-  parts_->fatal = fatal_failure(parts_->simulator, parts_->schedule(), action);
-  const std::vector<StoryLine> lines = parts_->narrator.play_apart(action);
+  parts_->fatal = fatal_failure(parts_->simulator, parts_->schedule, action);
+  const std::vector<StoryLine> lines = parts_->narrator->play_apart(action);
+  parts_->schedule.push_back(action);
   if (steps.empty() || steps.back().back().thread != action.thread || !is_slight(lines) || has_failed()) {
     steps.push_back({action});
     told.lines.insert(told.lines.end(), lines.begin(), lines.end());
@@ -98,15 +125,27 @@ Story Simulation::take_step(Action action) {
 }
 
 void Simulation::rewind(std::size_t length) {
-  if (length >= steps().size()) return;
-  Simulation shorter(parts_->job, model());
-  for (const Schedule& step : std::span(steps()).first(length)) shorter.take(step);
-  *this = std::move(shorter);
+  Parts& parts = *parts_;
+  if (length >= parts.steps.size()) return;
+  for (; parts.steps.size() > length; parts.steps.pop_back())
+    parts.schedule.resize(parts.schedule.size() - parts.steps.back().size());
+  while (parts.checkpoints.back().actions > parts.schedule.size()) parts.checkpoints.pop_back();
+  parts.fatal.reset();
+  parts.resume();
+  for (const Action action : std::span(parts.schedule).subspan(parts.checkpoints.back().actions))
+    parts.narrator->play_apart(action);
+}
+
+Story Simulation::story() const {
+  Simulator simulator(model().program(), parts_->job.watch);
+  Narrator narrator(simulator, model().source());
+  for (const Action action : parts_->schedule) narrator.play_apart(action);
+  return narrator.take_story();
 }
 
 std::string Simulation::evaluate(const std::string& expression, std::optional<std::uint32_t> thread) const {
   if (thread >= parts_->simulator.threads().size()) throw InputError("there is no such thread");
-  return peek(parts_->narrator, model().compile_options(), expression, thread);
+  return peek(*parts_->narrator, model().compile_options(), expression, thread);
 }
 
 std::vector<Violation> Simulation::violations(bool with_stories) const {
@@ -120,8 +159,8 @@ std::vector<Violation> Simulation::violations(bool with_stories) const {
   std::set<Mark> marks;
   for (const Offence& offence : offences_of(simulator.engine(), simulator.state())) {
     if (offence.is_action() || !marks.insert(offence.mark).second) continue;
-    violations.push_back(with_stories ? told(failure_of(simulator, parts_->schedule(), offence))
-                                      : explain_here(parts_->narrator, failure_of(simulator, {}, offence)));
+    violations.push_back(with_stories ? told(failure_of(simulator, parts_->schedule, offence))
+                                      : explain_here(*parts_->narrator, failure_of(simulator, {}, offence)));
   }
   return violations;
 }
@@ -131,7 +170,7 @@ std::optional<Schedule> Simulation::way_to_violation() const {
   if (has_failed()) return way;
   run_or_throw(parts_->job, model(), [&](const Inquiry& inquiry) {
     Simulator simulator(inquiry.program, inquiry.watch);
-    for (const Action action : parts_->schedule()) simulator.take(*simulator.path_of(action));
+    for (const Action action : parts_->schedule) simulator.take(*simulator.path_of(action));
     way = way_to_nearest_violation(simulator);
   });
   return way;

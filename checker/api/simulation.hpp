@@ -35,7 +35,7 @@ class Simulation {
   [[nodiscard]] const Model& model() const;
   /// The actions so far, as a reader counts them: local work is part of the step before it.
   [[nodiscard]] const std::vector<Schedule>& steps() const;
-  /// With all that it takes to run it again.
+  /// With all that it takes to run it again. It takes time in proportion to the execution.
   [[nodiscard]] Story story() const;
   [[nodiscard]] SceneView scene() const;
   /// The value of a pure expression, which may name the locals of a thread. Throws `InputError` if it is

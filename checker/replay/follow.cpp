@@ -59,11 +59,11 @@ class Follower {
 
  private:
   [[nodiscard]] const Schedule& taken() const { return narrator_.story().execution.schedule; }
-  [[nodiscard]] std::string_view text_of(const Script::Cue& cue) const {
-    return cue.line == 0 ? std::string_view() : script_.lines.at(cue.line);
+  [[nodiscard]] std::string_view text_of(const Script::Step& step) const {
+    return step.line == 0 ? std::string_view() : script_.lines.at(step.line);
   }
-  [[nodiscard]] bool stands_at(std::uint32_t thread, const Script::Cue& cue) const {
-    return texts_[simulator_.line_of(thread)] == text_of(cue);
+  [[nodiscard]] bool stands_at(std::uint32_t thread, const Script::Step& step) const {
+    return texts_[simulator_.line_of(thread)] == text_of(step);
   }
   std::optional<std::uint32_t> number_of(const std::string& name) {
     for (auto number = static_cast<std::uint32_t>(numbers_.size()); number < simulator_.threads().size();
@@ -74,38 +74,39 @@ class Follower {
 
   /// Gives the reason if the step does not apply.
   std::string apply(std::size_t index) {
-    const Script::Cue& cue = script_.steps[index];
-    const std::optional thread = number_of(cue.thread);
-    if (!thread) return fmt::format("there is no thread {}", cue.thread);
-    if (!stands_at(*thread, cue) && present_.contains(text_of(cue))) {
-      catch_up(*thread, cue);
+    const Script::Step& step = script_.steps[index];
+    const std::string& who = script_.threads.at(step.thread);
+    const std::optional thread = number_of(who);
+    if (!thread) return fmt::format("there is no thread {}", who);
+    if (!stands_at(*thread, step) && present_.contains(text_of(step))) {
+      catch_up(*thread, step);
       if (has_failed_) return "";
-      if (!stands_at(*thread, cue)) {
+      if (!stands_at(*thread, step)) {
         const std::string plight = plight_of(*thread);
         return !plight.empty() ? plight
-                               : fmt::format("{} is on line {}, and does not get to `{}`", cue.thread,
-                                             simulator_.line_of(*thread), text_of(cue));
+                               : fmt::format("{} is on line {}, and does not get to `{}`", who,
+                                             simulator_.line_of(*thread), text_of(step));
       }
-    } else if (!stands_at(*thread, cue) && is_past(*thread, index)) {
+    } else if (!stands_at(*thread, step) && is_past(*thread, index)) {
       ++result_.dropped;
       return "";
     }
-    if (take({*thread, cue.path})) return "";
+    if (take({*thread, step.path})) return "";
     const std::string plight = plight_of(*thread);
-    return !plight.empty() ? plight
-                           : fmt::format("{} no longer has that choice on line {}", cue.thread,
-                                         simulator_.line_of(*thread));
+    return !plight.empty()
+               ? plight
+               : fmt::format("{} no longer has that choice on line {}", who, simulator_.line_of(*thread));
   }
 
   /// For a step whose line is gone: whether the thread is already where it goes next. If not, the line is
   /// taken to have been changed.
   [[nodiscard]] bool is_past(std::uint32_t thread, std::size_t index) const {
-    for (const std::span<const Script::Cue> cues :
+    for (const std::span<const Script::Step> steps :
          {std::span(script_.steps).subspan(index), std::span(script_.stops)}) {
-      const auto next = std::ranges::find_if(cues, [&](const Script::Cue& cue) {
-        return cue.thread == script_.steps[index].thread && present_.contains(text_of(cue));
+      const auto next = std::ranges::find_if(steps, [&](const Script::Step& step) {
+        return step.thread == script_.steps[index].thread && present_.contains(text_of(step));
       });
-      if (next != cues.end()) return stands_at(thread, *next);
+      if (next != steps.end()) return stands_at(thread, *next);
     }
     return false;
   }
@@ -119,11 +120,11 @@ class Follower {
     return fmt::format("{} {} {}", thread.name, thread.status == "cut" ? "is" : "has", thread.status);
   }
 
-  /// Runs the thread alone, if that brings it to the cue's line, or it blocks or fails on the way.
-  void catch_up(std::uint32_t thread, const Script::Cue& cue) {
+  /// Runs the thread alone, if that brings it to the step's line, or it blocks or fails on the way.
+  void catch_up(std::uint32_t thread, const Script::Step& step) {
     const State start = simulator_.state();
     std::size_t actions = 0;
-    for (; actions < most_actions_added && !stands_at(thread, cue); ++actions) {
+    for (; actions < most_actions_added && !stands_at(thread, step); ++actions) {
       const Path* const path = simulator_.path_of({thread, 0});
       if (path == nullptr || (path->flags & Path::real) == 0) break;
       if (is_fatal(simulator_, *path)) {
@@ -133,7 +134,7 @@ class Follower {
       simulator_.take(*path);
     }
     const bool is_astray =
-        !stands_at(thread, cue) && (actions == most_actions_added || simulator_.line_of(thread) == 0);
+        !stands_at(thread, step) && (actions == most_actions_added || simulator_.line_of(thread) == 0);
     simulator_.restore(start);
     for (; !is_astray && actions > 0; --actions, ++result_.added) take({thread, 0});
   }
@@ -159,8 +160,8 @@ class Follower {
 
   /// New code may lie between a thread's last step and the place where the violation finds it.
   void finish() {
-    for (const Script::Cue& stop : script_.stops) {
-      const std::optional thread = number_of(stop.thread);
+    for (const Script::Step& stop : script_.stops) {
+      const std::optional thread = number_of(script_.threads.at(stop.thread));
       if (has_failed_ || !thread || stands_at(*thread, stop) || !present_.contains(text_of(stop))) continue;
       const std::vector<Offence> offences = offences_of(simulator_.engine(), simulator_.state());
       if (std::ranges::any_of(offences, [&](const Offence& each) { return each.mark.kind == saved_.kind; }))

@@ -68,16 +68,17 @@ class Field {
   std::string path_;
 };
 
-std::vector<Script::Cue> read_cues(const Field& list, const Script& script, bool are_steps) {
-  std::vector<Script::Cue> cues;
-  for (std::size_t index = 0; index < list.size(); ++index) {
-    const Field item = list.at(index);
-    const Script::Cue& cue =
-        cues.emplace_back(Script::Cue{item.at(0).text(), item.at(1).number<std::uint32_t>(),
-                                      are_steps ? item.at(2).number<std::uint32_t>() : 0});
-    item.require(cue.line == 0 || script.lines.contains(cue.line), "on one of `lines`");
-  }
-  return cues;
+/// Reads `[thread, line, path]`, or `[thread, line]` for where a thread stops. `numbers` holds
+/// `script.threads`.
+Script::Step read_step(const Field& item, bool has_path, Script& script,
+                       std::map<std::string, std::uint32_t>& numbers) {
+  const auto [thread, is_new] =
+      numbers.try_emplace(item.at(0).text(), static_cast<std::uint32_t>(numbers.size()));
+  if (is_new) script.threads.push_back(thread->first);
+  const Script::Step step{thread->second, item.at(1).number<std::uint32_t>(),
+                          has_path ? item.at(2).number<std::uint32_t>() : 0};
+  item.require(step.line == 0 || script.lines.contains(step.line), "on one of `lines`");
+  return step;
 }
 
 void read_schedule(const Field& schedule, SavedResult& saved) {
@@ -89,8 +90,13 @@ void read_schedule(const Field& schedule, SavedResult& saved) {
                               "keyed by line numbers");
     script.lines[line] = text;
   }
-  script.steps = read_cues(schedule["steps"], script, true);
-  script.stops = read_cues(schedule["stops"], script, false);
+  std::map<std::string, std::uint32_t> numbers;
+  const Field steps = schedule["steps"];
+  while (script.steps.size() < steps.size())
+    script.steps.push_back(read_step(steps.at(script.steps.size()), true, script, numbers));
+  const Field stops = schedule["stops"];
+  while (script.stops.size() < stops.size())
+    script.stops.push_back(read_step(stops.at(script.stops.size()), false, script, numbers));
   if (schedule.has("loop")) {
     script.loop = schedule["loop"].number<std::size_t>();
     schedule["loop"].require(script.loop < script.steps.size(), "the index of a step");

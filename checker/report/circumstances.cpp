@@ -5,12 +5,12 @@
 
 namespace heddle {
 
-Circumstances circumstances_of(const Job& job, std::string file, Style style) {
-  return {std::move(file), job.limits(), job.elapsed(), peak_resident_memory(), style};
+Circumstances circumstances_of(const Job& job, std::string file, Presentation presentation) {
+  return {presentation, std::move(file), job.limits(), job.elapsed(), peak_resident_memory()};
 }
 
-Circumstances circumstances_of(const Job& job, const Model& model, Style style) {
-  Circumstances run = circumstances_of(job, model.source().name(), style);
+Circumstances circumstances_of(const Job& job, const Model& model, Presentation presentation) {
+  Circumstances run = circumstances_of(job, model.source().name(), presentation);
   run.settings = model.settings();
   run.flags = model.compile_options().options;
   run.defines = model.compile_options().defines;

@@ -200,11 +200,11 @@ Kind worst_kind(std::span<const HistoryResult> results) {
 
 }  // namespace
 
-Report report_of(std::span<const HistoryResult> results, const Circumstances& run, WantedForms wanted) {
+Report report_of(std::span<const HistoryResult> results, const Circumstances& run, bool wants_json) {
   Report report;
   for (const HistoryResult& result : results) {
-    if (!wanted.json || wanted.page) add_text(result, run, report);
-    if (wanted.page) report.page.panels.push_back(panel_of(result, run.limits));
+    if (!wants_json || run.wants_page) add_text(result, run, report);
+    if (run.wants_page) report.page.panels.push_back(panel_of(result, run.limits));
   }
   report.verdict = worst(results);
   if (results.size() > 1) {
@@ -212,7 +212,7 @@ Report report_of(std::span<const HistoryResult> results, const Circumstances& ru
     report.page.headline = totals(results);
     report.text += "\n" + report.page.headline + "\n";
   }
-  if (!wanted.json) return report;
+  if (!wants_json) return report;
   if (results.size() == 1) {
     report.json = to_json(results.front(), run.limits);
   } else {

@@ -10,8 +10,6 @@
 namespace heddle {
 namespace {
 
-std::string compact(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
 /// Names and values are ASCII, so their length is their width.
 void print_table(const Outcomes& outcomes, const Sink& sink, std::size_t most_rows) {
   const std::vector<Outcomes::Column>& columns = outcomes.columns();
@@ -46,7 +44,7 @@ void print_table(const Outcomes& outcomes, const Sink& sink, std::size_t most_ro
 void print_rows(const Outcomes& outcomes, const Sink& sink) {
   std::vector<std::string> keys;
   for (const Outcomes::Column& column : outcomes.columns())
-    keys.push_back((keys.empty() ? "" : ",") + compact(column.name) + ":");
+    keys.push_back((keys.empty() ? "" : ",") + json_text(column.name) + ":");
   std::string line;
   sink("[");
   for (std::size_t row = 0; row < outcomes.size(); ++row) {
@@ -64,22 +62,30 @@ void print_rows(const Outcomes& outcomes, const Sink& sink) {
   sink("]");
 }
 
+bool has_binary(const Json& value) {
+  return value.is_binary() || (value.is_structured() && std::any_of(value.begin(), value.end(), has_binary));
+}
+
 void print_value(const Report& report, const Json& value, const Sink& sink) {
-  if (value.is_binary()) {
-    print_rows(report.json_tables.at(value.get_binary().subtype()), sink);
-  } else if (value.is_object() && !value.empty()) {
-    const char* separator = "{";
-    for (const auto& field : value.items()) {
-      sink(std::exchange(separator, ",") + compact(field.key()) + ":");
-      print_value(report, field.value(), sink);
+  if (!has_binary(value)) {
+    sink(json_text(value));
+  } else if (value.is_structured()) {
+    const char* separator = value.is_object() ? "{" : "[";
+    for (const auto& item : value.items()) {
+      sink(std::exchange(separator, ",") + (value.is_object() ? json_text(item.key()) + ":" : ""));
+      print_value(report, item.value(), sink);
     }
-    sink("}");
+    sink(value.is_object() ? "}" : "]");
+  } else if (const Json::binary_t& bytes = value.get_binary(); bytes.has_subtype()) {
+    print_rows(report.json_tables.at(bytes.subtype()), sink);
   } else {
-    sink(compact(value));
+    sink({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   }
 }
 
 }  // namespace
+
+std::string json_text(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
 Json json_of(const Outcomes& outcomes, std::size_t row) {
   Json object = Json::object();

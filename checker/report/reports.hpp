@@ -10,13 +10,17 @@
 
 namespace heddle {
 
+struct Presentation {
+  Style style;
+  bool wants_page = false;  ///< If not, a report may leave out of its page what is costly to copy.
+};
+
 /// What a report says of the run, beside its result.
-struct Circumstances {
+struct Circumstances : Presentation {
   std::string file;
   Limits limits;
   double seconds = 0;
   std::uint64_t peak_memory = 0;
-  Style style;
 
   std::vector<std::string> settings;         ///< Such as "N = 5".
   std::map<std::string, std::string> flags;  ///< Those that change what the model means.
@@ -26,8 +30,8 @@ struct Circumstances {
   std::vector<std::string> unchecked;  ///< What the settings have switched off. See `Result::unchecked`.
 };
 
-[[nodiscard]] Circumstances circumstances_of(const Job& job, std::string file, Style style);
-[[nodiscard]] Circumstances circumstances_of(const Job& job, const Model& model, Style style);
+[[nodiscard]] Circumstances circumstances_of(const Job& job, std::string file, Presentation presentation);
+[[nodiscard]] Circumstances circumstances_of(const Job& job, const Model& model, Presentation presentation);
 
 [[nodiscard]] Summary summary_of(const Result& result, const Limits& limits);
 /// "the memory limit of 2 GB was reached"
@@ -54,13 +58,9 @@ struct Circumstances {
 [[nodiscard]] Report report_of(const Story& story, const Circumstances& run, const std::string& summary,
                                bool fell_short);
 
-/// A witness of a history may be long, so a report has only the forms that are wanted.
-struct WantedForms {
-  bool json = false;
-  bool page = false;
-};
+/// A witness of a history may be long, so unless a page is wanted this has only the text or only the JSON.
 [[nodiscard]] Report report_of(std::span<const HistoryResult> results, const Circumstances& run,
-                               WantedForms wanted);
+                               bool wants_json);
 
 // For the debugger.
 

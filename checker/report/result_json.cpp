@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/report/parts.hpp"
+#include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/ir/program.hpp"
 
@@ -10,17 +11,18 @@ namespace heddle {
 namespace {
 
 Json pairs_of(const Schedule& schedule) {
-  Json pairs = Json::array();
-  for (const Action action : schedule) pairs.push_back({action.thread, action.path});
-  return pairs;
+  return printed_list(schedule, [](Action action, std::string& text) {
+    text.append("[").append(std::to_string(action.thread)).append(",").append(std::to_string(action.path)) +=
+        ']';
+  });
 }
 
 void add_evidence(const Violation& violation, const std::string& form, Json& json) {
   if (const std::optional<Lasso>& lasso = violation.lasso) {
-    json["lasso"] = {{"property", lasso->property},
-                     {"member", lasso->member ? Json(*lasso->member) : Json()},
-                     {"lead_in", pairs_of(lasso->lead_in)},
-                     {"loop", pairs_of(lasso->loop)}};
+    Json& saved = json["lasso"] = {{"property", lasso->property},
+                                   {"member", lasso->member ? Json(*lasso->member) : Json()}};
+    saved["lead_in"] = pairs_of(lasso->lead_in);
+    saved["loop"] = pairs_of(lasso->loop);
   }
   if (violation.story.execution.program) json["schedule"] = json_of(violation.story.execution, form);
   if (!violation.anomaly.empty()) json["anomaly"] = violation.anomaly;
@@ -44,7 +46,8 @@ Page page_of(const Result& result, const Circumstances& run) {
     std::ranges::replace(option, '_', '-');
     page.settings.push_back(fmt::format("`--{} {}`", option, value));
   }
-  if (result.violation) page.exhibits.push_back({result.violation->subject, *result.violation, {}, run.form});
+  if (result.violation && run.wants_page)
+    page.exhibits.push_back({result.violation->subject, *result.violation, {}, run.form});
   if (result.alarm && !result.alarm->lines.empty())
     page.panels.push_back(
         {.title = "The abstract run that was not ruled out", .code = {story_text(*result.alarm, {})}});
@@ -58,23 +61,29 @@ Page page_of(const Result& result, const Circumstances& run) {
 }  // namespace
 
 Json json_of(const Story& story) {
-  Json lines = Json::array();
-  for (const StoryLine& line : story.lines) {
-    lines.push_back(
+  return printed_list(story.lines, [](const StoryLine& line, std::string& text) {
+    text += json_text(
         {{"thread", line.thread}, {"line", line.line}, {"source", line.source}, {"effects", line.effects}});
-  }
-  return lines;
+  });
 }
 
 Json json_of(const Execution& execution, const std::string& form) {
   const Script& script = execution.script;
+  std::vector<std::string> openings;
+  openings.reserve(script.threads.size());
+  for (const std::string& thread : script.threads) openings.push_back("[" + json_text(thread) + ",");
   Json json{{"mode", mode_names.at(static_cast<std::size_t>(execution.program->mode))},
-            {"steps", Json::array()},
+            {"steps", {}},
             {"stops", Json::array()},
             {"lines", Json::object()}};
-  for (const Script::Cue& cue : script.steps)
-    json["steps"].push_back(Json::array({cue.thread, cue.line, cue.path}));
-  for (const Script::Cue& cue : script.stops) json["stops"].push_back(Json::array({cue.thread, cue.line}));
+  json["steps"] = printed_list(script.steps, [&](const Script::Step& step, std::string& text) {
+    text.append(openings[step.thread])
+        .append(std::to_string(step.line))
+        .append(",")
+        .append(std::to_string(step.path)) += ']';
+  });
+  for (const Script::Step& stop : script.stops)
+    json["stops"].push_back(Json::array({script.threads[stop.thread], stop.line}));
   for (const auto& [line, text] : script.lines) json["lines"][std::to_string(line)] = text;
   if (script.loop) json["loop"] = *script.loop;
   if (const std::optional<ir::Range>& open = execution.program->semantics.open)

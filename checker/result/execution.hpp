@@ -17,15 +17,15 @@ struct Program;
 
 /// A schedule in terms that outlast an edit of the model: threads by name, and lines by their text.
 struct Script {
-  struct Cue {
-    std::string thread;
-    std::uint32_t line = 0;  ///< At which the thread stands; 0 if it has ended.
+  struct Step {
+    std::uint32_t thread = 0;  ///< An index into `threads`.
+    std::uint32_t line = 0;    ///< At which the thread stands; 0 if it has ended.
     std::uint32_t path = 0;
   };
-
-  std::vector<Cue> steps;
+  std::vector<std::string> threads;
+  std::vector<Step> steps;
   std::optional<std::size_t> loop;  ///< The steps from here on repeat for ever.
-  std::vector<Cue> stops;           ///< Where each thread is after the last step.
+  std::vector<Step> stops;          ///< Where each thread is after the last step.
   std::map<std::uint32_t, std::string> lines;
 };
 

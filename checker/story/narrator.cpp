@@ -51,18 +51,25 @@ Narrator::Narrator(Simulator& played_in, const Source& text)
   simulator.restart();
 }
 
-Narrator::Narrator(const Narrator& other, Names names)
-    : simulator(other.simulator), source(other.source), program(other.program), names_(std::move(names)) {}
+Narrator::Narrator(const Narrator& other, WithoutStory /*tag*/)
+    : simulator(other.simulator),
+      source(other.source),
+      program(other.program),
+      names_(other.names_),
+      notes_(other.notes_),
+      holders_(other.holders_) {}
 
 Story Narrator::completed(Story story) const {
   story.execution.program = std::make_shared<const ir::Program>(program);
   Script& script = story.execution.script;
-  for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread)
-    script.stops.push_back({names_.thread(thread), simulator.line_of(thread)});
-  for (const std::vector<Script::Cue>* cues : {&script.steps, &script.stops}) {
-    for (const Script::Cue& cue : *cues) {
-      if (cue.line != 0 && !script.lines.contains(cue.line))
-        script.lines[cue.line] = on_one_line(source.line(cue.line));
+  for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread) {
+    script.threads.push_back(names_.thread(thread));
+    script.stops.push_back({thread, simulator.line_of(thread)});
+  }
+  for (const std::vector<Script::Step>* steps : {&script.steps, &script.stops}) {
+    for (const Script::Step& step : *steps) {
+      if (step.line != 0 && !script.lines.contains(step.line))
+        script.lines[step.line] = on_one_line(source.line(step.line));
     }
   }
   return story;
@@ -78,7 +85,7 @@ std::vector<StoryLine> Narrator::play_apart(Action action) {
 
 Preview Narrator::foresee(Action action) const {
   const State now = simulator.state();
-  Narrator ahead(*this, names_);
+  Narrator ahead(*this, WithoutStory());
   Preview preview{ahead.play_apart(action)};
   for (const Event& event : ahead.last_path_.events) {
     if (std::optional choice = ahead.choice_in(event)) preview.choices.push_back(std::move(*choice));
@@ -96,8 +103,7 @@ std::optional<std::string> Narrator::choice_in(const Event& event) const {
 const PathDetail& Narrator::play(Action action) {
   simulator.system().watch.poll();
   story_.execution.schedule.push_back(action);
-  story_.execution.script.steps.push_back(
-      {names_.thread(action.thread), simulator.line_of(action.thread), action.path});
+  story_.execution.script.steps.push_back({action.thread, simulator.line_of(action.thread), action.path});
   const bool is_init = simulator.system().is_initialising(simulator.state());
   const ToldStep& told = simulator.tell_step_in_passing(action.thread);
   const PathDetail& path = last_path_ = told.detail.paths.at(action.path);

@@ -28,7 +28,11 @@ class Narrator {
     Event event;
   };
 
+  struct WithoutStory {};
+
   Narrator(Simulator& played_in, const Source& text);
+  /// Goes on from where another narrator is, in the same simulator, but with an empty story and no deeds.
+  Narrator(const Narrator& other, WithoutStory tag);
 
   /// Gives the details of the action's path. One that ends in a fault is told up to there, and not taken.
   const PathDetail& play(Action action);
@@ -71,8 +75,6 @@ class Narrator {
   const ir::Program& program;
 
  private:
-  Narrator(const Narrator& other, Names names);
-
   [[nodiscard]] Story completed(Story story) const;
   [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
   [[nodiscard]] std::optional<std::string> choice_in(const Event& event) const;

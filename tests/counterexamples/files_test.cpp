@@ -48,6 +48,22 @@ TEST_CASE("a page has none of the terminal's colours") {
   CHECK_FALSE(has(contents(page), "[0m"));
 }
 
+TEST_CASE("a page shows the writes of a failing commit, and a thread that is about to block as waiting") {
+  const Scratch scratch;
+  const auto film_of = [&](const std::string& model, const std::string& command) {
+    return run_on(model, {command, "--html", scratch.path("page.html")}).page.exhibits.at(0).film;
+  };
+  const Film skew = film_of(
+      "int x, y; thread A { transaction (snapshot) { if (y == 0) x = 1; } }"
+      "thread B { transaction (snapshot) { if (x == 0) y = 1; } }",
+      "serial");
+  CHECK(skew.frames.back().changed.globals.at(0).text() == "1");
+
+  const Film waiting = film_of(
+      "volatile bool go; thread A { int n = 1; n++; await(go); } thread B { assert(false); }", "check");
+  CHECK(waiting.frames.front().changed.threads.at(0).status == "blocked");
+}
+
 TEST_CASE("graph marks violating and final states, and refuses a large graph") {
   const Report plain = run_on(lost_update, {"graph", "--reduce", "none"});
   CHECK(plain.json["violating"] == 1);

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include "checker/replay/saved.hpp"
 #include "checker/tools/grader/expectation.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -8,6 +10,29 @@
 
 namespace heddle::test {
 namespace {
+
+/// In each frame, a scalar global shows the last value that the frame's lines write to it.
+void check_writes_are_shown(const Film& film) {
+  std::map<std::string, std::string> shown;
+  for (const Film::Frame& frame : film.frames) {
+    for (const SceneView::Variable& global : frame.changed.globals) {
+      if (global.dimensions.empty()) shown[global.name] = global.text();
+    }
+    std::map<std::string, std::string> written;
+    bool is_whole = true;
+    for (const StoryLine& line : frame.lines) {
+      for (const std::string& effect : line.effects) {
+        is_whole = is_whole && !effect.ends_with(" more)");
+        const std::string cell = effect.substr(0, effect.find(": "));
+        if (shown.contains(cell) && has(effect, " -> "))
+          written[cell] = effect.substr(effect.find(" -> ") + 4);
+      }
+    }
+    for (const auto& [cell, value] : written) {
+      if (is_whole) REQUIRE_MESSAGE(shown[cell] == value, cell);
+    }
+  }
+}
 
 /// Gives whether there was a counterexample to replay.
 bool replays_exactly(const std::string& model, std::vector<std::string> command) {
@@ -24,6 +49,7 @@ bool replays_exactly(const std::string& model, std::vector<std::string> command)
   for (const char* const key : {"kind", "message", "line", "trace", "schedule"})
     REQUIRE(again.json[key] == found.json[key]);
   REQUIRE_FALSE(again.page.exhibits.at(0).film.frames.empty());
+  check_writes_are_shown(again.page.exhibits.at(0).film);
   return true;
 }
 

@@ -28,6 +28,23 @@ struct Stepping {
   debugger::Session session;
 };
 
+TEST_CASE("step: going back gives the state that going forward did, however long the run is") {
+  Stepping type(
+      "struct N { N next; } N head; mutex m; volatile int x;"
+      "thread T { while (true) { with m { x++; } if (x % 7 == 0) head = new N(head); } }");
+  std::vector<std::string> states{type("state")};
+  while (states.size() < 200) {
+    type("T");
+    states.push_back(type("state"));
+  }
+  const std::string story = type("trace");
+  for (const std::size_t length : {198, 150, 170, 17, 16, 0, 199}) {
+    type("goto " + std::to_string(length));
+    CHECK(type("state") == states[length]);
+  }
+  CHECK(type("trace") == story);
+}
+
 TEST_CASE("step: threads by name and by number, undo and redo") {
   Stepping type(lost_update);
   CHECK(has(type("Adder[0]"), "reads count = 0"));

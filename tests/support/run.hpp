@@ -47,8 +47,7 @@ class Scratch {
 /// Runs heddle in this process, as from a shell that is no terminal.
 inline Report run(const std::vector<std::string>& arguments) {
   Report report = cli::execute(arguments);
-  if (report.json_tables.empty()) return report;
-  // Tables of outcomes are formatted only as a report is printed.
+  // Tables and long lists are formatted only as a report is printed.
   std::string text;
   std::string json;
   print_text(report, [&](std::string_view piece) { text += piece; });

@@ -228,7 +228,11 @@ std::vector<Attempt> Prover::check_in_turn(const Inquiry& inquiry) {
 
 std::vector<Attempt> Prover::check(const Inquiry& inquiry) {
   if (domain_ == Domain::Auto) return check_in_turn(inquiry);
-  if (domain_ == Domain::Concrete) return {{domain_, check_all(inquiry)}};
+  if (domain_ == Domain::Concrete) {
+    std::vector<Attempt> only(1);  // A list in braces would copy the story, which may be long.
+    only.front().result = check_all(inquiry);
+    return only;
+  }
   if (is_split(inquiry.program))
     throw InputError(fmt::format("the {} domain has no words; use another granularity", name(domain_)));
   Attempt attempt = check_abstractly(inquiry, domain_, UINT64_MAX);

@@ -1,6 +1,7 @@
 #include "checker/semantics/environment/environment.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "checker/machine/step_context.hpp"
 #include "frontend/ir/words.hpp"
@@ -10,12 +11,12 @@ namespace {
 
 /// What a read may give. For the length or a word of a split variable, that part of each value in the range.
 std::vector<std::int32_t> open_values(const ir::Program& program, ir::Range range,
-                                      const ir::Variable& variable, Index element) {
+                                      const ir::Variable& variable, Index position) {
   if (variable.type.kind == ir::TypeKind::Bool) range = {0, 1};
   if (variable.type.kind == ir::TypeKind::Enum)
     range = {0, static_cast<std::int32_t>(program.enums[variable.type.index].values.size()) - 1};
   const int bits = program.semantics.word_bits;
-  const Index position = element % ir::words_per_int(bits);
+
   std::vector<std::int32_t> values;
   for (std::int64_t wide = range.low; wide <= range.high; ++wide) {
     const auto value = static_cast<std::int32_t>(wide);
@@ -41,8 +42,12 @@ class Interference final : public Extension {
     if (variable.type.is_pointer() || step_.is_init() || step_.self() == 0) return std::nullopt;
     const std::optional cell = step_.locate(site);
     if (!cell) return Flow::Fault;
-    const std::vector<std::int32_t> values =
-        open_values(step_.program(), range_, variable, step_.value(site.in[1]));
+    // The read runs again for each value, so the list is kept.
+    const Index word = variable.words_of == ir::no_index
+                           ? 0
+                           : step_.value(site.in[1]) % ir::words_per_int(step_.program().semantics.word_bits);
+    std::vector<std::int32_t>& values = values_[{site.id, word}];
+    if (values.empty()) values = open_values(step_.program(), range_, variable, word);
     Flow flow = Flow::Next;
     const std::optional picked = step_.pick(values.size(), flow);
     if (!picked) return flow;
@@ -54,6 +59,7 @@ class Interference final : public Extension {
  private:
   StepContext& step_;
   ir::Range range_;
+  std::map<std::pair<Index, Index>, std::vector<std::int32_t>> values_;  ///< By variable and word.
 };
 
 class Environment final : public Feature {

@@ -30,7 +30,7 @@ Report perform(Call& call, bool colours_errors) {
     return error_report(error.diagnostics(), call.source.get(), colours_errors);
   } catch (const Stopped& stopped) {
     return report_of(Result{.stopped = stopped},
-                     circumstances_of(call.job, request.operands.front(), call.style));
+                     circumstances_of(call.job, request.operands.front(), call.presentation()));
   } catch (const std::bad_alloc&) {
     return incomplete_report("memory ran out", call.style, "; nothing is proved");
   } catch (const std::exception& error) {

@@ -19,6 +19,7 @@ struct Call {
   Job job{request.run};
   StopOnInterrupt on_interrupt{job.watch};
 
+  [[nodiscard]] Presentation presentation() const { return {style, request.html.has_value()}; }
   [[nodiscard]] std::shared_ptr<const Source> read(const std::string& path);
   /// Reads and compiles a model within the limits: by default, the first operand.
   [[nodiscard]] Model load(const std::string& path, const ModelOptions& options,
@@ -29,7 +30,7 @@ struct Call {
   /// the end of the story.
   template <class AnyResult, class... More>
   [[nodiscard]] Report report(const Model& model, const AnyResult& result, const More&... more) const {
-    const Circumstances run = circumstances_of(job, model, style);
+    const Circumstances run = circumstances_of(job, model, presentation());
     Report whole;
     if (until_stopped([&] { job.within_memory([&] { whole = report_of(result, run, more...); }); }))
       return abridged_report_of(result, run);

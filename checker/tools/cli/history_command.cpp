@@ -28,8 +28,7 @@ Report run_history(Call& call) {
   history::Request wanted = request.history;
   wanted.reading.type = *request.history_type;
   const std::vector<HistoryResult> results = check_histories(call.job, request.operands, wanted);
-  return report_of(results, circumstances_of(call.job, "", call.style),
-                   {request.wants_json, request.html.has_value()});
+  return report_of(results, circumstances_of(call.job, "", call.presentation()), request.wants_json);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ Report run_graph(Call& call) {
   Job& job = call.job;
   try {
     const Drawing drawing = draw_graph(job, model);
-    return report_of(drawing, circumstances_of(job, model, call.style),
+    return report_of(drawing, circumstances_of(job, model, call.presentation()),
                      job.options().reductions.value_or(por::Reductions::all()));
   } catch (const Stopped& stopped) {
     const std::string too_large = fmt::format(

@@ -18,18 +18,18 @@ Report run_replay(Call& call) {
   const std::optional stopped = until_stopped([&] {
     replayed = replay(call.job, model, saved);
     call.job.within_memory(
-        [&] { report = report_of(replayed, circumstances_of(call.job, model, call.style), saved); });
+        [&] { report = report_of(replayed, circumstances_of(call.job, model, call.presentation()), saved); });
   });
   if (!stopped) return report;
   if (!replayed.violation) return call.report(model, Result{.stopped = stopped});
   return abridged_report_of({.violation = std::move(replayed.violation)},
-                            circumstances_of(call.job, model, call.style));
+                            circumstances_of(call.job, model, call.presentation()));
 }
 
 Report run_step(Call& call) {
   const Request& request = call.request;
   debugger::Session session(call.job, call.read(request.operands.front()),
-                            {request.model, request.load, request.violation, call.style});
+                            {request.model, request.load, request.violation, call.presentation()});
   return debugger::run_console(session, call.job, request.wants_json);
 }
 

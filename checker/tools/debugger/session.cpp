@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "checker/platform/output_file.hpp"
-#include "checker/report/reports.hpp"
+#include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/text.hpp"
@@ -198,7 +198,7 @@ std::string Session::after_steps(const Story& told) {
     lasso_.reset();
     shortfall_.clear();
   }
-  return story_text(told, options_.style) + situation();
+  return story_text(told, options_.presentation.style) + situation();
 }
 
 std::string Session::undo(const std::string& words) {
@@ -254,7 +254,8 @@ std::string Session::state(const std::string& /*words*/) { return scene_text(sim
 std::string Session::moves(const std::string& /*words*/) { return situation(); }
 
 std::string Session::story(const std::string& /*words*/) {
-  return length() == 0 ? "no step has been taken\n" : story_text(simulation_->story(), options_.style);
+  return length() == 0 ? "no step has been taken\n"
+                       : story_text(simulation_->story(), options_.presentation.style);
 }
 
 std::string Session::load(const std::string& words) {
@@ -276,8 +277,8 @@ std::string Session::load(const std::string& words) {
   shortfall_ = replayed.obstacle.empty() ? ""
                                          : fmt::format("the saved step {} no longer applies: {}",
                                                        replayed.applied + 1, replayed.obstacle);
-  return story_text(story, options_.style) + (shortfall_.empty() ? "" : printable(shortfall_) + "\n") +
-         situation();
+  return story_text(story, options_.presentation.style) +
+         (shortfall_.empty() ? "" : printable(shortfall_) + "\n") + situation();
 }
 
 std::string Session::save(const std::string& words) {
@@ -285,7 +286,9 @@ std::string Session::save(const std::string& words) {
   std::error_code error;
   if (!words.ends_with(".json") && std::filesystem::exists(words, error))
     throw InputError(fmt::format("{} exists, and only a `.json` file is overwritten", words));
-  write_whole(words, report().json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n", job_.watch);
+  std::string json;
+  print_json(report(), [&](std::string_view piece) { json += piece; });
+  write_whole(words, json, job_.watch);
   return fmt::format("saved {}\n", counted(length(), "step"));
 }
 
@@ -314,7 +317,7 @@ std::string Session::situation() {
   std::string text = "\n";
   for (Violation violation : violations(false)) {
     violation.story = {};
-    text += violation_text(violation, {.file = source_->name(), .style = options_.style}) + "\n";
+    text += violation_text(violation, {options_.presentation, source_->name()}) + "\n";
   }
   text += length() == 0 ? "at the start" : fmt::format("after step {}", length());
   if (length() < plan_.size()) text += fmt::format(" ({} to redo)", plan_.size() - length());
@@ -343,7 +346,7 @@ std::string Session::situation() {
 }
 
 Report Session::report() {
-  Circumstances run = circumstances_of(job_, simulation_->model(), options_.style);
+  Circumstances run = circumstances_of(job_, simulation_->model(), options_.presentation);
   run.seconds = 0;  // Nothing was searched.
   run.peak_memory = 0;
   std::vector<Violation> found = violations(true);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/api/heddle.hpp"
-#include "checker/report/report.hpp"
+#include "checker/report/reports.hpp"
 
 namespace heddle::debugger {
 
@@ -15,7 +15,7 @@ struct SessionOptions {
   ModelOptions model;
   std::optional<std::string> load;  ///< A saved result, at whose end the session starts.
   std::size_t violation = 1;        ///< Which one of a saved result that has several.
-  Style style;
+  Presentation presentation;
 };
 
 /// The commands of `heddle step`, apart from where they are typed.
