@@ -38,6 +38,7 @@ target_link_libraries(heddle_program INTERFACE heddle_cli heddle_story $<TARGET_
 heddle_test(api library)
 heddle_test(generator test_support syntax)
 heddle_test(frontend driver)
+heddle_test(parallel liveness driver test_support)
 heddle_test(store store counted_heap)
 heddle_test(cli program)
 heddle_test(history program)

@@ -80,6 +80,8 @@ class Workspace {
     is_repeatable_ = false;
     return *state_;
   }
+  /// The whole state, for a caller that calls `read` for each cell that its result depends on.
+  [[nodiscard]] State& unnoted() { return *state_; }
   void forbid_caching() { is_repeatable_ = false; }
   /// A cell that `read` or `write` has been called for.
   [[nodiscard]] Word peek(Address address) const { return (*state_)[address]; }

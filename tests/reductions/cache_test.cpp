@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "checker/analysis/serial/variants.hpp"
 #include "checker/machine/engine.hpp"
 #include "checker/semantics/semantics.hpp"
 #include "frontend/driver/compile.hpp"
@@ -46,6 +47,7 @@ TEST_CASE("a cached step is the step that the machine would take") {
     const Source source("random.hed", random_model(seed, {.transactions = seed % 3 == 0}));
     INFO("seed ", seed, "\n", source.text());
     ir::Program program = compile(source, {});
+    if (seed % 6 == 0) program = variants::abstract(std::move(program));
     Watch watch;
     System system =
         system_of(program, {seed % 4 == 0 ? por::Reductions::none() : por::Reductions::all()}, watch);

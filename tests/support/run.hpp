@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -12,6 +11,7 @@
 
 #include "checker/report/printing.hpp"
 #include "checker/tools/cli/app.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace heddle::test {
 
@@ -67,18 +67,6 @@ inline Report run_on(std::string_view model, std::vector<std::string> arguments)
 /// The kind of the violation, or else the verdict.
 inline std::string answer(const Report& report) {
   return report.json.value("kind", std::string(name(report.verdict)));
-}
-
-/// How many seeds a property test tries: `usual`, unless HEDDLE_SEEDS says otherwise.
-inline std::uint64_t seeds(std::uint64_t usual) {
-  const char* const wanted = std::getenv("HEDDLE_SEEDS");
-  return wanted == nullptr ? usual : std::stoull(wanted);
-}
-
-/// The seed that a property test starts at: 0, unless HEDDLE_FIRST_SEED says otherwise.
-inline std::uint64_t first_seed() {
-  const char* const wanted = std::getenv("HEDDLE_FIRST_SEED");
-  return wanted == nullptr ? 0 : std::stoull(wanted);
 }
 
 }  // namespace heddle::test

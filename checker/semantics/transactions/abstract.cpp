@@ -18,7 +18,7 @@ class Abstract final : public Transactional {
     const por::Mask written = step_.now().written;
     const Address old_length = step_.start().length;
     if (!step_.is_init() && !predicates().concerns(written) && space_.peek(0) == old_length) return flow;
-    State& after = space_.whole();
+    State& after = space_.unnoted();
     State before = after;
     for (const Workspace::Undo& was : space_.written_since(step_.start())) before[was.address] = was.value;
     before.resize(old_length);
@@ -83,8 +83,8 @@ class Abstract final : public Transactional {
 
  private:
   std::vector<Word> allowed_values(Index variable, Cell cell) {
-    State& state = space_.whole();
-    std::vector<Word> values = predicates().values(state, variable, step_.now().action.length);
+    State& state = space_.unnoted();
+    std::vector<Word> values = predicates().values(variable, step_.now().action.length);
     const StepDetail* const detail = step_.detail();
     if (detail != nullptr && !detail->ranks.empty() && program_.variables[variable].type.is_pointer())
       std::ranges::sort(values, {}, [&](Address object) { return detail->ranks[object]; });

@@ -5,6 +5,8 @@
 namespace heddle::transactions {
 namespace {
 
+constexpr std::size_t most_bytes_of_answers = std::size_t{4} << 20U;
+
 /// What a predicate takes, to say whether it allows this read.
 std::vector<Word> predicate_arguments(const System& system, const Entry& read) {
   const ir::Variable& variable = system.program.variables[read.variable];
@@ -22,8 +24,9 @@ std::vector<Word> predicate_arguments(const System& system, const Entry& read) {
 
 }  // namespace
 
-Predicates::Predicates(System& system, const std::vector<bool>& relaxed)
+Predicates::Predicates(System& system, Workspace& space, const std::vector<bool>& relaxed)
     : system_(system),
+      space_(space),
       machine_(system),
       declared_(system.program.variables.size()),
       relaxed_(relaxed),
@@ -49,15 +52,27 @@ bool Predicates::allows(State& state, const Entry& read) {
   const bool is_pointer = system_.program.variables[read.variable].type.is_pointer();
   if (!is_pointer && (number < abstraction.low || number > abstraction.high)) return false;
   system_.watch.poll();
+  const std::size_t tree =
+      trees_.try_emplace({read.variable, read.cell.object, read.cell.offset}, trees_.size()).first->second;
+  const auto note = [&](Address cell) { static_cast<void>(space_.read(cell)); };
+  if (const Step* const known = answers_.find(tree, read.value, state, note)) return known->result != 0;
+
   memory_.release();
   const Step step =
       machine_.evaluate(state, abstraction.predicate, predicate_arguments(system_, read), memory_);
+  const std::span<const Change> inputs = machine_.workspace().inputs();
+  for (const Change input : inputs) note(input.address);
+  if (!machine_.workspace().is_repeatable()) space_.forbid_caching();
   const std::optional<Fault>& fault = machine_.fault();
   if (fault && fault->cause != Fault::Cause::Deleted && !fault_) fault_ = fault;
-  return !fault && step.result != 0;
+  if (answers_.bytes() > most_bytes_of_answers) answers_.clear();
+  const bool is_allowed = !fault && step.result != 0;
+  if (machine_.workspace().is_repeatable() && (!fault || fault->cause == Fault::Cause::Deleted))
+    answers_.add(tree, read.value, inputs, {.result = is_allowed ? 1U : 0U});
+  return is_allowed;
 }
 
-std::vector<Word> Predicates::values(const State& state, Index variable, Address end) const {
+std::vector<Word> Predicates::values(Index variable, Address end) {
   const ir::Type type = system_.program.variables[variable].type;
   std::vector<Word> all;
   if (!type.is_pointer()) {
@@ -66,9 +81,10 @@ std::vector<Word> Predicates::values(const State& state, Index variable, Address
     return all;
   }
   all.push_back(0);
-  system_.for_each_object(state, [&](Address object) {
-    if (object < end && Header::shape(state[object]) == type.index) all.push_back(object);
-  });
+  static_cast<void>(space_.read(0));  // `end` comes from the length of the state.
+  for (Address object = system_.first_object; object < end; object += space_.size_of(object)) {
+    if (Header::shape(space_.read(object)) == type.index) all.push_back(object);
+  }
   return all;
 }
 
@@ -77,15 +93,15 @@ std::optional<Fault> Predicates::find_unsound(State* before, State& after, por::
     if (relaxed_[variable] && !fault_) judge(before, after, written, variable, cell);
   };
   system_.for_each_global(visit);
-  system_.for_each_object(after, [&](Address object) {
-    if ((after[object] & Header::deleted) == 0)
-      system_.for_each_cell(object, after[object], system_.layout_of(after[object]).size(&after[object]),
-                            visit);
-  });
+  for (Address object = system_.first_object; object < space_.read(0); object += space_.size_of(object)) {
+    const Word header = space_.read(object);
+    if ((header & Header::deleted) == 0) system_.for_each_cell(object, header, space_.size_of(object), visit);
+  }
   return take_fault();
 }
 
-// A predicate that reads nothing that was written says what it said before.
+// A predicate that reads nothing that was written says what it said before. A cell whose value has changed
+// is noted already.
 void Predicates::judge(State* before, State& after, por::Mask written, Index variable, Cell cell) {
   const auto refute = [&](Fault::Cause cause, Word value) {
     if (!fault_) fault_ = {.cause = cause, .entry = {cell, variable, value}};
@@ -98,10 +114,11 @@ void Predicates::judge(State* before, State& after, por::Mask written, Index var
     return;
   }
   const bool may_differ = written.meets(read_by_predicate_[variable]);
-  if ((is_new || may_differ || old != current) && !allows(after, {cell, variable, current}))
+  if ((is_new || may_differ || old != current) &&
+      !allows(after, {cell, variable, space_.read(cell.address())}))
     refute(Fault::Cause::NotAllowed, current);
   if (is_new || !may_differ) return;
-  for (const Word value : values(*before, variable, static_cast<Address>(before->size()))) {
+  for (const Word value : values(variable, static_cast<Address>(before->size()))) {
     if (!allows(after, {cell, variable, value}) && allows(*before, {cell, variable, value}))
       refute(Fault::Cause::Disallowed, value);
   }

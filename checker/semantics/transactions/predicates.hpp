@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/flat_map.hpp>
 #include <cstddef>
 #include <memory_resource>
 #include <optional>
@@ -8,14 +9,16 @@
 #include <vector>
 
 #include "checker/machine/machine.hpp"
+#include "checker/machine/step_tree.hpp"
 
 namespace heddle::transactions {
 
 /// Evaluates the abstraction of a model. Each machine has its own, and asks it in the middle of a step.
+/// It notes each cell that an answer depends on in that step's workspace, so the step can be cached.
 class Predicates {
  public:
   /// `relaxed` says which variables the conditions of soundness are about.
-  Predicates(System& system, const std::vector<bool>& relaxed);
+  Predicates(System& system, Workspace& space, const std::vector<bool>& relaxed);
 
   [[nodiscard]] bool is_declared(Index variable) const { return declared_[variable] != nullptr; }
   /// Whether a write of these locations can make the abstraction unsound.
@@ -24,7 +27,7 @@ class Predicates {
   /// Whether a relaxed read may give this value. The location must have an `abstract` line.
   [[nodiscard]] bool allows(State& state, const Entry& read);
   /// All that a read of such a variable might give. Only the objects before `end` count.
-  [[nodiscard]] std::vector<Word> values(const State& state, Index variable, Address end) const;
+  [[nodiscard]] std::vector<Word> values(Index variable, Address end);
   /// Checks an action that has written no more than `written`, and perhaps made objects: each predicate must
   /// allow the current value, and all that it allowed `before`. That is null after `init`.
   [[nodiscard]] std::optional<Fault> find_unsound(State* before, State& after, por::Mask written);
@@ -36,12 +39,16 @@ class Predicates {
   void judge(State* before, State& after, por::Mask written, Index variable, Cell cell);
 
   System& system_;
+  Workspace& space_;
   Machine machine_;
   std::vector<const ir::Abstraction*> declared_;  ///< By variable.
   const std::vector<bool>& relaxed_;
   std::vector<por::Mask> read_by_predicate_;
   por::Mask concerned_;
   std::optional<Fault> fault_;
+  /// Earlier answers: a tree for each location, whose first input is the value that is asked about.
+  StepTree answers_;
+  boost::container::flat_map<std::array<Word, 3>, std::size_t> trees_;
   std::array<std::byte, 256> buffer_{};
   std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
 };
