@@ -134,10 +134,12 @@ LayoutHints System::layout_hints() const {
     const bool is_flag =
         variable.type.kind == ir::TypeKind::Bool || variable.type.kind == ir::TypeKind::Mutex;
     for (Index i = 0; i < variable.size && variable.is_global(); ++i) {
-      const por::Users writers = tables.usage(variable.offset + i).writers;
+      const por::Usage& usage = tables.usage(variable.offset + i);
+      const por::Users writers = usage.writers;
+      const bool is_constant = setup.reductions.merges_steps() && writers.none() && !usage.set_by_init;
       unsigned group = variable.size == common - first_real ? first_real + i : common;
       if (!writers.none() && !writers.many()) group = starter_of[writers.role()];
-      hints.cells.push_back({first_global + variable.offset + i, group, index, is_flag});
+      hints.cells.push_back({first_global + variable.offset + i, group, index, is_flag, is_constant});
     }
   }
   hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});

@@ -17,6 +17,7 @@ struct LayoutHints {
     unsigned group = 0;   ///< Cells that change together, and so should not be parted. From 0 on.
     unsigned family = 0;  ///< Cells that take like values, such as those of one array.
     bool is_flag = false;
+    bool is_constant = false;  ///< It needs no room to grow.
   };
   /// The cells that every state has, those of a group side by side.
   std::vector<Cell> cells;

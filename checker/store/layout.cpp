@@ -59,7 +59,8 @@ std::vector<Item> measure(const Census& census) {
   items.reserve(ranges.size());
   for (const LayoutHints::Cell& cell : cells) {
     items.push_back(item_for(cell.address, cell.group,
-                             cell.is_flag ? Census::Range{0, 1} : families[cell.family], !cell.is_flag));
+                             cell.is_flag ? Census::Range{0, 1} : families[cell.family],
+                             !cell.is_flag && !cell.is_constant));
     items.back().is_bulk = sizes[cell.family] >= least_bulk;
   }
 
