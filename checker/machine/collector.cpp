@@ -1,6 +1,7 @@
 #include "checker/machine/collector.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace heddle {
@@ -9,7 +10,9 @@ namespace {
 /// How many objects of a thread's own may tell it from its twins.
 constexpr int signature_objects = 12;
 
-std::uint64_t mix(std::uint64_t seed, std::uint64_t value) { return hash(seed ^ value) + value; }
+std::uint64_t mix(std::uint64_t seed, std::uint64_t value) {
+  return std::rotl(scramble(seed ^ value), 32) + value;
+}
 
 }  // namespace
 
@@ -193,7 +196,7 @@ void Collector::sort(std::vector<Address>& threads) {
 std::uint64_t Collector::signature(Address object, int& budget) const {
   if (object == 0 || forward_[object] != 0) return object == 0 ? 0 : forward_[object];
   const Word* const cells = &(*from_)[object];
-  std::uint64_t key = hash(*cells & ~Header::shared);
+  std::uint64_t key = mix(1, *cells & ~Header::shared);
   if (--budget < 0 || Header::shape(*cells) == system_.thread_shape()) return key;
   const ShapeLayout& layout = system_.layout_of(*cells);
   const Address size = layout.size(cells);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checker/search/sampling.hpp"
+#include "checker/search/shortcut.hpp"
 #include "checker/search/stuck_walk.hpp"
 
 namespace heddle {
@@ -30,13 +31,18 @@ class alignas(64) Driver::Worker {
 
   void use_layout(StateStore& store) {
     state = std::make_unique<StoredState>(expander.engine, store.packer());
+    shortcut_ = std::make_unique<Shortcut>(expander, *state);
     recent_ = {};
   }
 
   /// Gives the successors of a state to a batch, and any violation to the visitor.
   void visit(Position position, Root root, Batch& batch, std::vector<Word>& labels, Visitor& visitor) {
+    state->load(root);
+    Word* roster = nullptr;
+    if (shortcut_->is_quiet() && take_shortcut(batch, labels, roster)) return;
     const std::optional finding =
-        recorder_ ? expand_into_graph(root, batch, labels) : expand_into(root, batch);
+        recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
+    if (roster != nullptr) *roster = labels.back();
     if (finding) visitor.on_violation(expander.engine, state->unpacked(), position, *finding);
     if (!finding && !is_in_doubt_ && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
   }
@@ -44,8 +50,9 @@ class alignas(64) Driver::Worker {
   /// The first transition from a state to another, if the search would take one.
   std::optional<Hop> find_hop(Root from, Root to) {
     std::optional<Hop> way;
-    const std::optional finding = expand(
-        from, [](std::size_t /*paths*/) {},
+    state->load(from);
+    const std::optional finding = follow_moves(
+        expander.inspect_view(*state), [](std::size_t /*paths*/) {},
         [&](const Move& move, std::uint32_t path, Root next) {
           if (!way && next == to) way = {move.thread, path};
         });
@@ -95,29 +102,38 @@ class alignas(64) Driver::Worker {
     return finding;
   }
 
-  template <class Reserve, class Emit>
-  [[gnu::always_inline]] std::optional<Finding> expand(Root root, Reserve reserve, Emit emit) {
-    state->load(root);
-    return follow_moves(expander.inspect_view(*state), reserve, emit);
-  }
-
-  std::optional<Finding> expand_into(Root root, Batch& batch) {
+  /// It declines if a graph needs a roster that is not known yet. `roster` then says where to note that.
+  bool take_shortcut(Batch& batch, std::vector<Word>& labels, Word*& roster) {
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     std::uint64_t count = 0;
-    std::optional finding =
-        expand(root, reserve, [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
-          ++count;
-          batch.add(next, recent_.may_be_new(next));
-        });
+    if (recorder_) {
+      const std::optional shape = shortcut_->shape();
+      roster = shape ? recorder_->roster_of_quiet(*state, *shape) : nullptr;
+      if (roster == nullptr || *roster == 0) return false;
+      labels.push_back(*roster);
+    }
+    shortcut_->for_each_successor(reserve, [&](Root next) {
+      ++count;
+      batch.add(next, recorder_ || recent_.may_be_new(next));
+    });
+    transitions += count;
+    return true;
+  }
+
+  std::optional<Finding> expand_into(Batch& batch) {
+    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
+    std::uint64_t count = 0;
+    std::optional finding = follow_moves(expander.inspect_view(*state), reserve,
+                                         [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
+                                           ++count;
+                                           batch.add(next, recent_.may_be_new(next));
+                                         });
     transitions += count;
     if (!finding) finding = expander.find_deadlock(*state);
     return finding;
   }
 
-  std::optional<Finding> expand_into_graph(Root root, Batch& batch, std::vector<Word>& labels) {
-    GraphRecorder& recorder =
-        *recorder_;  // NOLINT(bugprone-unchecked-optional-access): the caller has checked
-    state->load(root);
+  std::optional<Finding> expand_into_graph(GraphRecorder& recorder, Batch& batch, std::vector<Word>& labels) {
     std::optional finding = expander.inspect_view(*state);
     recorder.begin_node(*state, !finding || plan_.goes_past_violations);
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
@@ -128,7 +144,7 @@ class alignas(64) Driver::Worker {
     });
     if (expander.is_final() && plan_.follows_each_thread) {
       reserve(1);
-      batch.add(root);
+      batch.add(state->root());
       recorder.add_repeating_edge();
     }
     if (!finding) finding = expander.find_deadlock(*state);
@@ -140,6 +156,7 @@ class alignas(64) Driver::Worker {
   const bool& is_in_doubt_;
   Address first_object_;
   bool skips_twins_;
+  std::unique_ptr<Shortcut> shortcut_;
   RecentRoots recent_;
   std::optional<GraphRecorder> recorder_;
 };
@@ -257,13 +274,14 @@ void Driver::repack() {
 }
 
 void Driver::review_stuck_tests() {
-  constexpr std::size_t free_steps = 200'000;
+  // With a graph at hand, the full test costs less than a step of a walk for each state.
+  const std::size_t affordable = plan_.graph != nullptr ? 20'000 + expanded_ / 2 : 200'000 + 4 * expanded_;
   std::size_t steps = 0;
   for (const std::unique_ptr<Worker>& each : workers_) {
     may_have_stuck_thread_ |= each && each->stuck_walk.has_failed();
     steps += each ? each->stuck_walk.steps() : 0;
   }
-  may_have_stuck_thread_ |= steps > free_steps + 2 * expanded_;
+  may_have_stuck_thread_ |= steps > affordable;
 }
 
 void Driver::for_each_footprint(const std::function<void(std::span<const por::Footprint>)>& visit) const {

@@ -54,16 +54,19 @@ void Expander::narrow_choice() {
     const Step& step = *moves_[i].step;
     moving |= por::ThreadSet{!step.paths.empty()} << i;
     seeds |= por::ThreadSet{(step.flags & Path::real) != 0} << i;
-    barred |= por::ThreadSet{(step.flags & (Path::visible | Path::sticky)) != 0} << i;
+    barred |= por::ThreadSet{is_barred(step)} << i;
   }
-  if ((seeds & ~barred) == 0 || (moving & (moving - 1)) == 0) return;
-  contenders_.resize(moves_.size());
-  for (std::size_t i = 0; i < moves_.size(); ++i) {
-    const por::Footprint& future = engine.facts[moves_[i].id].future;
-    contenders_[i] = {&moves_[i].step->footprint,
-                      guess_.empty() ? future : future & guess_[engine.system.chunk(moves_[i].id).role()]};
-  }
-  chosen_ = por::choose_threads(contenders_, moving, seeds, barred).value_or(chosen_);
+  if ((seeds & ~barred) == 0) return;
+  futures_.resize(moves_.size());
+  for (std::size_t i = 0; i < moves_.size(); ++i) futures_[i] = future_of(moves_[i].id);
+  const auto rivals_of = [&](std::size_t move) {
+    const por::Footprint& next = moves_[move].step->footprint;
+    por::ThreadSet rivals = 0;
+    for (std::size_t other = 0; other < futures_.size(); ++other)
+      rivals |= por::ThreadSet{next.conflicts_with(futures_[other])} << other;
+    return rivals;
+  };
+  chosen_ = por::choose_threads(rivals_of, moving, seeds, barred);
 }
 
 std::optional<Finding> Expander::probe_for_deadlock(State& state, bool may_be_total) {

@@ -89,25 +89,50 @@ class Expander {
 
   /// Leaves out the moves that `por` can do without.
   void choose_ample_set() {
-    if (uses_por_ && (any_flags_ & Path::onward) != 0) narrow_choice();
+    if (chooses_threads(any_flags_)) narrow_choice();
   }
   [[nodiscard]] bool is_chosen(std::size_t move) const { return (chosen_ >> (move % 64) & 1U) != 0; }
   /// A fault of a chosen move. One of another move will keep, and by then a race that causes it may show.
   [[nodiscard]] std::optional<Finding> find_fault() const;
 
-  /// Every state in which a thread is stuck leads to one of which this is true: the paths that are
-  /// `onward` run out, and they keep the thread stuck.
   [[nodiscard]] bool may_hide_stuck_thread() const {
-    return (any_flags_ & Path::onward) == 0 && (common_flags_ & Path::advances) == 0 && kind_.may_deadlock();
+    return may_hide_stuck_thread(any_flags_, common_flags_) && kind_.may_deadlock();
   }
   /// The deadlocks that show without a search: nothing can happen at all, or a thread is locked out. Each
   /// such state leads to one for which this gives a finding. The steps of the moves may be gone afterwards.
   template <class View>
   [[nodiscard]] std::optional<Finding> find_deadlock(View& view) {
-    const bool may_be_total = (any_flags_ & Path::progress) == 0 && kind_.may_deadlock() &&
-                              ((any_flags_ & Path::real) == 0 || (any_flags_ & Path::sticky) != 0);
+    const bool may_be_total = may_be_total_deadlock(any_flags_) && kind_.may_deadlock();
     if (!may_be_total && !may_hide_stuck_thread()) return std::nullopt;
     return probe_for_deadlock(view.unpacked(), may_be_total);
+  }
+
+  // The rules that it shares with a `Shortcut`. `any` are the flags of some step, and `all` those of each.
+
+  /// Every state in which nothing can happen leads to one of which this is true.
+  [[nodiscard]] static bool may_be_total_deadlock(Path::Flags any) {
+    return (any & Path::progress) == 0 && ((any & Path::real) == 0 || (any & Path::sticky) != 0);
+  }
+  /// Every state in which a thread is stuck leads to one of which this is true: the paths that are
+  /// `onward` run out, and they keep the thread stuck.
+  [[nodiscard]] static bool may_hide_stuck_thread(Path::Flags any, Path::Flags all) {
+    return (any & Path::onward) == 0 && (all & Path::advances) == 0;
+  }
+  [[nodiscard]] bool chooses_threads(Path::Flags any) const { return uses_por_ && (any & Path::onward) != 0; }
+  /// Whether a step may be followed only if all are.
+  [[nodiscard]] static bool is_barred(const Step& step) {
+    return (step.flags & (Path::visible | Path::sticky)) != 0;
+  }
+  [[nodiscard]] por::Footprint future_of(ThreadId id) {
+    const por::Footprint& future = engine.facts[id].future;
+    return guess_.empty() ? future : future & guess_[engine.system.chunk(id).role()];
+  }
+  /// Of a state that is past `init`, and not final.
+  template <class View>
+  [[nodiscard]] bool properties_hold(View& view) {
+    if (!has_properties_) return true;
+    kind_ = {};
+    return !check_properties(view);
   }
 
   Engine engine;
@@ -144,7 +169,7 @@ class Expander {
   Path::Flags any_flags_ = 0;
   Path::Flags common_flags_ = 0;
   por::ThreadSet chosen_ = 0;
-  std::vector<por::Contender> contenders_;
+  std::vector<por::Footprint> futures_;
   std::vector<std::int64_t> outcome_;
 };
 

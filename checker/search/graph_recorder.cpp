@@ -31,21 +31,38 @@ void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
         ((move.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
         (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
   }
-  if (!kind.is_initialising && !kind.is_cut) roster_[1] = intern_valuation(state);
+  if (kind.is_initialising || kind.is_cut) return;
+  roster_[1] = intern_valuation(state);
+  if (roster_[1] == Graph::no_valuation) roster_[0] |= Graph::has_faulty_atom;
+}
+
+Word* GraphRecorder::roster_of_quiet(StoredState& state, std::uint64_t shape) {
+  const Word valuation = intern_valuation(state);
+  if (valuation == Graph::no_valuation) return nullptr;
+  Quiet& known = quiet_[cache_place(scramble(shape) + valuation, quiet_bits)];
+  if (known.shape != shape || known.valuation != valuation) known = {shape, valuation};
+  return &known.roster;
 }
 
 Word GraphRecorder::intern_valuation(StoredState& state) {
-  scratch_.assign(atoms_.size() / 32 + 1, 0);
-  for (std::size_t i = 0; i < atoms_.size(); ++i) {
-    const Step& value = state.evaluate(atoms_[i].function, atoms_[i].argument, state.first_free_slot() + i);
-    if ((value.flags & Path::fault) != 0) {
-      roster_[0] |= Graph::has_faulty_atom;
-      return Graph::no_valuation;
+  scratch_.resize(atoms_.size() / 32 + 1);
+  Path::Flags flags = 0;
+  for (std::size_t word = 0, i = 0; word < scratch_.size(); ++word) {
+    Word bits = 0;
+    for (; i < std::min(atoms_.size(), 32 * word + 32); ++i) {
+      const Step& value = state.evaluate(atoms_[i].function, atoms_[i].argument, state.first_free_slot() + i);
+      flags |= value.flags;
+      bits |= Word{value.result != 0} << (i % 32);
     }
-    scratch_[i / 32] |= Word{value.result != 0} << (i % 32);
+    scratch_[word] = bits;
   }
-  if (scratch_ != last_bits_) last_valuation_ = graph_.valuations.intern(last_bits_ = scratch_);
-  return last_valuation_;
+  if ((flags & Path::fault) != 0) return Graph::no_valuation;
+  if (scratch_.size() > 1) return graph_.valuations.intern(scratch_);
+  auto& [bits, valuation] = small_valuations_[scratch_.front() % small_valuations_.size()];
+  if (valuation == Graph::no_valuation || bits != scratch_.front())
+    valuation = graph_.valuations.intern(scratch_);
+  bits = scratch_.front();
+  return valuation;
 }
 
 // The collector has just made the successor, and knows where each thread went.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "checker/search/expander.hpp"
@@ -34,13 +36,26 @@ class GraphRecorder {
   /// Appends the id of the node's roster.
   void end_node(bool violates, std::vector<Word>& labels);
 
+  /// A roster that has been worked out for one quiet state serves all with its shape and valuation. This
+  /// gives the place where it is kept, which holds 0 until then; or null if an atom ends in a fault.
+  [[nodiscard]] Word* roster_of_quiet(StoredState& state, std::uint64_t shape);
+
  private:
+  static constexpr unsigned quiet_bits = 12;
+
+  struct Quiet {
+    std::uint64_t shape = 0;
+    Word valuation = Graph::no_valuation;
+    Word roster = 0;
+  };
+
   void add_words(Word seat_and_flags, Word path, Word renaming) {
     roster_.push_back(seat_and_flags);
     roster_.push_back(path);
     roster_.push_back(renaming);
   }
   [[nodiscard]] Seat seat_of(Address thread) const;
+  /// `no_valuation` if an atom ends in a fault.
   Word intern_valuation(StoredState& state);
   Word intern_renaming();
 
@@ -50,10 +65,10 @@ class GraphRecorder {
   const System& system_;
   const bool may_rename_ = expander_.engine.sorts_threads() || system_.tables.roles().has_spawns();
   std::vector<Word> roster_;
+  std::vector<Quiet> quiet_{std::size_t{1} << quiet_bits};
   std::vector<Address> spawned_;
   std::vector<Word> scratch_;
-  std::vector<Word> last_bits_;  ///< Neighbouring states mostly have one valuation.
-  Word last_valuation_ = Graph::no_valuation;
+  std::array<std::pair<Word, Word>, 64> small_valuations_{};  ///< Recent ones of one word, and their ids.
 };
 
 /// The cell of the thread in a seat of a state that is in normal form.

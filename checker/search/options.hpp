@@ -16,7 +16,7 @@ struct Thresholds {
   std::size_t states_before_caching_roots = 2048;
   std::size_t escapes_before_repacking = 64;
   /// From here on it pays to fit the layout to the states of some random runs too.
-  std::size_t states_before_sampling = 16384;
+  std::size_t states_before_sampling = 131072;
   std::size_t heap_worth_reordering = 128;  ///< In words.
   /// A smaller graph is first built whole, so that a violation of safety comes before one of liveness.
   std::size_t states_before_early_check = 16384;

@@ -20,19 +20,25 @@ void RootCache::clear() {
   flips_.clear();
 }
 
+RootCache::Entry& RootCache::make_room(Root key) {
+  const std::size_t home = scramble(key) >> place_shift_;
+  if (entries_[home].key != Entry{}.key) entries_[home ^ 1U] = entries_[home];
+  return entries_[home];
+}
+
 const RootCache::Entry& RootCache::add(Root root, Root deciding_bits, ThreadId id, const Step* step,
                                        std::span<const Root> flips) {
   if (flips_.size() > 4 * most_entries_) clear();
-  // Two keys that share a place keep pushing each other out, so the table is kept sparse.
-  if (++added_ > entries_.size() / 2 && 2 * entries_.size() <= most_entries_) {
+  // Three keys that share two places keep pushing each other out, so the table is kept sparse.
+  if (++added_ > entries_.size() / 4 && 2 * entries_.size() <= most_entries_) {
     added_ = 0;
     --place_shift_;
     for (const Entry& old : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
-      if (old.key != Entry{}.key) entries_[scramble(old.key) >> place_shift_] = old;
+      if (old.key != Entry{}.key) make_room(old.key) = old;
     }
   }
   const Root key = root & (masks_[root >> shift_ & index_mask_] |= deciding_bits);
-  Entry& entry = entries_[scramble(key) >> place_shift_];
+  Entry& entry = make_room(key);
   entry = {key, step, flips.size() == 1 ? flips.front() : flips_.size(), id, flips.size() == 1};
   if (!entry.has_one_path) flips_.insert(flips_.end(), flips.begin(), flips.end());
   return entry;

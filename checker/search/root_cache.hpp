@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,7 @@ class RootCache {
     Root flip = 0;               ///< Of its only path, or else where those of its paths start in `flips_`.
     ThreadId id = ended_thread;
     bool has_one_path = false;
+    mutable std::uint16_t profile = 0;  ///< For a `Shortcut` to fill in.
   };
 
   /// `own_field` is the mask of the thread's field, and 0 for a function.
@@ -30,7 +32,8 @@ class RootCache {
 
   [[nodiscard]] const Entry* find(Root root) const {
     const Root key = root & masks_[root >> shift_ & index_mask_];
-    const Entry& entry = entries_[scramble(key) >> place_shift_];
+    const std::size_t home = scramble(key) >> place_shift_;
+    const Entry& entry = entries_[home ^ std::size_t{entries_[home].key != key}];
     return entry.key == key ? &entry : nullptr;
   }
   [[nodiscard]] const Root* flips(const Entry& entry) const {
@@ -42,8 +45,10 @@ class RootCache {
   void clear();
 
  private:
+  Entry& make_room(Root key);
+
   std::vector<Root> masks_;
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_;  ///< A key lies in its home, or in the place beside that.
   unsigned shift_;
   unsigned place_shift_;
   Root index_mask_;

@@ -40,12 +40,13 @@ void StoredState::start_caching() {
   entries_.resize(starters);
 }
 
+void StoredState::clear() {
+  generation_ = engine_.stepper.generation();
+  for (RootCache& cache : steps_) cache.clear();
+  values_.clear();
+}
+
 void StoredState::review() {
-  if (std::exchange(generation_, engine_.stepper.generation()) != engine_.stepper.generation()) {
-    for (RootCache& cache : steps_) cache.clear();
-    values_.clear();
-    return;
-  }
   until_review_ = states_between_reviews;
   // With a miss in most states, they are unpacked anyway.
   poor_reviews_ = std::exchange(misses_, 0) > states_between_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;

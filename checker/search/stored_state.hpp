@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "checker/machine/engine.hpp"
@@ -24,6 +25,14 @@ class StoredState {
   void load(Root root) {
     root_ = root;
     state_ = nullptr;
+    if (--until_review_ == 0) [[unlikely]] {
+      review();
+    }
+    drop_stale_entries();
+  }
+  /// By starter. Empty if the steps of this state are not cached.
+  [[nodiscard]] std::span<const RootCache> step_caches() const {
+    return is_cached_ ? steps_ : std::span<const RootCache>();
   }
   [[nodiscard]] Root root() const { return root_; }
   [[nodiscard]] State& unpacked() {
@@ -32,10 +41,7 @@ class StoredState {
   }
 
   StateKind list_movers(std::vector<Move>& moves) {
-    if (generation_ != engine_.stepper.generation() || --until_review_ == 0) [[unlikely]] {
-      review();
-    }
-    is_cached_ = !steps_.empty() && (root_ & Packer::escape_bit) == 0;
+    drop_stale_entries();
     if (!is_cached_) return engine_.list_movers(unpacked(), moves);
     moves.resize(steps_.size());
     std::size_t count = 0;
@@ -84,6 +90,14 @@ class StoredState {
   [[nodiscard]] std::size_t escapes() const { return packer_->escapes(); }
 
  private:
+  void drop_stale_entries() {
+    engine_.stepper.forget_recent();
+    if (generation_ != engine_.stepper.generation()) [[unlikely]] {
+      clear();
+    }
+    is_cached_ = !steps_.empty() && (root_ & Packer::escape_bit) == 0;
+  }
+  void clear();
   Move look_at(Address thread);
   void remember(const Move& move, const Step& step);
   const Step& evaluate_and_remember(Index function, Word argument, std::size_t slot);

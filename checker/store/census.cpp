@@ -22,7 +22,7 @@ void Census::add(Words state) {
     return group < most_groups && seen_[group].size() <= most_variety;
   };
   for (const LayoutHints::Cell& cell : hints_.cells) {
-    if (is_counted(cell.group)) codes[cell.group] = hash(codes[cell.group] + state[cell.address]);
+    if (is_counted(cell.group)) codes[cell.group] = scramble(codes[cell.group] + state[cell.address] + 1);
   }
   for (unsigned group = 0; group < most_groups; ++group) {
     if (codes[group] != 0) seen_[group].insert(codes[group]);

@@ -117,7 +117,8 @@ void StateStore::sample(const RootLog& log, Packer& reader, std::size_t first) {
   // Of large states, a few are enough.
   const std::size_t affordable = std::max<std::size_t>(4, most_words / census_.ranges().size());
   const std::size_t length = std::clamp<std::size_t>(affordable / runs, 1, run_length);
-  const std::size_t stride = std::max(length, (log.size() - first) / std::min(runs, affordable));
+  const std::size_t stride =
+      std::max(log.size() < 1024 ? length : 4 * length, (log.size() - first) / std::min(runs, affordable));
   std::vector<Root> roots;
   for (std::size_t end = log.size(); end > first; end -= std::min(end, stride)) {
     roots.resize(std::min(length, end - first));
