@@ -25,13 +25,14 @@ class alignas(64) Driver::Worker {
         skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.features->name_threads &&
                      !plan_.follows_each_thread) {
     expander.goes_past_violations = plan_.goes_past_violations;
-    if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander);
+
     use_layout(driver.store_);
   }
 
   void use_layout(StateStore& store) {
     state = std::make_unique<StoredState>(expander.engine, store.packer());
     shortcut_ = std::make_unique<Shortcut>(expander, *state);
+    if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander, *state);
     recent_ = {};
   }
 
@@ -108,7 +109,7 @@ class alignas(64) Driver::Worker {
     std::uint64_t count = 0;
     if (recorder_) {
       const std::optional shape = shortcut_->shape();
-      roster = shape ? recorder_->roster_of_quiet(*state, *shape) : nullptr;
+      roster = shape ? recorder_->roster_of_quiet(*shape) : nullptr;
       if (roster == nullptr || *roster == 0) return false;
       labels.push_back(*roster);
     }
@@ -135,7 +136,7 @@ class alignas(64) Driver::Worker {
 
   std::optional<Finding> expand_into_graph(GraphRecorder& recorder, Batch& batch, std::vector<Word>& labels) {
     std::optional finding = expander.inspect_view(*state);
-    recorder.begin_node(*state, !finding || plan_.goes_past_violations);
+    recorder.begin_node(!finding || plan_.goes_past_violations);
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     finding = follow_moves(finding, reserve, [&](const Move& move, std::uint32_t path, Root next) {
       ++transitions;

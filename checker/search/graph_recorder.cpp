@@ -10,11 +10,11 @@ Seat GraphRecorder::seat_of(Address thread) const {
          static_cast<Seat>(std::ranges::find(spawned_, thread) - spawned_.begin());
 }
 
-void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
+void GraphRecorder::begin_node(bool has_steps) {
   const StateKind& kind = expander_.kind();
   spawned_.clear();
   if (system_.tables.roles().has_spawns()) {
-    system_.for_each_thread(state.unpacked(), [&](Address thread) {
+    system_.for_each_thread(state_.unpacked(), [&](Address thread) {
       if (thread >= system_.first_object) spawned_.push_back(thread);
     });
   }
@@ -32,36 +32,25 @@ void GraphRecorder::begin_node(StoredState& state, bool has_steps) {
         (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
   }
   if (kind.is_initialising || kind.is_cut) return;
-  roster_[1] = intern_valuation(state);
+  roster_[1] = intern_valuation();
   if (roster_[1] == Graph::no_valuation) roster_[0] |= Graph::has_faulty_atom;
 }
 
-Word* GraphRecorder::roster_of_quiet(StoredState& state, std::uint64_t shape) {
-  const Word valuation = intern_valuation(state);
+Word* GraphRecorder::roster_of_quiet(std::uint64_t shape) {
+  const Word valuation = intern_valuation();
   if (valuation == Graph::no_valuation) return nullptr;
   Quiet& known = quiet_[cache_place(scramble(shape) + valuation, quiet_bits)];
   if (known.shape != shape || known.valuation != valuation) known = {shape, valuation};
   return &known.roster;
 }
 
-Word GraphRecorder::intern_valuation(StoredState& state) {
-  scratch_.resize(atoms_.size() / 32 + 1);
-  Path::Flags flags = 0;
-  for (std::size_t word = 0, i = 0; word < scratch_.size(); ++word) {
-    Word bits = 0;
-    for (; i < std::min(atoms_.size(), 32 * word + 32); ++i) {
-      const Step& value = state.evaluate(atoms_[i].function, atoms_[i].argument, state.first_free_slot() + i);
-      flags |= value.flags;
-      bits |= Word{value.result != 0} << (i % 32);
-    }
-    scratch_[word] = bits;
-  }
-  if ((flags & Path::fault) != 0) return Graph::no_valuation;
-  if (scratch_.size() > 1) return graph_.valuations.intern(scratch_);
-  auto& [bits, valuation] = small_valuations_[scratch_.front() % small_valuations_.size()];
-  if (valuation == Graph::no_valuation || bits != scratch_.front())
-    valuation = graph_.valuations.intern(scratch_);
-  bits = scratch_.front();
+Word GraphRecorder::intern_valuation() {
+  const Words truths = atoms_.truths();
+  if (truths.size() != 1) return truths.empty() ? Graph::no_valuation : graph_.valuations.intern(truths);
+  auto& [bits, valuation] = small_valuations_[truths.front() % small_valuations_.size()];
+  if (valuation == Graph::no_valuation || bits != truths.front())
+    valuation = graph_.valuations.intern(truths);
+  bits = truths.front();
   return valuation;
 }
 

@@ -5,26 +5,25 @@
 #include <utility>
 #include <vector>
 
+#include "checker/search/atom_cache.hpp"
 #include "checker/search/expander.hpp"
 #include "checker/search/graph.hpp"
 #include "checker/search/stored_state.hpp"
 
 namespace heddle {
 
-/// A pure function, with its argument, whose truth a graph notes in each state.
-struct Atom {
-  Index function = 0;
-  Word argument = 0;
-};
-
 /// Works out the valuation and the roster of each state that one worker expands. See `Graph`.
 class GraphRecorder {
  public:
-  GraphRecorder(Graph& graph, std::span<const Atom> atoms, Expander& expander)
-      : graph_(graph), atoms_(atoms), expander_(expander), system_(expander.engine.system) {}
+  GraphRecorder(Graph& graph, std::span<const Atom> atoms, Expander& expander, StoredState& state)
+      : graph_(graph),
+        state_(state),
+        atoms_(atoms, state),
+        expander_(expander),
+        system_(expander.engine.system) {}
 
   /// Call it once the state is inspected. Without `has_steps` the node has no seats.
-  void begin_node(StoredState& state, bool has_steps);
+  void begin_node(bool has_steps);
   /// Call it straight after the successor is made.
   void add_edge(const Move& move, std::uint32_t path) {
     const Path& taken = move.step->paths[path];
@@ -38,7 +37,7 @@ class GraphRecorder {
 
   /// A roster that has been worked out for one quiet state serves all with its shape and valuation. This
   /// gives the place where it is kept, which holds 0 until then; or null if an atom ends in a fault.
-  [[nodiscard]] Word* roster_of_quiet(StoredState& state, std::uint64_t shape);
+  [[nodiscard]] Word* roster_of_quiet(std::uint64_t shape);
 
  private:
   static constexpr unsigned quiet_bits = 12;
@@ -56,11 +55,12 @@ class GraphRecorder {
   }
   [[nodiscard]] Seat seat_of(Address thread) const;
   /// `no_valuation` if an atom ends in a fault.
-  Word intern_valuation(StoredState& state);
+  Word intern_valuation();
   Word intern_renaming();
 
   Graph& graph_;
-  std::span<const Atom> atoms_;
+  StoredState& state_;
+  AtomCache atoms_;
   Expander& expander_;
   const System& system_;
   const bool may_rename_ = expander_.engine.sorts_threads() || system_.tables.roles().has_spawns();

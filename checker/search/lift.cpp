@@ -177,7 +177,7 @@ Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
   if (finding.source == Finding::Source::Deadlock || finding.source == Finding::Source::Stuck)
     lift.take_prefixes();
-  return lift.schedule();
+  return lift.take_schedule();
 }
 
 }  // namespace heddle

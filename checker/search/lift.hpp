@@ -25,6 +25,7 @@ class Lift {
   void take_prefixes();
 
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] Schedule take_schedule() { return std::move(schedule_); }
   /// The reduced system's state.
   [[nodiscard]] const State& state() const { return state_; }
 

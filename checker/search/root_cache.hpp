@@ -31,11 +31,12 @@ class RootCache {
   RootCache(Root own_field, std::size_t most_entries);
 
   [[nodiscard]] const Entry* find(Root root) const {
-    const Root key = root & masks_[root >> shift_ & index_mask_];
+    const Root key = root & mask_of(root);
     const std::size_t home = scramble(key) >> place_shift_;
     const Entry& entry = entries_[home ^ std::size_t{entries_[home].key != key}];
     return entry.key == key ? &entry : nullptr;
   }
+  [[nodiscard]] Root mask_of(Root root) const { return masks_[root >> shift_ & index_mask_]; }
   [[nodiscard]] const Root* flips(const Entry& entry) const {
     return entry.has_one_path ? &entry.flip : flips_.data() + entry.flip;
   }

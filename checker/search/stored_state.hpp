@@ -68,6 +68,12 @@ class StoredState {
     return entry != nullptr ? *entry->step : evaluate_and_remember(function, argument, slot);
   }
   [[nodiscard]] const Step& evaluate(Index function) { return evaluate(function, 0, slots_[function]); }
+  /// The bits of the root that decide what `evaluate` has just given for a slot, or else
+  /// `Packer::escape_bit`.
+  [[nodiscard]] Root bits_of_value(std::size_t slot) const {
+    return slot < values_.size() && values_[slot].find(root_) != nullptr ? values_[slot].mask_of(root_)
+                                                                         : Packer::escape_bit;
+  }
   /// The first `slot` that no property has.
   [[nodiscard]] std::size_t first_free_slot() const { return engine_.system.program.properties.size(); }
 

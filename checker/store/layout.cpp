@@ -223,7 +223,11 @@ Layout::Layout(const Census& census) {
   // Values go on growing, wide ones most, and a repack late in a search costs more than a few bits.
   if (total_width(items) > node_bits) {
     for (Item& item : items)
-      item.width = std::min(word_bits, item.width + (!item.may_widen ? 0 : item.width < 8 ? 1 : 2));
+      item.width = std::min(word_bits, item.width + (!item.may_widen  ? 0
+                                                     : item.width < 4 ? 1
+                                                     : item.is_bulk   ? 4
+                                                     : item.width < 8 ? 1
+                                                                      : 2));
   }
   planner.plan(items, true);
 }

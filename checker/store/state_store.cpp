@@ -152,7 +152,7 @@ void StateStore::repack(const Parallel& in_parallel) {
   std::vector<Batch> batches;
   std::vector<Root> roots;
   for (std::size_t first = 0; first < old_log.size(); first += roots.size()) {
-    roots.resize(std::min(task_size * shard_count_ / 2, old_log.size() - first));
+    roots.resize(std::min(task_size * shard_count_ / 4, old_log.size() - first));
     old_log.read(first, roots);
     batches.resize((roots.size() + task_size - 1) / task_size);
     while (repackers.size() < batches.size()) repackers.emplace_back(*old_tree, *tree_);

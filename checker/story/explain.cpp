@@ -216,6 +216,7 @@ Violation explain(Simulator& simulator, const Source& source, Schedule schedule,
 
   const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
+  narrator.expect(schedule.size());
   std::optional<Finding> finding;
   for (const Action action : schedule) {
     if (finding = simulator.inspect(); finding) break;

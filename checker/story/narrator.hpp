@@ -39,6 +39,11 @@ class Narrator {
   /// The same, and gives the action's lines, of which there is at least one.
   std::vector<StoryLine> play_apart(Action action);
   [[nodiscard]] Preview foresee(Action action) const;
+  /// Makes room for so many actions.
+  void expect(std::size_t actions) {
+    story_.execution.schedule.reserve(actions);
+    story_.execution.script.steps.reserve(actions);
+  }
   /// What is played from now on repeats for ever.
   void start_loop() {
     story_.loop = story_.lines.size();

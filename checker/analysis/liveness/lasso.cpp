@@ -35,6 +35,7 @@ class Teller {
   }
 
   Violation tell() {
+    narrator_.expect(lasso_.lead_in.size() + lasso_.loop.size());
     for (const Action action : lasso_.lead_in) play(action);
     if (!lasso_.loop.empty()) narrator_.start_loop();
     for (std::size_t index = 0; index < lasso_.loop.size(); ++index) {
@@ -65,7 +66,7 @@ class Teller {
 
   const PathDetail& play(Action action) {
     const PathDetail& path = narrator_.play(action);
-    lines_after_.push_back(narrator_.story().lines.size());
+    lines_after_.push_back(static_cast<std::uint32_t>(narrator_.story().lines.size()));
     return path;
   }
 
@@ -160,7 +161,7 @@ class Teller {
   const ir::TemporalProperty& property_;
   const Lasso& lasso_;
   const Witness& witness_;
-  std::vector<std::size_t> lines_after_;          ///< By action: the length of the story.
+  std::vector<std::uint32_t> lines_after_;        ///< By action: the length of the story.
   std::map<std::uint32_t, std::string> plights_;  ///< By thread.
   std::map<std::uint32_t, Deeds> deeds_;
 };
