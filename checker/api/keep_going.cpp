@@ -43,8 +43,7 @@ Violations keep_going(const Inquiry& inquiry, const Result& first,
                       const std::optional<std::string>& only_ltl) {
   const Violation known = first.violation.value_or(Violation{});
   if (is_of_whole_model(known)) return set_aside_in_turn(inquiry, first, only_ltl);
-  Sweep sweep = sweep_violations(inquiry);
-  Violations found{std::move(sweep.violations), sweep.stopped, {}, sweep.effort};
+  Violations found = sweep_violations(inquiry);
   const auto may_be_known = [&](const Violation& each) {
     return each.kind == known.kind && (each.place == known.place || !each.parties.empty());
   };

@@ -34,7 +34,7 @@ Plan plan_pool(const Timetable& table) {
   return plan;
 }
 
-/// Releases the items whose operations of one kind no operation of a waiting item precedes.
+/// Gives each item once no waiting item has an operation of this kind that precedes its own.
 class Gate {
  public:
   explicit Gate(Big<Interval> times)
@@ -89,7 +89,8 @@ Plan plan_queue(const Timetable& table) {
   }
 }
 
-/// Each layer keeps within the pushes and pops of those below it, none of which falls in its span.
+/// For a stack: each value is pushed after, and popped before, the values of earlier layers that it lies on.
+/// None of their operations falls in its span.
 Plan plan_stack(const Timetable& table) {
   Plan plan;
   Plan pops;

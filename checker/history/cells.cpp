@@ -49,8 +49,8 @@ class Cells {
     if (want_witness) orders_.resize(cells_.size());
   }
 
-  /// Works in rounds of growing effort, so that a hard key cannot hide a plain fault under another. The
-  /// first key refused in the first such round is reported, however many workers there are.
+  /// Works in rounds with a growing allowance, so that a hard key cannot hide an easy violation under another
+  /// key. The first key that is refused in the earliest round is reported, however many workers there are.
   Decision run() && {
     Indices open = all_indices(cells_.size());
     for (std::uint64_t scale = 64; !open.empty(); scale *= 8) {
@@ -58,8 +58,8 @@ class Cells {
       Indices left = open;
       const std::optional<Stopped> stopped = until_stopped([&] {
         in_parallel(open.size(), [&](std::size_t i) {
-          Effort effort(watch_, last ? Effort::unlimited : scale * (cells_[open[i]].size() + 1000));
-          if (attempt(open[i], effort)) left[i] = none;
+          Allowance allowance(watch_, last ? Allowance::unlimited : scale * (cells_[open[i]].size() + 1000));
+          if (attempt(open[i], allowance)) left[i] = none;
         });
       });
       if (refused_ != none) return explain();
@@ -80,25 +80,26 @@ class Cells {
   }
 
   /// A refusal has its core only if the cell is a container.
-  Decision decide_cell(Big<Operation> part, Effort& effort) const {
+  Decision decide_cell(Big<Operation> part, Allowance& allowance) const {
     if (is_container(history_.type)) {
       for (Operation& operation : part) operation.key = 0;
       return decide_container({.type = history_.type, .operations = std::move(part)}, !orders_.empty(),
-                              effort);
+                              allowance);
     }
-    if (history_.type == Type::Set || history_.type == Type::Mutex) return decide_set(history_, part, effort);
+    if (history_.type == Type::Set || history_.type == Type::Mutex)
+      return decide_set(history_, part, allowance);
     if (history_.type == Type::Counter) {
       const Index stuck = read_out_of_bounds(history_.initial_count(), part);
       if (stuck != none) return {.pattern = Pattern::OutOfBounds, .stuck = stuck};
     }
-    return search(history_, part, {}, effort);
+    return search(history_, part, {}, allowance);
   }
 
   /// Says whether the effort was enough.
-  bool attempt(Index cell, Effort& effort) {
+  bool attempt(Index cell, Allowance& allowance) {
     try {
-      effort.spend(1);
-      Decision decision = decide_cell(select(history_.operations, cells_[cell]), effort);
+      allowance.spend(1);
+      Decision decision = decide_cell(select(history_.operations, cells_[cell]), allowance);
       if (!decision.linearizable()) {
         const std::scoped_lock lock(mutex_);
         if (cell < refused_) refusal_ = std::move(decision);
@@ -108,7 +109,7 @@ class Cells {
         orders_[cell] = std::move(decision.witness);
       }
       return true;
-    } catch (const Effort::Spent&) {
+    } catch (const Allowance::Spent&) {
       return false;
     }
   }

@@ -17,7 +17,7 @@ bool dominates(const Configuration& one, const Configuration& other) {
 
 bool Configurations::add(const Configuration& configuration) {
   Rivals& rivals = by_state_[configuration.state];
-  effort_->spend(1 + rivals.size() / 32);
+  allowance_->spend(1 + rivals.size() / 32);
   if (std::ranges::any_of(rivals, [&](Index i) { return dominates(all_[i], configuration); })) return false;
   Configuration added = configuration;
   const auto retire = [&](auto goes) {
@@ -70,7 +70,7 @@ std::uint64_t Configurations::cost(const Configuration& configuration) const {
 }
 
 void Configurations::merge_with_nearest(Configuration& configuration, const Rivals& rivals) const {
-  effort_->spend(rivals.size() / 8);
+  allowance_->spend(rivals.size() / 8);
   const Index nearest = *std::ranges::min_element(rivals, {}, [&](Index rival) {
     std::uint64_t distance = 0;
     for (std::size_t i = 0; i < weights_.size(); ++i) {

@@ -7,8 +7,9 @@
 
 namespace heddle::history {
 
-/// What an order of some operations leaves for the rest. Every bit that is set is a burden, so of two
-/// configurations with one state, that whose bits are a subset of the other's can do all that the other can.
+/// The state that an order of some operations leads to, and what it leaves to be done. A bit that is set only
+/// restricts what can follow. So of two configurations with one state, the one whose bits are a subset of the
+/// other's dominates it.
 ///
 ///     | owed: a bit for each slot | spent: a bit for each slot | used: a bit for each pending operation |
 ///
@@ -31,8 +32,9 @@ struct Configuration {
 class Configurations {
  public:
   /// `weights` says for each word of the bits what one bit of it costs, when the better ones must be chosen.
-  Configurations(Overflow overflow, std::size_t width, std::span<const std::uint8_t> weights, Effort& effort)
-      : overflow_(overflow), width_(width), weights_(weights), effort_(&effort) {}
+  Configurations(Overflow overflow, std::size_t width, std::span<const std::uint8_t> weights,
+                 Allowance& allowance)
+      : overflow_(overflow), width_(width), weights_(weights), allowance_(&allowance) {}
 
   /// Says whether the configuration is now the last of `all`, perhaps merged with another.
   bool add(const Configuration& configuration);
@@ -53,7 +55,7 @@ class Configurations {
   Overflow overflow_;
   std::size_t width_;
   std::span<const std::uint8_t> weights_;
-  Effort* effort_;
+  Allowance* allowance_;
   std::vector<Configuration> all_;
   std::vector<std::uint64_t> costs_;
   std::unordered_map<Specification::State, Rivals> by_state_;

@@ -20,8 +20,8 @@ bool is_pending_removal(const Operation& operation) {
 
 /// Decides the values that are inserted once. Deleting the others keeps a legal order legal, so a refusal
 /// holds for the whole history. The core leaves out the pending removals.
-Decision decide_distinct(Type type, Pairing& pairing, Effort& effort) {
-  return pairing.fault ? *pairing.fault : share_out(type, pairing.table, pairing.pending, effort);
+Decision decide_distinct(Type type, Pairing& pairing, Allowance& allowance) {
+  return pairing.violation ? *pairing.violation : share_out(type, pairing.table, pairing.pending, allowance);
 }
 
 /// Gives the copies of one value numbers of their own, from `fresh` up, pairing them as a run without
@@ -62,10 +62,10 @@ std::optional<Witness> guess_copies(const History& history, const Watch& watch) 
     originals.resize(static_cast<std::size_t>(fresh), value(run[0]));
   });
   Pairing pairing = pair_up(renamed);
-  Effort effort(watch, 1000 + 4 * renamed.size());
+  Allowance allowance(watch, 1000 + 4 * renamed.size());
   try {
-    if (!decide_distinct(history.type, pairing, effort).linearizable()) return std::nullopt;
-  } catch (const Effort::Spent&) {
+    if (!decide_distinct(history.type, pairing, allowance).linearizable()) return std::nullopt;
+  } catch (const Allowance::Spent&) {
     return std::nullopt;
   }
   Witness witness = arrange(history.type, pairing.table, renamed);
@@ -126,21 +126,22 @@ void shrink_by_value(Operations operations, std::span<const Index> pending_remov
   decision.core = members(kept);
 }
 
-Decision decide_by_search(const History& history, std::span<const Index> pending_removals, Effort& budget) {
+Decision decide_by_search(const History& history, std::span<const Index> pending_removals,
+                          Allowance& budget) {
   const Watch& watch = budget.watch();
   if (auto witness = guess_copies(history, watch)) return {.witness = std::move(*witness)};
   Decision decision = search(history, history.operations, {}, budget);
   if (decision.linearizable()) return decision;
   const Scope scope{.horizon = history.operations[decision.stuck].ret};
-  Effort effort = effort_to_shrink(watch, decision.core.size());
+  Allowance allowance = effort_to_shrink(watch, decision.core.size());
   shrink_by_value(history.operations, pending_removals, decision,
-                  [&](Operations part) { return search(history, part, scope, effort); });
+                  [&](Operations part) { return search(history, part, scope, allowance); });
   return decision;
 }
 
 }  // namespace
 
-Decision decide_container(const History& history, bool want_witness, Effort& budget) {
+Decision decide_container(const History& history, bool want_witness, Allowance& budget) {
   Pairing pairing = pair_up(history.operations);
   Indices pending_removals;
   for (const Removal& removal : pairing.pending) pending_removals.push_back(removal.operation);
@@ -148,11 +149,11 @@ Decision decide_container(const History& history, bool want_witness, Effort& bud
   if (decision.linearizable()) {
     if (pairing.repeats || pairing.drains) return decide_by_search(history, pending_removals, budget);
     if (want_witness) decision.witness = arrange(history.type, pairing.table, history.operations);
-  } else if (!pairing.fault && !pending_removals.empty()) {
-    Effort effort = effort_to_shrink(budget.watch(), decision.core.size());
+  } else if (!pairing.violation && !pending_removals.empty()) {
+    Allowance allowance = effort_to_shrink(budget.watch(), decision.core.size());
     shrink_by_value(history.operations, pending_removals, decision, [&](Operations part) {
       Pairing smaller = pair_up(part);
-      return decide_distinct(history.type, smaller, effort);
+      return decide_distinct(history.type, smaller, allowance);
     });
   }
   return decision;

@@ -32,8 +32,8 @@ class Counter final : public Specification {
     }
   }
 
-  // Additions commute, so one can wait unless a read is under way. A sum that only grows must not pass a
-  // read.
+  // Additions commute, so one can be put off unless a read is under way. If none is negative, the sum must
+  // never exceed a read that is under way.
   void narrow(const Situation& now, std::vector<Index>& candidates) override {
     std::optional<Value> least;
     for (const Index index : now.waiting) {
@@ -63,7 +63,7 @@ class Counter final : public Specification {
   }
 
  private:
-  /// The view from just before a call.
+  /// What is known just before a call.
   struct Prospect {
     Value called = 0;          ///< The sum of the completed additions called so far.
     Value least_read = never;  ///< Of the reads to come.

@@ -11,7 +11,7 @@
 namespace heddle::history {
 
 Decision decide(const History& history, const Watch& watch, bool want_witness) {
-  Effort unlimited(watch);
+  Allowance unlimited(watch);
   const bool is_one_container =
       is_container(history.type) &&
       std::ranges::all_of(history.operations, [](const Operation& operation) { return operation.key == 0; });

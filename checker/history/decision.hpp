@@ -52,12 +52,12 @@ struct Decision {
 void lift(Decision& decision, std::span<const Index> chosen);
 
 /// How much work an attempt may do. Each worker has its own.
-class Effort {
+class Allowance {
  public:
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
   struct Spent : std::exception {};
 
-  explicit Effort(const Watch& watch, std::uint64_t steps = unlimited) : watch_(&watch), left_(steps) {}
+  explicit Allowance(const Watch& watch, std::uint64_t steps = unlimited) : watch_(&watch), left_(steps) {}
 
   /// Throws `Spent`, or `Stopped` as the watch does.
   void spend(std::uint64_t steps) {

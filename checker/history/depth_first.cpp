@@ -15,8 +15,9 @@ struct Use {
   Index rest;
 };
 
-/// The places where the search has been: the completed operations that could come next, which tell all that
-/// were placed, and the state. A visit also covers any later one that has used more pending operations.
+/// The visited set. A place in the search is the state, and the completed operations that could come next,
+/// which determine those that have been placed. A visit also covers any later one that has used more pending
+/// operations.
 class Memo {
  public:
   /// Says whether the visit is new.
@@ -51,7 +52,7 @@ class Search final : public Strategy {
       : operations_(problem.operations),
         specification_(&problem.specification),
         scope_(problem.scope),
-        effort_(problem.effort),
+        allowance_(problem.allowance),
         head_(static_cast<Index>(operations_.size())),
         links_(head_ + 1, {head_, head_}),
         returned_by_(head_ + 1, std::numeric_limits<Time>::min()),
@@ -66,10 +67,10 @@ class Search final : public Strategy {
   }
 
   std::optional<Decision> advance(std::uint64_t steps) override {
-    const std::uint64_t left = effort_.left();
+    const std::uint64_t left = allowance_.left();
     if (path_.empty() && enter({.effect = {specification_->start(scope_.fresh)}}, none)) return accept();
     while (path_.size() > floor_) {
-      if (left - effort_.left() > steps) return std::nullopt;
+      if (left - allowance_.left() > steps) return std::nullopt;
       Frame& frame = path_.back();
       if (moves_.size() > frame.moves) {
         const Move move = moves_.back();
@@ -148,7 +149,7 @@ class Search final : public Strategy {
   bool enter(const Move& move, Index uses) {
     uses = apply(move, uses);
     const Index urgent = find_next();
-    effort_.spend(1 + next_.size() / 4);
+    allowance_.spend(1 + next_.size() / 4);
     const Time deadline = urgent == none ? never : operations_[urgent].ret;
     const Frame frame{move, uses, moves_.size(), deadline, false};
     if (urgent == none || deadline > scope_.horizon) {
@@ -223,7 +224,7 @@ class Search final : public Strategy {
     candidates_.clear();
     pools_.clear();
     for (Index i = 0; i < twins_.size() && operations_[twins_[i].front()].call <= frame.deadline; ++i) {
-      effort_.spend(1);
+      allowance_.spend(1);
       if (used_[i] == twins_[i].size() || operations_[twins_[i][used_[i]]].call > frame.deadline) continue;
       const Index pending = twins_[i][used_[i]];
       const auto is_twin = [&](Index other) { return operations_[other].is_twin_of(operations_[pending]); };
@@ -259,7 +260,7 @@ class Search final : public Strategy {
   Operations operations_;
   Specification* specification_;
   Scope scope_;
-  Effort& effort_;
+  Allowance& allowance_;
   Index head_;
   std::vector<Link>
       links_;  ///< A ring of the completed operations that are not placed; of a drain, only the next.

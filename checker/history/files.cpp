@@ -44,10 +44,10 @@ std::vector<Bar> bars_of(const History& history, const Witness& witness) {
 /// The operation of the core whose return no order gets past. A rule does not name it, so the search does.
 Index unplaceable(const History& history, const Decision& decision, const Watch& watch) {
   if (decision.stuck != none) return decision.stuck;
-  Effort effort(watch, 100'000);
+  Allowance allowance(watch, 100'000);
   Index stuck = none;
-  within_effort(
-      [&] { stuck = search(history, select(history.operations, decision.core), {}, effort).stuck; });
+  within_allowance(
+      [&] { stuck = search(history, select(history.operations, decision.core), {}, allowance).stuck; });
   return stuck == none ? none : decision.core[stuck];
 }
 
@@ -92,7 +92,7 @@ HistoryResult check_file(const std::string& file, const Request& request, Watch&
   try {
     if (const auto stopped = until_stopped([&] { check_file(result, request, watch); })) {
       result.stop = stopped->reason;
-      // The first refusal lifts the limit on memory, so nothing else may go on.
+      // Running out of memory raises the limit a little, so the other files must stop too.
       watch.stop(stopped->reason);
     }
   } catch (const InputError& error) {

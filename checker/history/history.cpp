@@ -32,12 +32,6 @@ std::string members_text(const History& history, const Operation& read) {
 
 std::string_view name(Type type) { return type_names.at(static_cast<std::size_t>(type)); }
 
-std::optional<Type> type_named(std::string_view text) {
-  const auto* const found = std::ranges::find(type_names, text);
-  if (found == type_names.end()) return std::nullopt;
-  return static_cast<Type>(found - type_names.begin());
-}
-
 std::span<const Spelling> spellings(Type type) {
   using enum Action;
   static constexpr auto pool = std::to_array<Spelling>({{"ins", Insert},

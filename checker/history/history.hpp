@@ -1,14 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "checker/history/big.hpp"
@@ -18,7 +15,6 @@
 namespace heddle::history {
 
 [[nodiscard]] std::string_view name(Type type);
-[[nodiscard]] std::optional<Type> type_named(std::string_view text);
 /// A container has `Insert` and `Remove`.
 [[nodiscard]] constexpr bool is_container(Type type) { return type <= Type::PriorityQueue; }
 
@@ -80,7 +76,7 @@ struct Operation {
     return !pending() && (action == Action::Remove ? value == nil : !result);
   }
   [[nodiscard]] bool drains() const { return action == Action::Remove && expected != nil; }
-  /// Each can stand in for the other wherever their times allow.
+  /// Whether two operations are *twins*: each can stand in for the other wherever their times allow.
   [[nodiscard]] bool is_twin_of(const Operation& other) const {
     return value == other.value && action == other.action && expected == other.expected &&
            (result || pending()) == (other.result || other.pending()) && blind == other.blind && !drains() &&

@@ -68,8 +68,8 @@ using Bounds = std::map<Index, Moment>;
 /// is called earlier, and the search tries each in turn.
 class Sharer {
  public:
-  Sharer(Type type, Timetable& table, std::span<const Removal> pending, Effort& effort)
-      : type_(type), table_(table), pending_(pending), effort_(effort) {
+  Sharer(Type type, Timetable& table, std::span<const Removal> pending, Allowance& allowance)
+      : type_(type), table_(table), pending_(pending), allowance_(allowance) {
     for (Index i = 0; i < table.items.size(); ++i) {
       if (table.items[i].removal == none) unclaimed_.push_back(i);
     }
@@ -81,9 +81,9 @@ class Sharer {
     for (std::vector<Bounds> todo(1); !todo.empty();) {
       const Bounds bounds = std::move(todo.back());
       todo.pop_back();
-      effort_.spend(table_.items.size() + table_.empties.size() + 1);
+      allowance_.spend(table_.items.size() + table_.empties.size() + 1);
       if (!urgencies_.empty() && !assign(bounds)) continue;
-      const std::optional<Conflict> conflict = find_conflict(type_, table_, effort_.watch());
+      const std::optional<Conflict> conflict = find_conflict(type_, table_, allowance_.watch());
       if (!conflict) return {};
       const Bounds remedies = urgencies_.empty() ? Bounds() : find_remedies(*conflict);
       if (remedies.empty()) refusal_ = {};  // This conflict is enough by itself.
@@ -147,8 +147,8 @@ class Sharer {
       Moment high = call;
       for (Moment low = pending_.front().when.first; low < high;) {
         call = std::midpoint(low, high);
-        effort_.spend(all.size());
-        if (find_conflict(type_, excerpt(trial, all, trial.empties.empty() ? none : 0), effort_.watch())) {
+        allowance_.spend(all.size());
+        if (find_conflict(type_, excerpt(trial, all, trial.empties.empty() ? none : 0), allowance_.watch())) {
           high = call;
         } else {
           low = call + 1;
@@ -188,7 +188,7 @@ class Sharer {
   Type type_;
   Timetable& table_;
   std::span<const Removal> pending_;
-  Effort& effort_;
+  Allowance& allowance_;
   Indices unclaimed_;
   Big<Moment> urgencies_;  ///< Empty if there is nothing to share out.
   Decision refusal_;
@@ -196,8 +196,8 @@ class Sharer {
 
 }  // namespace
 
-Decision share_out(Type type, Timetable& table, std::span<const Removal> pending, Effort& effort) {
-  return Sharer(type, table, pending, effort).run();
+Decision share_out(Type type, Timetable& table, std::span<const Removal> pending, Allowance& allowance) {
+  return Sharer(type, table, pending, allowance).run();
 }
 
 }  // namespace heddle::history

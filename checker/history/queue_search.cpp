@@ -1,4 +1,3 @@
-#include "checker/history/queue_search.hpp"
 
 #include <algorithm>
 #include <queue>
@@ -25,10 +24,10 @@ Indices completed(Operations operations, Action action) {
 /// to itself to be called by the first return of an insertion that is not placed.
 class QueueSearch {
  public:
-  QueueSearch(Operations operations, Time horizon, Effort& effort)
+  QueueSearch(Operations operations, Time horizon, Allowance& allowance)
       : operations_(operations),
         horizon_(horizon),
-        effort_(effort),
+        allowance_(allowance),
         insertions_(operations, completed(operations, Action::Insert)),
         removals_(operations, completed(operations, Action::Remove)),
         pools_(pools_of(operations)),
@@ -79,7 +78,7 @@ class QueueSearch {
     const Word id = places_.intern(std::uint64_t{point.insertions} << 32U | point.removals);
     if (id >= rivals_.size()) rivals_.resize(id + 1, none);
     for (Index* link = &rivals_[id]; *link != none;) {
-      effort_.spend(1);
+      allowance_.spend(1);
       Point& rival = points_[*link];
       if (uses_.is_at_most(rival.uses, point.uses)) return;
       rival.is_dominated = uses_.is_at_most(point.uses, rival.uses);
@@ -95,7 +94,7 @@ class QueueSearch {
   }
 
   void place(Index from, Index insertion, Index removal) {
-    effort_.spend(2);
+    allowance_.spend(2);
     Point point = points_[from];
     const auto use = [&](Value kind) {
       const Index pool = pool_of_.at(kind);
@@ -153,7 +152,7 @@ class QueueSearch {
     const Time insertion_deadline = urgent == none ? never : operations_[urgent].ret;
     choose_insertions(point, removal_deadline);
     removals_.by_return(point.removals, next_);
-    effort_.spend(1 + (next_.size() + heads_.size()) / 4);
+    allowance_.spend(1 + (next_.size() + heads_.size()) / 4);
     for (const Index removal : next_) {
       // An empty removal that fits loses nothing by going first.
       if (operations_[removal].observes() &&
@@ -229,7 +228,7 @@ class QueueSearch {
 
   Operations operations_;
   Time horizon_;
-  Effort& effort_;
+  Allowance& allowance_;
   Fronts insertions_;
   Fronts removals_;
   Indices empties_;
@@ -249,8 +248,8 @@ class QueueSearch {
 
 }  // namespace
 
-Decision search_queue(Operations operations, Time horizon, Effort& effort) {
-  return QueueSearch(operations, horizon, effort).run();
+Decision search_queue(Operations operations, Time horizon, Allowance& allowance) {
+  return QueueSearch(operations, horizon, allowance).run();
 }
 
 }  // namespace heddle::history

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <istream>
-#include <optional>
 
 #include "checker/history/formats/record.hpp"
 #include "checker/history/history.hpp"

@@ -1,7 +1,7 @@
-#include "checker/history/register.hpp"
-
 #include <algorithm>
 #include <unordered_map>
+
+#include "checker/history/specification.hpp"
 
 namespace heddle::history {
 namespace {

@@ -6,9 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "checker/history/queue_search.hpp"
 #include "checker/history/sorting.hpp"
-#include "checker/history/stack_search.hpp"
 #include "checker/history/strategy.hpp"
 
 namespace heddle::history {
@@ -54,7 +52,7 @@ class Audience {
   const History& history_;
   std::unordered_set<Value> wanted_;
   std::vector<std::string> texts_;
-  bool wants_change_ = false;  ///< A failed comparison is content with any other value.
+  bool wants_change_ = false;  ///< A failed `cas` would notice any change.
 };
 
 /// The strategies take turns, so the time is at most a few times that of the best one for this history.
@@ -62,7 +60,8 @@ Decision race(const Problem& problem) {
   const std::unique_ptr<Strategy> plain = depth_first(problem);
   const std::uint64_t head_start = 2000 + 8 * problem.operations.size();
   const bool is_alone = std::ranges::any_of(problem.operations, &Operation::drains);
-  if (auto decision = plain->advance(is_alone ? Effort::unlimited : head_start)) return std::move(*decision);
+  if (auto decision = plain->advance(is_alone ? Allowance::unlimited : head_start))
+    return std::move(*decision);
   const std::unique_ptr<Strategy> relaxed = sweep(problem, Overflow::Merge);
   const std::unique_ptr<Strategy> restricted = sweep(problem, Overflow::Drop);
   for (constexpr std::uint64_t turn = 4000;;) {
@@ -72,10 +71,10 @@ Decision race(const Problem& problem) {
   }
 }
 
-Decision search_sorted(const History& history, Operations operations, Scope scope, Effort& effort) {
-  if (history.type == Type::Stack) return search_stack(operations, scope.horizon, effort);
-  if (history.type == Type::Queue) return search_queue(operations, scope.horizon, effort);
-  return race({operations, *specify(history, operations), pools_of(operations), scope, effort});
+Decision search_sorted(const History& history, Operations operations, Scope scope, Allowance& allowance) {
+  if (history.type == Type::Stack) return search_stack(operations, scope.horizon, allowance);
+  if (history.type == Type::Queue) return search_queue(operations, scope.horizon, allowance);
+  return race({operations, *specify(history, operations), pools_of(operations), scope, allowance});
 }
 
 }  // namespace
@@ -126,11 +125,11 @@ Indices relevant(const History& history, Operations operations) {
   return kept;
 }
 
-Decision search(const History& history, Operations operations, Scope scope, Effort& effort) {
-  effort.spend(operations.size());
+Decision search(const History& history, Operations operations, Scope scope, Allowance& allowance) {
+  allowance.spend(operations.size());
   const Indices kept = relevant(history, operations);
   const Big<Operation> sorted = select(operations, kept);
-  Decision decision = search_sorted(history, sorted, scope, effort);
+  Decision decision = search_sorted(history, sorted, scope, allowance);
   lift(decision, kept);
   return decision;
 }

@@ -12,7 +12,18 @@ struct Scope {
 
 /// Decides any operations of the history's type exactly, in exponential time at worst. They
 /// must all have the same key. Gives a witness, or the stuck operation and a rough core.
-[[nodiscard]] Decision search(const History& history, Operations operations, Scope scope, Effort& effort);
+[[nodiscard]] Decision search(const History& history, Operations operations, Scope scope,
+                              Allowance& allowance);
+
+/// The search for a queue, on operations that are sorted by call. The nth removal takes what the nth
+/// insertion put in, so the search places the two together, and never holds the contents of the queue. The
+/// time is polynomial if the number of operations that overlap is bounded, pending ones included.
+[[nodiscard]] Decision search_queue(Operations operations, Time horizon, Allowance& allowance);
+
+/// The search for a stack, on operations that are sorted by call. What can happen above a value does not
+/// depend on what lies below it, so all stacks are kept as one graph, as a GLR parser keeps its own. The time
+/// is polynomial if the number of operations that overlap is bounded.
+[[nodiscard]] Decision search_stack(Operations operations, Time horizon, Allowance& allowance);
 
 /// The operations in the order of their calls, less the pending ones that no legal order needs.
 [[nodiscard]] Indices relevant(const History& history, Operations operations);

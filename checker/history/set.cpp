@@ -82,9 +82,9 @@ Decision sweep_member(Operations operations) {
   return {.witness = std::move(sweep).witness()};
 }
 
-Decision decide_member(const History& history, Operations operations, Effort& effort) {
+Decision decide_member(const History& history, Operations operations, Allowance& allowance) {
   if (std::ranges::none_of(operations, &Operation::blind)) return sweep_member(operations);
-  Decision decision = search(history, operations, {}, effort);
+  Decision decision = search(history, operations, {}, allowance);
   if (decision.pattern) decision.pattern = Pattern::Membership;
   return decision;
 }
@@ -137,14 +137,14 @@ Decision blame_member(const History& history, Operations operations, Decision re
   for (Index i = 0; i < operations.size(); ++i) {
     (operations[i].action == Action::ReadAll ? reads : by_value[operations[i].value]).push_back(i);
   }
-  Effort effort = effort_to_shrink(watch, operations.size());
-  within_effort([&] {
+  Allowance allowance = effort_to_shrink(watch, operations.size());
+  within_allowance([&] {
     for (const Value member : suspects(history, operations, operations[refusal.stuck])) {
       Indices chosen = by_value[member];
       chosen.insert(chosen.end(), reads.begin(), reads.end());
-      effort.spend(chosen.size());
+      allowance.spend(chosen.size());
       const Projection projection = project_some(history, operations, chosen, member);
-      const Decision decision = decide_member(history, projection.operations, effort);
+      const Decision decision = decide_member(history, projection.operations, allowance);
       if (decision.linearizable()) continue;
       refusal = {
           .pattern = Pattern::Membership, .stuck = projection.origins[decision.stuck], .member = member};
@@ -160,15 +160,15 @@ Projection project(const History& history, Operations operations, Value member) 
   return project_some(history, operations, all_indices(operations.size()), member);
 }
 
-Decision decide_set(const History& history, Operations operations, Effort& effort) {
+Decision decide_set(const History& history, Operations operations, Allowance& allowance) {
   if (std::ranges::count(operations, Action::ReadAll, &Operation::action) == 0) {
-    Decision decision = decide_member(history, operations, effort);
+    Decision decision = decide_member(history, operations, allowance);
     if (decision.pattern && history.type == Type::Mutex) decision.pattern = Pattern::LockOrder;
     return decision;
   }
-  Decision decision = search(history, operations, {}, effort);
+  Decision decision = search(history, operations, {}, allowance);
   if (decision.linearizable()) return decision;
-  return blame_member(history, operations, std::move(decision), effort.watch());
+  return blame_member(history, operations, std::move(decision), allowance.watch());
 }
 
 }  // namespace heddle::history

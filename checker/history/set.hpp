@@ -6,7 +6,7 @@ namespace heddle::history {
 
 /// Decides the operations of a mutex, or of a set under one key. Unless the set is read whole, they are all
 /// on one value. Gives a witness, or the stuck operation.
-[[nodiscard]] Decision decide_set(const History& history, Operations operations, Effort& effort);
+[[nodiscard]] Decision decide_set(const History& history, Operations operations, Allowance& allowance);
 
 /// The history of one value of a set.
 struct Projection {

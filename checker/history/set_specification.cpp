@@ -1,9 +1,8 @@
-#include "checker/history/set_specification.hpp"
-
 #include <algorithm>
 #include <unordered_map>
 
 #include "checker/history/arrays.hpp"
+#include "checker/history/specification.hpp"
 
 namespace heddle::history {
 namespace {

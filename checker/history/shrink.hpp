@@ -1,23 +1,22 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 
 #include "checker/history/decision.hpp"
 
 namespace heddle::history {
 
 /// The work that shrinking a core may take. A core that is not minimal is still a core.
-[[nodiscard]] inline Effort effort_to_shrink(const Watch& watch, std::size_t size) {
-  return Effort(watch, 2'000'000 + 40 * size);
+[[nodiscard]] inline Allowance effort_to_shrink(const Watch& watch, std::size_t size) {
+  return Allowance(watch, 2'000'000 + 40 * size);
 }
 
 /// Runs work that only improves a report, until it ends or runs out of effort or time.
 template <class Work>
-void within_effort(Work work) {
+void within_allowance(Work work) {
   try {
     work();
-  } catch (const Effort::Spent&) {
+  } catch (const Allowance::Spent&) {
     return;
   } catch (const Stopped&) {
     return;
@@ -28,7 +27,7 @@ void within_effort(Work work) {
 /// has, if `fails` runs out of effort or time.
 template <class Fails>
 void shrink(Indices& parts, Fails fails) {
-  within_effort([&] {
+  within_allowance([&] {
     for (std::size_t length = parts.size() + 1; length > 1;) {
       length = (std::min(length, parts.size()) + 1) / 2;
       for (std::size_t begin = 0; begin < parts.size();) {

@@ -5,8 +5,6 @@
 
 #include "checker/history/arrays.hpp"
 #include "checker/history/counter.hpp"
-#include "checker/history/register.hpp"
-#include "checker/history/set_specification.hpp"
 
 namespace heddle::history {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 
 #include "checker/history/decision.hpp"
 
@@ -57,5 +56,10 @@ class Specification {
 
 /// The operations have the same key and are sorted by call. A stack and a queue have searches of their own.
 [[nodiscard]] std::unique_ptr<Specification> specify(const History& history, Operations operations);
+
+[[nodiscard]] std::unique_ptr<Specification> specify_register(Value initial, Operations operations);
+
+/// For a mutex or a set. No read is pending.
+[[nodiscard]] std::unique_ptr<Specification> specify_set(const History& history, Operations operations);
 
 }  // namespace heddle::history

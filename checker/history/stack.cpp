@@ -243,9 +243,9 @@ Big<Layer> peel(const Timetable& table) {
 std::optional<Conflict> buried(const Timetable& table, const Watch& watch) {
   Indices left = unpeeled(table);
   if (left.empty()) return std::nullopt;
-  Effort effort = effort_to_shrink(watch, left.size());
+  Allowance allowance = effort_to_shrink(watch, left.size());
   shrink(left, [&](const Indices& rest) {
-    effort.spend(rest.size() + 1);
+    allowance.spend(rest.size() + 1);
     return !unpeeled(excerpt(table, rest)).empty();
   });
   std::ranges::sort(left);

@@ -1,4 +1,3 @@
-#include "checker/history/stack_search.hpp"
 
 #include <algorithm>
 
@@ -11,10 +10,10 @@ namespace {
 
 class StackSearch {
  public:
-  StackSearch(Operations operations, Time horizon, Effort& effort)
+  StackSearch(Operations operations, Time horizon, Allowance& allowance)
       : operations_(operations),
         horizon_(horizon),
-        effort_(effort),
+        allowance_(allowance),
         fronts_(operations, all_indices(operations.size())) {}
 
   Decision run() && {
@@ -23,7 +22,7 @@ class StackSearch {
       const Index point = todo_.back();
       todo_.pop_back();
       const Words front = fronts_.next(points_[point].front);
-      effort_.spend(front.size() + 1);
+      allowance_.spend(front.size() + 1);
       // The last move is tried first: let that be the first to return.
       fronts_.by_return(points_[point].front, next_);
       std::ranges::reverse(next_);
@@ -80,7 +79,7 @@ class StackSearch {
   }
 
   void reach(const Point& point) {
-    effort_.spend(1);
+    allowance_.spend(1);
     if (seen_.intern(std::uint64_t{point.front} << 32U | point.top) <= points_.size()) return;
     todo_.push_back(static_cast<Index>(points_.size()));
     points_.push_back(point);
@@ -140,7 +139,7 @@ class StackSearch {
 
   Operations operations_;
   Time horizon_;
-  Effort& effort_;
+  Allowance& allowance_;
   Fronts fronts_;
   VectorSet node_ids_;
   PackedSet seen_;
@@ -153,8 +152,8 @@ class StackSearch {
 
 }  // namespace
 
-Decision search_stack(Operations operations, Time horizon, Effort& effort) {
-  return StackSearch(operations, horizon, effort).run();
+Decision search_stack(Operations operations, Time horizon, Allowance& allowance) {
+  return StackSearch(operations, horizon, allowance).run();
 }
 
 }  // namespace heddle::history

@@ -14,7 +14,7 @@ struct Problem {
   Specification& specification;
   std::vector<Indices> pools;  ///< As `pools_of` gives them.
   Scope scope;
-  Effort& effort;
+  Allowance& allowance;
 };
 
 /// A way to search that can be paused. Any decision that it gives is exact.
@@ -27,7 +27,7 @@ class Strategy {
   Strategy& operator=(Strategy&&) = delete;
   virtual ~Strategy() = default;
 
-  /// Goes on for about this much effort. It must not be called again once it has given a decision.
+  /// Goes on for about this many steps. It must not be called again once it has given a decision.
   [[nodiscard]] virtual std::optional<Decision> advance(std::uint64_t steps) = 0;
 };
 

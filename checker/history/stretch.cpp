@@ -16,7 +16,7 @@ class CoreFinder {
         operations_(operations),
         stuck_(stuck),
         scope_{.horizon = operations[stuck].ret},
-        effort_(effort_to_shrink(watch, operations.size())) {}
+        allowance_(effort_to_shrink(watch, operations.size())) {}
 
   Indices run() && {
     Indices past = relevant(history_, operations_);
@@ -51,8 +51,8 @@ class CoreFinder {
       if (operation.call < cut) operation.ret = never;
       part.push_back(operation);
     }
-    effort_.spend(chosen.size());
-    return !search(history_, part, {cut == beginning, scope_.horizon}, effort_).linearizable();
+    allowance_.spend(chosen.size());
+    return !search(history_, part, {cut == beginning, scope_.horizon}, allowance_).linearizable();
   }
 
   /// Doubles the stretch until it fails, then halves the difference.
@@ -63,7 +63,7 @@ class CoreFinder {
       cut_ = cut;
       return true;
     };
-    within_effort([&] {
+    within_allowance([&] {
       std::size_t low = 0;
       std::size_t high = 1;
       while (high < past.size() && !fails_within(high)) low = std::exchange(high, 2 * high);
@@ -78,7 +78,7 @@ class CoreFinder {
   Operations operations_;
   Index stuck_;
   Scope scope_;
-  Effort effort_;
+  Allowance allowance_;
   Time cut_ = beginning;
 };
 

@@ -61,8 +61,8 @@ class Pass {
         layout_(layout),
         overflow_(overflow),
         width_(width),
-        current_(overflow, width, layout.weights, problem.effort),
-        next_(overflow, width, layout.weights, problem.effort) {
+        current_(overflow, width, layout.weights, problem.allowance),
+        next_(overflow, width, layout.weights, problem.allowance) {
     next_.add({problem.specification.start(problem.scope.fresh), Configuration::Bits(layout.weights.size())});
   }
 
@@ -144,7 +144,7 @@ class Pass {
 
   /// Places every operation that fits and changes nothing, after those in `steps_`, and keeps the result.
   void arrive(Configuration& at) {
-    problem_.effort.spend(1 + active_.size() / 8);
+    problem_.allowance.spend(1 + active_.size() / 8);
     for (const Index operation : active_) {
       if (!operations_[operation].observes() || !is_owed(at, operation)) continue;
       observed_.clear();
@@ -188,7 +188,7 @@ class Pass {
   void find_candidates(const Configuration& from) {
     waiting_.clear();
     candidates_.clear();
-    // Of two twins, the first to return can go first, unless that leaves a debt that the other would pay.
+    // Of two twins, the first to return can go first, unless only the other is still owed.
     const auto consider = [&](Index later, std::size_t rivals) {
       waiting_.push_back(later);
       const auto goes_first = [&](Index earlier) {
@@ -208,7 +208,7 @@ class Pass {
           std::ranges::partition_point(pool, [&](Index i) { return from.has(layout_.bit[i]); });
       if (unused != pool.end() && *unused < called_) consider(*unused, completed);
     }
-    problem_.effort.spend(1 + (active_.size() + problem_.pools.size()) / 4);
+    problem_.allowance.spend(1 + (active_.size() + problem_.pools.size()) / 4);
   }
 
   void place(const Configuration& from, Index operation, const Specification::Effect& effect) {
@@ -260,8 +260,8 @@ class Sweep final : public Strategy {
   }
 
   std::optional<Decision> advance(std::uint64_t steps) override {
-    for (const std::uint64_t left = problem_.effort.left();
-         pass_ && left - problem_.effort.left() <= steps;) {
+    for (const std::uint64_t left = problem_.allowance.left();
+         pass_ && left - problem_.allowance.left() <= steps;) {
       const Pass::Status status = pass_->step();
       if (status == Pass::Status::Running) continue;
       if (status == Pass::Status::Died && overflow_ == Overflow::Merge) {

@@ -104,14 +104,14 @@ class Pairer {
   }
 
   void refuse(Pattern pattern, std::span<const Index> run, std::size_t insertions) {
-    if (result_.fault) return;
+    if (result_.violation) return;
     Decision fault{.pattern = pattern};
     std::size_t removals = 0;
     for (const Index index : run) {
       // One removal too many is enough.
       if (briefs_[index].inserts || removals++ <= insertions) fault.core.push_back(briefs_[index].operation);
     }
-    result_.fault = std::move(fault);
+    result_.violation = std::move(fault);
   }
 
   Big<Brief> briefs_;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "checker/history/decision.hpp"
 
@@ -42,11 +41,11 @@ struct Timetable {
 };
 
 struct Pairing {
-  Timetable table;                ///< Without the values that are inserted more than once.
-  Big<Removal> pending;           ///< The pending removals, in the order of their calls.
-  bool repeats = false;           ///< Some value was left out of the table.
-  bool drains = false;            ///< Some removals have an order that the table does not show.
-  std::optional<Decision> fault;  ///< A removal that no insertion accounts for.
+  Timetable table;                    ///< Without the values that are inserted more than once.
+  Big<Removal> pending;               ///< The pending removals, in the order of their calls.
+  bool repeats = false;               ///< Some value was left out of the table.
+  bool drains = false;                ///< Some removals have an order that the table does not show.
+  std::optional<Decision> violation;  ///< A removal that no insertion accounts for.
 };
 
 /// Pairs each removal with its insertion. A pending insertion counts only if a removal returns its value:

@@ -8,7 +8,7 @@
 /// joined text.
 namespace heddle::lab {
 
-/// Finds the faults of the lab's own code under these options, which no submission could mend.
+/// Finds the errors in the lab's own code under these options, which no submission could mend.
 void audit_lab(const Lab& lab, const CompileOptions& options);
 
 /// Parses a submission alone, so that nothing in it can reach into the lab's text, and checks what it

@@ -12,7 +12,7 @@ namespace heddle::lab {
 Joined::Joined(const Source& submission, const Source& lab) : submission_(&submission), lab_(&lab) {
   if (submission.line_count() >= lab_shift)
     throw InputError(fmt::format("a submission must have fewer than {} lines", with_commas(lab_shift)));
-  // A comment is quicker to read than empty lines.
+  // The gap is one comment, which the lexer skips faster than it does empty lines.
   const std::string gap = "\n/*" + std::string(lab_shift - 1 - submission.line_count(), '\n') + "*/\n";
   source_ = std::make_shared<const Source>(submission.name(), submission.text() + gap + lab.text());
 }

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/source.hpp"

@@ -6,7 +6,6 @@
 #include <cctype>
 #include <sstream>
 
-#include "checker/lab/constructs.hpp"
 #include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/base/source.hpp"

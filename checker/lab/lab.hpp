@@ -1,15 +1,21 @@
 #pragma once
 
-#include <map>
+#include <array>
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/base/source.hpp"
 #include "frontend/heddle/syntax/tree.hpp"
 
 namespace heddle::lab {
+
+/// What a `// forbid:` line may name.
+inline constexpr auto constructs = std::to_array<std::string_view>(
+    {"atomic", "await", "cas", "choose", "condition", "exchange", "fetch_add", "globals", "mutex", "new",
+     "semaphore", "synchronized", "transaction", "trylock", "volatile", "when"});
 
 /// The teacher's half of a model, and what its `// require:`, `// offer:` and `// forbid:` lines say.
 struct Lab {

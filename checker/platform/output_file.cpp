@@ -67,8 +67,8 @@ std::optional<int> own_descriptor(const std::string& path) {
   return std::nullopt;
 }
 
-/// As `write_all`, but never blocks for long: it calls `on_wait`, which may throw, whenever a reader has
-/// taken nothing for a second.
+/// Gives false, with `errno` set, if it cannot write. It never blocks for long: it calls `on_wait`, which may
+/// throw, whenever a reader has taken nothing for a second.
 bool write_patiently(int descriptor, std::string_view content, const std::function<void()>& on_wait) {
   constexpr int milliseconds = 1000;
   while (!content.empty()) {
@@ -120,12 +120,7 @@ mode_t mode_for(const std::filesystem::path& target) {
 }  // namespace
 
 bool write_all(int descriptor, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t written = write(descriptor, content.data(), content.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return true;
+  return write_patiently(descriptor, content, [] {});
 }
 
 bool is_terminal(Console stream) { return isatty(static_cast<int>(stream)) != 0; }

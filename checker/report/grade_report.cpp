@@ -38,13 +38,13 @@ std::string grades_table(const std::vector<Grade>& grades) {
   std::map<Standing, std::size_t> counts;
   for (const Grade& grade : grades) {
     const Trial& worst = grade.worst();
-    ++counts[worst.mark];
-    rows.push_back({grade.submission, std::string(name(worst.mark)),
+    ++counts[worst.standing];
+    rows.push_back({grade.submission, std::string(name(worst.standing)),
                     fmt::format("{}/{}", grade.count(Standing::Pass), grade.trials.size()), worst.reason});
   }
   std::vector<std::string> sums;
   sums.reserve(counts.size());
-  for (const auto& [mark, count] : counts) sums.push_back(fmt::format("{} {}", count, name(mark)));
+  for (const auto& [standing, count] : counts) sums.push_back(fmt::format("{} {}", count, name(standing)));
   return fmt::format("{}\n{}: {}\n", table(rows), counted(grades.size(), "submission"),
                      fmt::join(sums, ", "));
 }
@@ -52,11 +52,11 @@ std::string grades_table(const std::vector<Grade>& grades) {
 Json json_of(const Grade& grade) {
   Json checks = Json::array();
   for (const Trial& trial : grade.trials) {
-    Json& check = checks.emplace_back(Json{{"command", trial.command}, {"result", name(trial.mark)}});
+    Json& check = checks.emplace_back(Json{{"command", trial.command}, {"result", name(trial.standing)}});
     if (!trial.kind.empty()) check["kind"] = trial.kind;
     if (!trial.reason.empty()) check["reason"] = trial.reason;
   }
-  return {{"submission", grade.submission},        {"result", name(grade.worst().mark)},
+  return {{"submission", grade.submission},        {"result", name(grade.worst().standing)},
           {"passed", grade.count(Standing::Pass)}, {"checks", checks},
           {"feedback", feedback_text(grade)},      {"seconds", grade.seconds}};
 }
@@ -68,7 +68,7 @@ Report report_of(const std::string& lab, const std::vector<Grade>& grades,
   Standing worst = Standing::Pass;
   Json submissions = Json::array();
   for (const Grade& grade : grades) {
-    worst = std::max(worst, grade.worst().mark);
+    worst = std::max(worst, grade.worst().standing);
     submissions.push_back(json_of(grade));
   }
   Verdict verdict = worst == Standing::Pass ? Verdict::Verified : Verdict::Violated;
@@ -84,13 +84,13 @@ Report report_of(const std::string& lab, const std::vector<Grade>& grades,
 
 std::string feedback_text(const Grade& grade) {
   const Trial& worst = grade.worst();
-  const std::string head =
-      fmt::format("{}  {}", boost::to_upper_copy(std::string(name(worst.mark))), printable(grade.submission));
-  if (worst.mark == Standing::Rejected) return fmt::format("{}\n\n{}", head, worst.detail);
+  const std::string head = fmt::format("{}  {}", boost::to_upper_copy(std::string(name(worst.standing))),
+                                       printable(grade.submission));
+  if (worst.standing == Standing::Rejected) return fmt::format("{}\n\n{}", head, worst.detail);
   std::string text = fmt::format("{}: {} of {} passed\n", head, grade.count(Standing::Pass),
                                  counted(grade.trials.size(), "check"));
   for (const Trial& trial : grade.trials) {
-    if (trial.mark != Standing::Pass)
+    if (trial.standing != Standing::Pass)
       text += fmt::format("\n{}: {}\n{}", printable(trial.command), printable(trial.reason), trial.detail);
   }
   return text;
@@ -109,7 +109,7 @@ std::string csv_of(const std::vector<Grade>& grades) {
   std::string text = "submission,result,passed,checks,kind,reason,seconds\r\n";
   for (const Grade& grade : grades) {
     const Trial& worst = grade.worst();
-    text += fmt::format("{},{},{},{},{},{},{:.2f}\r\n", csv_cell(grade.submission), name(worst.mark),
+    text += fmt::format("{},{},{},{},{},{},{:.2f}\r\n", csv_cell(grade.submission), name(worst.standing),
                         grade.count(Standing::Pass), grade.trials.size(), worst.kind, csv_cell(worst.reason),
                         grade.seconds);
   }
@@ -133,11 +133,11 @@ std::string junit_of(const std::string& lab, const std::vector<Grade>& grades) {
       xml::ptree& test = suite.add_child("testcase", {});
       test.put("<xmlattr>.classname", xml_text(grade.submission));
       test.put("<xmlattr>.name", xml_text(trial.command));
-      if (trial.mark == Standing::Pass) continue;
-      xml::ptree& fault =
-          test.put(trial.mark == Standing::Fail ? "failure" : "error", xml_text(trial.detail));
-      fault.put("<xmlattr>.type", trial.kind.empty() ? std::string(name(trial.mark)) : trial.kind);
-      fault.put("<xmlattr>.message", xml_text(trial.reason));
+      if (trial.standing == Standing::Pass) continue;
+      xml::ptree& problem =
+          test.put(trial.standing == Standing::Fail ? "failure" : "error", xml_text(trial.detail));
+      problem.put("<xmlattr>.type", trial.kind.empty() ? std::string(name(trial.standing)) : trial.kind);
+      problem.put("<xmlattr>.message", xml_text(trial.reason));
     }
   }
   std::ostringstream text;

@@ -2,8 +2,6 @@
 
 #include "checker/report/html.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 

@@ -97,7 +97,7 @@ struct Result {
   }
 };
 
-/// What `--keep-going` has found. There must be a violation.
+/// What a search that goes on past violations has found.
 struct Violations {
   std::vector<Violation> all;
   std::optional<Stopped> stopped;  ///< If so, there may be more.

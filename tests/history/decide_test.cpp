@@ -46,7 +46,7 @@ TEST_CASE("each file of patterns gets its known verdict") {
   std::size_t rows = 0;
   for (; table >> file >> type >> verdict; ++rows) {
     INFO(file);
-    CHECK(check(file, *type_named(type)).verdict ==
+    CHECK(check(file, static_cast<Type>(std::ranges::find(type_names, type) - type_names.begin())).verdict ==
           (verdict == "linearizable" ? Verdict::Verified : Verdict::Violated));
   }
   CHECK(rows > 0);

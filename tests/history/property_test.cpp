@@ -30,11 +30,11 @@ bool core_is_refused(History history, Decision decision) {
 /// The plain search wins every race on so small a history, so each sweep is run alone, from the least width.
 void compare_sweeps(const History& history, bool expected) {
   const Watch watch;
-  Effort effort(watch);
+  Allowance allowance(watch);
   const Indices kept = relevant(history, history.operations);
   const Big<Operation> sorted = select(history.operations, kept);
   const std::unique_ptr<Specification> specification = specify(history, sorted);
-  const Problem problem{sorted, *specification, pools_of(sorted), {}, effort};
+  const Problem problem{sorted, *specification, pools_of(sorted), {}, allowance};
   for (const Overflow overflow : {Overflow::Merge, Overflow::Drop}) {
     INFO("overflow ", static_cast<int>(overflow));
     std::optional<Decision> decision = sweep(problem, overflow)->advance(200'000);
@@ -53,8 +53,8 @@ void compare_sweeps(const History& history, bool expected) {
 /// The fast paths answer most histories, so the searches are asked too.
 void compare_searches(const History& history, bool expected) {
   const Watch watch;
-  Effort effort(watch);
-  const Decision searched = search(history, history.operations, {}, effort);
+  Allowance allowance(watch);
+  const Decision searched = search(history, history.operations, {}, allowance);
   REQUIRE(searched.linearizable() == expected);
   if (expected) REQUIRE(is_legal(history, searched.witness));
   if (!expected && is_container(history.type)) REQUIRE(core_is_refused(history, searched));
@@ -135,9 +135,9 @@ TEST_CASE("the fast algorithms agree with the search on histories too long for b
     for (std::size_t seed = 0; seed < seeds() / 4; ++seed) {
       INFO(name(type), ", seed ", seed);
       const History history = Simulation({type, 30, 2 + seed % 4, 0, seed % 3 * 8, seed % 4}, seed).run();
-      Effort effort(watch);
+      Allowance allowance(watch);
       REQUIRE(decide(history, watch, true).linearizable() ==
-              search(history, history.operations, {}, effort).linearizable());
+              search(history, history.operations, {}, allowance).linearizable());
     }
   }
 }

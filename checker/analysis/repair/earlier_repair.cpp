@@ -11,7 +11,7 @@ namespace {
 struct Agreement {
   Sections sections;
   std::size_t length = 0;
-  std::uint32_t line = 0;  ///< Of the model, at which they part, if that is past the sections.
+  std::uint32_t line = 0;  ///< The model's line at which the two differ, if that is past the sections.
   bool is_whole = false;
 };
 
@@ -23,8 +23,8 @@ Agreement agreement_of(const Outline& outline, Sections sections, bool lifts_all
           outline.source.line_count() - lines_left, ours.text() == wanted};
 }
 
-/// The sections that follow those so far, and can change the line at which the texts part. Only declarations
-/// that are lifted out can look as they did before.
+/// The sections, after those chosen so far, that could change the first line at which the two texts differ. A
+/// section may begin before that line only if its first declarations are lifted out, and so read as they did.
 std::vector<Section> next_sections(const Outline& outline, const Agreement& so_far) {
   const std::uint32_t start = so_far.sections.all().empty() ? 0 : so_far.sections.all().back().end;
   std::vector<Section> sections;

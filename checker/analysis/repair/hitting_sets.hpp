@@ -12,8 +12,9 @@ namespace heddle::synthesis {
 
 /// Gives the minimal sets of sections that meet all clauses so far, those with the fewest statements first.
 ///
-/// It is a best-first branch and bound. A set that fails a clause grows by each option in turn, so every
-/// solution stays above some waiting set. Each set comes after all that lie within it.
+/// It is a best-first branch and bound. A set that fails a clause is replaced by one larger set for each
+/// option of the clause, so every solution contains some waiting set. A set is given only after all its
+/// subsets.
 class HittingSets {
  public:
   HittingSets(const Outline& outline, Watch& watch);
@@ -25,7 +26,8 @@ class HittingSets {
  private:
   struct Candidate {
     std::size_t statements = 0;
-    std::size_t joints = 0;  ///< Splitting a section leaves the statements, and takes one of these away.
+    /// Pairs of neighbouring statements in one section. It puts a split section before the whole one.
+    std::size_t joints = 0;
     Sections sections;
 
     friend auto operator<=>(const Candidate&, const Candidate&) = default;

@@ -33,16 +33,16 @@ class Outline {
   [[nodiscard]] std::vector<Section> smallest_sections() const;
 
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
-  /// The statements of the section's row, from its first one on.
+  /// The statements of the section's block, from the section's first one on.
   [[nodiscard]] std::span<const syntax::Stmt* const> row_from(Section section) const;
   [[nodiscard]] LineRange lines_of(Section section) const;
-  /// Nested ones count too, and for each call those of every function that it may run.
+  /// Nested statements count too, and for each call those of every function that it may run.
   [[nodiscard]] std::size_t statements_in(const Sections& sections) const;
 
   /// The model with each section as an `atomic` block, whose place is that of the section. It is ready to
   /// run.
   [[nodiscard]] ir::Program program_with(const Sections& sections) const;
-  /// Another text, under the same options.
+  /// Compiles another text under the same options.
   [[nodiscard]] ir::Program program_of(const Source& other) const;
 
   const Source& source;

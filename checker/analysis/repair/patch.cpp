@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t context_lines = 3;
 
-/// Each with its `\n`, if it has one.
+/// The lines of a text, each with its `\n` if it has one.
 std::vector<std::string_view> lines_in(std::string_view text) {
   std::vector<std::string_view> lines;
   for (; !text.empty(); text.remove_prefix(lines.back().size()))
@@ -84,7 +84,7 @@ Replacement replacement_of(std::string_view text, std::size_t begin, std::size_t
           {new_first, new_last.base()}};
 }
 
-/// Edits on the same or on neighbouring lines make one.
+/// Edits on the same or on neighbouring lines form one hunk.
 std::vector<Replacement> replacements_of(std::string_view text, std::span<const Edit> edits) {
   const auto line_start = [&](std::size_t at) { return text.substr(0, at).rfind('\n') + 1; };
   const auto line_end = [&](std::size_t at) { return std::min(text.find('\n', at), text.size() - 1) + 1; };

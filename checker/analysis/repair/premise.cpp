@@ -8,7 +8,7 @@
 namespace heddle::synthesis {
 namespace {
 
-/// Of one thread that spins. Past this, it may need any section.
+/// How far a spinning thread is followed. Past this, its loop may depend on any section.
 constexpr std::size_t most_spinning_states = 1024;
 
 bool changes_memory(const Event& event) {
@@ -72,7 +72,8 @@ class PremiseFinder {
     }
   }
 
-  /// A section that blocks makes it fair to pass its thread by. One that changes two things hides a state.
+  /// A section can cause a fair cycle in two ways. If it blocks, fairness lets the scheduler skip its thread.
+  /// If it changes two things at once, it hides the state between them from the property.
   void add_watched(const Run::Turn& turn) {
     run_.system->watch.poll();
     teller_.forget();

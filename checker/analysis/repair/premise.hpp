@@ -5,9 +5,9 @@
 
 namespace heddle::synthesis {
 
-/// Those of the sections in a run's program without which it might not fail. With fewer sections a run stays
-/// possible, so most failures need none. But a thread may block or loop in one, and one may hide a state
-/// from an `ltl` property.
+/// The sections of a run's program that may be the cause of its violation. Dropping a section leaves every
+/// run possible, so most violations have none. But a thread may block or loop inside a section, and a section
+/// may hide a state from an `ltl` property.
 [[nodiscard]] Sections premise_of(const Run& run, const Sections& sections);
 
 }  // namespace heddle::synthesis

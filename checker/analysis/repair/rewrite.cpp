@@ -99,7 +99,7 @@ class Rewriter {
     edits.push_back({first, first, fmt::format("{}{}atomic {{\n", head, indent)});
     edits.insert(edits.end(), inner_.begin(), inner_.end());
     for (std::uint32_t start = first; start < section.end; start = line_end(start) + 1) {
-      // It goes first, so that a line which is deleted as a whole takes it along.
+      // This edit is added first, so that an edit which deletes the whole line drops it.
       const auto is_deleted = [&](const Edit& edit) {
         return edit.begin == start && edit.end > line_end(start);
       };
@@ -237,7 +237,7 @@ class Rewriter {
   std::vector<Token> tokens_;
   std::set<std::string> names_;
 
-  // Of one section.
+  // These are reset for each section.
   std::vector<std::string> before_;
   std::vector<std::string> after_;
   std::vector<Edit> inner_;

@@ -1,6 +1,7 @@
-// Local code commutes with other threads, so only an *anchor* matters: an instruction that others may notice.
-// A run is lost only if a section holds two successive anchors of a thread between which something else
-// happens. That section is in the frame that both share, or around one of the calls that lead to it.
+// Finds the context switches that a failing run depends on. Local code commutes with other threads, so only
+// an *anchor* matters: an instruction that other threads may notice. A section rules the run out only if it
+// holds two successive anchors of a thread between which another thread acts. Such a section lies in the call
+// frame that both anchors share, or around one of the calls that lead to that frame.
 
 #include "checker/analysis/repair/switches.hpp"
 
@@ -22,14 +23,14 @@ constexpr std::size_t steps_to_anchor = 256;
 /// Where a thread has been since its last anchor.
 class Trail {
  public:
-  /// Goes on at the start of a step.
+  /// Continues the trail at the start of a step.
   void resume(const Stack& stack) {
     calls_.clear();
     for (const Frame& frame : std::span(stack.frames).first(stack.frames.size() - 1))
       calls_.push_back(stretch_of(frame.site->instruction->place));
   }
 
-  /// Comes to an instruction. Those that only shape the code have places that say nothing.
+  /// Extends the trail to an instruction. Jumps and the like are left out, since their places mislead.
   void reach(const Site& site, bool is_anchor) {
     const bool jumps_back = (site.op == Op::Jump || site.op == Op::Repeat) && site.id <= site.pc;
     if (leaves_frame(site)) {
@@ -84,7 +85,7 @@ class SwitchFinder {
   [[nodiscard]] bool is_anchor(const Site& site) const {
     const ir::Reach reach = ir::traits(site.op).reach;
     if (reach == ir::Reach::Shared || site.op == Op::Require || site.op == Op::Begin) return true;
-    // A section that blocks takes a choice back, and with it the loss of an object.
+    // A section that blocks undoes its local work. That matters for a choice, and for the loss of an object.
     if (run_.kind == Kind::Deadlock || run_.kind == Kind::Liveness) return site.op == Op::Choose;
     return run_.kind == Kind::Leak && reach == ir::Reach::Local &&
            ir::traits(site.op).id != ir::IdKind::Target && site.op != Op::Return && site.op != Op::Call;
@@ -157,8 +158,8 @@ class SwitchFinder {
     return false;
   }
 
-  /// The run leaves this thread halfway. Any one way on to its next anchor will do, to get it out of a
-  /// section.
+  /// The run ends with this thread between two anchors. It is followed along any one path to the next, since
+  /// a section must hold both.
   void go_to_anchor(Trail trail, Scene scene, Address thread) {
     for (std::size_t steps = 0; steps < steps_to_anchor && !trail.spans().empty(); ++steps) {
       if (scene.state[thread] == ended_thread) return;

@@ -7,8 +7,8 @@
 
 namespace heddle::synthesis {
 
-/// The stretches of text at which a run rests on not being atomic. Any sections that cover none of them
-/// leave the run possible, though its local steps may move.
+/// The stretches of text inside which a run needs a context switch. Sections that cover none of them leave
+/// the run possible, though its local steps may move.
 [[nodiscard]] std::vector<Section> switches_of(const Run& run);
 
 }  // namespace heddle::synthesis

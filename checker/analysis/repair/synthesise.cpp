@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 #include <stdexcept>
 
@@ -21,7 +20,7 @@ namespace {
 
 using Choice = Round::Choice;
 
-/// Whether the run is real, and no fault of the sections that it was found with.
+/// Whether the run is real, and is not caused by the sections that it was found with.
 bool is_own_fault(const Round& round) {
   return round.run && !round.is_alarm &&
          (round.premise.empty() || round.run->kind == Kind::Liveness || round.run->kind == Kind::Vacuous);
@@ -112,7 +111,7 @@ class Synthesiser {
     avoid(sections, clause_of(*alarmed->alarm, sections));
   }
 
-  /// No clause can be learnt from a run that a limit has kept from being told.
+  /// A limit may have cut the story short, and no clause can be learnt without its schedule.
   void require_whole_story(const Violation& violation) const {
     inquiry_.watch.poll();
     if (violation.kind != Kind::Vacuous && !violation.story.execution.program) throw Stopped(Stop::Memory);
@@ -171,7 +170,8 @@ class Synthesiser {
                                  const Sections& sections) const {
     if (violation.kind != Kind::Vacuous)
       return clause_of(run_of(violation, inquiry.program, inquiry.watch), sections);
-    // More sections reach no more states. But they can make an execution fair that is not cut.
+    // Adding sections makes no new state reachable, so it cannot mend vacuity. The exception is vacuity that
+    // comes from fairness: a section can make an execution fair that no `assume` cuts.
     const bool rests_on_fairness = violation.place.line == 0 && !check_safety(inquiry).violation;
     return rests_on_fairness ? anything_more(sections) : Clause{sections};
   }

@@ -30,8 +30,8 @@ Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Sho
 
 }  // namespace
 
-Sweep sweep_violations(const Inquiry& inquiry) {
-  Sweep sweep;
+Violations sweep_violations(const Inquiry& inquiry, std::optional<Kind> only_first) {
+  Violations sweep;
   const std::optional stopped = until_stopped([&] {
     // `por` keeps some violation but not each, and relies on there being no race. A leak can end a merged
     // step anywhere.
@@ -42,9 +42,11 @@ Sweep sweep_violations(const Inquiry& inquiry) {
     Simulator simulator(inquiry.program, inquiry.watch);
     const auto tell_each = [&](std::span<const Showing> showings, Driver& driver) {
       for (const Showing& showing : showings) {
+        if (only_first && showing.mark.kind != only_first) continue;
         const Failure failure =
             shortest_failure(system, driver.route_to(showing.position), showing, simulator);
-        sweep.violations.push_back(tell(simulator, inquiry.source, failure));
+        sweep.all.push_back(tell(simulator, inquiry.source, failure));
+        if (only_first) return false;
       }
       return true;
     };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "checker/analysis/safety/check.hpp"
 #include "checker/result/transaction_result.hpp"
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "checker/analysis/traces/regions.hpp"
-#include "checker/search/deadlock.hpp"
 #include "checker/semantics/semantics.hpp"
 
 namespace heddle::traces {

@@ -1,6 +1,5 @@
 #include "checker/analysis/traces/granularity.hpp"
 
-#include <algorithm>
 #include <span>
 #include <utility>
 

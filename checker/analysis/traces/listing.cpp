@@ -11,31 +11,31 @@ namespace {
 using Count =
     boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-struct Census {
+struct TraceCounts {
   Count all;
   Count aborting;
   std::vector<std::size_t> lengths;  ///< That some trace has, in order.
   bool goes_on = false;
 };
 
-Census take_census(const Automaton& automaton, std::size_t max_length, const Watch& watch) {
-  Census census;
+TraceCounts count_traces(const Automaton& automaton, std::size_t max_length, const Watch& watch) {
+  TraceCounts counts;
   std::unordered_map<std::uint32_t, Count> ways{{0, 1}};
   for (std::size_t length = 0; length <= max_length && !ways.empty(); ++length) {
     bool has_trace = false;
     for (const auto& [state, count] : std::exchange(ways, {})) {
       watch.poll();
       has_trace = has_trace || automaton.states[state].accepts;
-      if (automaton.states[state].accepts) census.all += count;
+      if (automaton.states[state].accepts) counts.all += count;
       for (const Automaton::Edge& edge : automaton.states[state].edges) {
         ways[edge.to] += count;
-        if (edge.label == Alphabet::abort && length < max_length) census.aborting += count;
+        if (edge.label == Alphabet::abort && length < max_length) counts.aborting += count;
       }
     }
-    if (has_trace) census.lengths.push_back(length);
+    if (has_trace) counts.lengths.push_back(length);
   }
-  census.goes_on = !ways.empty();
-  return census;
+  counts.goes_on = !ways.empty();
+  return counts;
 }
 
 /// Lists traces one length at a time. It never enters a state from which no trace of that length ends.
@@ -93,17 +93,17 @@ class Lister {
 
 TraceList list_of(const Automaton& automaton, const Alphabet& alphabet, std::size_t limit,
                   std::size_t max_length, const Watch& watch) {
-  const Census census = take_census(automaton, max_length, watch);
+  const TraceCounts counts = count_traces(automaton, max_length, watch);
   TraceList list{.max_length = max_length,
-                 .count = census.all.str(),
-                 .aborting = census.aborting.str(),
-                 .goes_on = census.goes_on,
+                 .count = counts.all.str(),
+                 .aborting = counts.aborting.str(),
+                 .goes_on = counts.goes_on,
                  .is_endless = automaton.states[0].is_endless};
   Lister lister(automaton, alphabet, watch);
-  for (const std::size_t length : census.lengths) {
+  for (const std::size_t length : counts.lengths) {
     if (list.traces.size() < limit) lister.add(length, limit, list.traces);
   }
-  list.left_out = (census.all - list.traces.size()).str();
+  list.left_out = (counts.all - list.traces.size()).str();
   return list;
 }
 

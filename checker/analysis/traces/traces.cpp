@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "checker/analysis/traces/first_race.hpp"
+#include "checker/analysis/safety/sweep.hpp"
 #include "checker/analysis/traces/listing.hpp"
 #include "checker/analysis/traces/product.hpp"
 #include "checker/analysis/traces/regions.hpp"
@@ -39,9 +39,9 @@ Result search_for_violation(const Inquiry& inquiry, const ir::Program& program, 
 
 /// The traces of one program. A `search` that has proved it free of races saves the work of nesting the
 /// merges.
-struct Meaning {
-  Meaning(const Inquiry& inquiry, const TraceOptions& options, const Result& search, Alphabet& alphabet,
-          Effort& effort)
+struct Denotation {
+  Denotation(const Inquiry& inquiry, const TraceOptions& options, const Result& search, Alphabet& alphabet,
+             Effort& effort)
       : program(with_stepwise_conditions(as_checked(inquiry.program, options, false), options.shows_tries)),
         graph(program, alphabet,
               {options.shows_tries, program.semantics.report_races && search.verdict() != Verdict::Verified},
@@ -72,13 +72,13 @@ bool ends_execution(Kind kind) {
   return kind != Kind::Race && kind != Kind::Invariant && kind != Kind::Final && kind != Kind::Vacuous;
 }
 
-void note_what_is_untraced(const Inquiry& inquiry, const Meaning& meaning, const Result& search,
+void note_what_is_untraced(const Inquiry& inquiry, const Denotation& denotation, const Result& search,
                            std::vector<std::string>& notes) {
   const std::string& file = inquiry.source.name();
   if (!inquiry.program.semantics.report_races) notes.push_back(fmt::format("races in {} were ignored", file));
   if (search.violation && ends_execution(search.violation->kind))
     notes.push_back(fmt::format("some executions of {} fail or deadlock, and have no trace", file));
-  if (meaning.graph.has_cut())
+  if (denotation.graph.has_cut())
     notes.push_back(fmt::format("some executions of {} are cut, and have no trace", file));
 }
 
@@ -92,20 +92,24 @@ void find_traces(const Inquiry& inquiry, const TraceOptions& options, TracesResu
   const ir::Program checked = as_checked(inquiry.program, options, keeps_properties);
   Result search = search_for_violation(inquiry, checked, states_of_first_search);
   result.violation = search.violation;
-  const Meaning meaning(inquiry, options, search, alphabet, result.effort);
+  const Denotation denotation(inquiry, options, search, alphabet, result.effort);
   const TraceList& list = result.list.emplace(
-      list_of(meaning.automaton, alphabet, options.limit, options.max_length, inquiry.watch));
+      list_of(denotation.automaton, alphabet, options.limit, options.max_length, inquiry.watch));
   const bool lacks_race = list.aborting != "0" && (!search.violation || search.violation->kind != Kind::Race);
   if (search.stopped && !lacks_race) {
     search = search_for_violation(inquiry, checked,
                                   list.goes_on ? states_of_first_search + result.effort.states : UINT64_MAX);
     result.violation = search.violation;
   }
-  note_what_is_untraced(inquiry, meaning, search, result.notes);
+  note_what_is_untraced(inquiry, denotation, search, result.notes);
   if (lacks_race) {
     const ir::Program bare = as_checked(inquiry.program, options, false);
-    result.violation = first_race(inquiry.of(bare));
-    if (!result.violation) throw std::logic_error("a trace aborts, and no state has a race");
+    Inquiry plain = inquiry.of(bare);
+    plain.reductions = por::Reductions::none();
+    Violations races = sweep_violations(plain, Kind::Race);
+    if (races.stopped) throw Stopped(*races.stopped);
+    if (races.all.empty()) throw std::logic_error("a trace aborts, and no state has a race");
+    result.violation = std::move(races.all.front());
   }
   if (result.violation) return;
   if (list.goes_on) {
@@ -124,16 +128,16 @@ void find_traces(const Inquiry& inquiry, const TraceOptions& options, TracesResu
 void find_difference(const Inquiry& first, const Inquiry& second, const TraceOptions& options,
                      EqualityResult& result) {
   Alphabet alphabet;
-  const auto meaning_of = [&](const Inquiry& inquiry) {
+  const auto automaton_of = [&](const Inquiry& inquiry) {
     const Result search =
         search_for_violation(inquiry, as_checked(inquiry.program, options, false), states_of_first_search);
-    const Meaning meaning(inquiry, options, search, alphabet, result.effort);
-    note_what_is_untraced(inquiry, meaning, search, result.notes);
+    const Denotation denotation(inquiry, options, search, alphabet, result.effort);
+    note_what_is_untraced(inquiry, denotation, search, result.notes);
     name_what_is_unchecked(inquiry.program, false, result.unchecked);
-    return meaning.automaton;
+    return denotation.automaton;
   };
-  const Automaton ours = meaning_of(first);
-  const Automaton theirs = meaning_of(second);
+  const Automaton ours = automaton_of(first);
+  const Automaton theirs = automaton_of(second);
   const Comparison comparison = compare(ours, theirs, alphabet, first.watch);
   if (const std::optional<Witness>& witness = comparison.witness) {
     const TraceDifference difference{alphabet.text(witness->trace),

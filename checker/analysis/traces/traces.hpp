@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <optional>
-
 #include "checker/analysis/safety/check.hpp"
 #include "checker/result/trace_result.hpp"
 

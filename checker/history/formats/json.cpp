@@ -84,7 +84,8 @@ class JsonParser::Implementation {
     using simdjson::ondemand::json_type;
     if (depth > max_nesting) refuse(line_, fmt::format("nested too deeply: the limit is {}", max_nesting));
     json_type type{};
-    if (value.type().get(type) != simdjson::SUCCESS) type = json_type::number;  // That refuses it by name.
+    if (value.type().get(type) != simdjson::SUCCESS)
+      type = json_type::number;  // Reading it as one gives the error.
     if (type == json_type::string)
       return {.kind = Datum::Kind::String, .text = std::string(need(value.get_string()))};
     if (type == json_type::array) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "checker/history/history.hpp"
 
 namespace heddle::history {

@@ -20,7 +20,6 @@ Command check_command() {
   return {.name = "check",
           .summary = "Explore every interleaving of a model, and check all its properties",
           .example = "heddle check models/dining-philosophers.hed -D N=5",
-
           .flags = flags,
           .run = run};
 }
@@ -34,7 +33,6 @@ Command outcomes_command() {
   return {.name = "outcomes",
           .summary = "As check, and list the values that globals can end with",
           .example = "heddle outcomes models/lost-update.hed --of count",
-
           .flags = flags,
           .run = run};
 }

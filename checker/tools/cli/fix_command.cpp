@@ -67,7 +67,6 @@ Command fix_command() {
   return {.name = "fix",
           .summary = "Find the least atomic sections that make a model correct",
           .example = "heddle fix models/fix/three-threads.hed --all --explain",
-
           .flags = fix_flags,
           .run = run_fix};
 }

@@ -39,7 +39,6 @@ Command graph_command() {
   return {.name = "graph",
           .summary = "Print the state graph of a small model as Graphviz DOT",
           .example = "heddle graph models/lost-update.hed --reduce none | dot -Tsvg > graph.svg",
-
           .flags = flags,
           .run = run_graph,
           .has_page = false};
@@ -50,7 +49,6 @@ Command ir_command() {
   return {.name = "ir",
           .summary = "Print the register code that a model compiles to",
           .example = "heddle ir models/peterson.hed",
-
           .flags = model_flags,
           .run = run,
           .has_page = false};

@@ -60,7 +60,6 @@ Command step_command() {
   return {.name = "step",
           .summary = "Choose the schedule by hand; it reads commands from standard input",
           .example = "heddle step models/lost-update.hed",
-
           .flags = flags,
           .run = run_step};
 }

@@ -57,7 +57,6 @@ Command traces_command() {
   return {.name = "traces",
           .summary = "List a model's traces in Brookes's notation, or compare them with another's",
           .example = "heddle traces models/brookes/two-increments.hed --open 0..1",
-
           .flags = trace_flags,
           .run = run_traces};
 }
@@ -75,7 +74,6 @@ Command granularity_command() {
   return {.name = "granularity",
           .summary = "Compare a model's races and outcomes at access and at word granularity",
           .example = "heddle granularity models/brookes/two-writes.hed --word-bits 1",
-
           .flags = flags,
           .run = run};
 }

@@ -23,7 +23,6 @@ Command serial_command() {
   return {.name = "serial",
           .summary = "As check, and check that the transactions are serializable",
           .example = "heddle serial models/transactions/hermitage-g2-item-write-skew.hed -D FORM=2",
-
           .run = run};
 }
 
@@ -41,7 +40,6 @@ Command abstract_command() {
   return {.name = "abstract",
           .summary = "Check an abstraction of relaxed reads, with each transaction as one action",
           .example = "heddle abstract models/transactions/string-buffer-pool.hed -D SIZE=32",
-
           .flags = flags,
           .run = run};
 }
@@ -54,7 +52,6 @@ Command isolation_command() {
   return {.name = "isolation",
           .summary = "Run check and serial with every transaction at each of the four forms",
           .example = "heddle isolation models/transactions/hermitage-p4-lost-update.hed",
-
           .run = run};
 }
 

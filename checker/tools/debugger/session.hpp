@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "checker/api/heddle.hpp"
 #include "checker/report/reports.hpp"
 
 namespace heddle::debugger {

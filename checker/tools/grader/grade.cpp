@@ -20,7 +20,7 @@
 namespace heddle {
 
 // For the way from a child process to its parent.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, command, mark, kind, reason, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, command, standing, kind, reason, detail)
 
 namespace grader {
 
@@ -72,7 +72,8 @@ Grade grade_of(const std::string& submission, const ChildResult& child, const Ma
       break;
     case ChildResult::End::TimedOut: grade.trials = marker.all(marker.out_of_time()); break;
     case ChildResult::End::Died:
-      grade.trials = marker.all({.mark = Standing::Incomplete, .reason = "the process that checked it died"});
+      grade.trials =
+          marker.all({.standing = Standing::Incomplete, .reason = "the process that checked it died"});
       break;
   }
   return grade;

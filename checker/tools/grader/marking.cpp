@@ -50,7 +50,7 @@ std::string remarks_text(const std::vector<std::string>& remarks, const lab::Joi
 
 Trial failure(const Violation& violation, const lab::Joined& joined) {
   const std::uint32_t line = violation.place.line;
-  Trial trial{.mark = Standing::Fail,
+  Trial trial{.standing = Standing::Fail,
               .kind = std::string(name(violation.kind)),
               .reason = fmt::format("{}{}: {}", violation.subject,
                                     line == 0 ? "" : fmt::format(" ({})", joined.where(line)),
@@ -77,18 +77,18 @@ Trial judged(const Expectation& expectation, const Result& result, const Limits&
   if (!got) return {};
   if (result.violation) return failure(*result.violation, joined);
   if (result.stopped) {
-    return {.mark = Standing::Incomplete,
+    return {.standing = Standing::Incomplete,
             .reason = joined.reworded(summary.message),
             .detail = remarks_text(result.notes, joined)};
   }
-  return {.mark = Standing::Fail,
+  return {.standing = Standing::Fail,
           .reason = shortened(fmt::format("wanted {}, got {}", expectation.wanted, *got), most_reason_bytes)};
 }
 
 Trial rejection(const InputError& error, const lab::Joined& joined) {
   const Diagnostic& first = error.diagnostics().front();
   const std::string where = first.place.line == 0 ? "" : joined.where(first.place.line) + ": ";
-  Trial trial{.mark = Standing::Rejected,
+  Trial trial{.standing = Standing::Rejected,
               .reason = where + shortened(joined.reworded(first.message), most_reason_bytes)};
   for (const Diagnostic& diagnostic : error.diagnostics()) trial.detail += joined.render(diagnostic);
   return trial;
@@ -150,7 +150,7 @@ std::vector<Trial> Marker::all(Trial trial) const {
 }
 
 Trial Marker::out_of_time() const {
-  return {.mark = Standing::Incomplete,
+  return {.standing = Standing::Incomplete,
           .reason = fmt::format("the time limit of {} s was reached", seconds_)};
 }
 
@@ -159,11 +159,11 @@ std::vector<Trial> Marker::mark(const std::string& path) const {
     return mark(Source::read(path));
   } catch (const InputError& error) {
     return all(
-        {.mark = Standing::Rejected, .reason = error.what(), .detail = printable(error.what()) + "\n"});
+        {.standing = Standing::Rejected, .reason = error.what(), .detail = printable(error.what()) + "\n"});
   } catch (const std::bad_alloc&) {
-    return all({.mark = Standing::Incomplete, .reason = "memory ran out"});
+    return all({.standing = Standing::Incomplete, .reason = "memory ran out"});
   } catch (const std::exception& error) {
-    return all({.mark = Standing::Incomplete, .reason = internal_error_text(error)});
+    return all({.standing = Standing::Incomplete, .reason = internal_error_text(error)});
   }
 }
 
@@ -185,7 +185,7 @@ std::vector<Trial> Marker::mark(const Source& submission) const {
                   })};
     if (model) result = perform(expectation.arguments.front(), task, job, *model);
     Trial trial = judged(expectation, result, job.limits(), joined);
-    if (trial.mark == Standing::Incomplete && seconds_left() <= 0) trial.reason = out_of_time().reason;
+    if (trial.standing == Standing::Incomplete && seconds_left() <= 0) trial.reason = out_of_time().reason;
     return trial;
   };
   try {
