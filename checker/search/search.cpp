@@ -15,6 +15,7 @@ namespace heddle {
 namespace {
 
 constexpr std::size_t states_for_each_scout_step = 40;
+constexpr std::size_t growth_between_checks = 8;
 
 /// One run of the driver towards a first violation. It may find that it has to start again: with another
 /// guess, or with a graph in which to look for stuck threads.
@@ -86,7 +87,7 @@ class FirstViolation final : public Visitor {
         needs_graph_ || (ends_level && (review_guess(has_more) || (has_more && review_heap_order())));
     if (must_restart_) return false;
     // Only at the end of a level is the guess known to have held.
-    if (graph_ && ends_level && has_more && graph_->size() >= next_check_) check_early();
+    if (graph_ && ends_level && has_more && is_check_due()) check_early();
     return !least_ && !settled_early_;
   }
 
@@ -132,10 +133,16 @@ class FirstViolation final : public Visitor {
     return was_wrong;
   }
 
-  // The checks come ever more rarely, so that all of them together cost a part of the last.
+  // The checks come ever more rarely, so that all of them together cost a part of the last. One is put off
+  // while the frontier shrinks, since the search may be near its end.
+  bool is_check_due() {
+    const std::size_t frontier = driver_.stored() - driver_.expanded();
+    const bool shrinks = std::exchange(last_frontier_, frontier) > frontier;
+    return graph_->size() >= next_check_ * (shrinks ? growth_between_checks : 1);
+  }
+
   void check_early() {
-    next_check_ =
-        graph_->size() * (graph_->size() < 8 * options_.thresholds.states_before_early_check + 64 ? 2 : 8);
+    next_check_ = graph_->size() * growth_between_checks;
     look_for_stuck_thread();
     settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
   }
@@ -154,6 +161,7 @@ class FirstViolation final : public Visitor {
   std::unique_ptr<Graph> graph_;
   Driver driver_;
   std::size_t next_check_;
+  std::size_t last_frontier_ = 0;
   std::size_t next_heap_review_ = 4;
 
   std::mutex mutex_;

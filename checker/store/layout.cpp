@@ -103,6 +103,21 @@ std::size_t split_point(std::span<const Item> items) {
   return best;
 }
 
+unsigned room_to_grow(const Item& item) {
+  if (!item.may_widen) return 0;
+  if (item.is_bulk && item.width >= 4) return 4;
+  return item.width < 8 ? 1 : 2;
+}
+
+/// Moves the items that pass a test to the end, and keeps the order otherwise.
+template <class Test>
+void move_to_end(std::vector<Item>& items, Test test) {
+  std::vector<Item> last;
+  std::ranges::copy_if(items, std::back_inserter(last), test);
+  std::erase_if(items, test);
+  items.insert(items.end(), last.begin(), last.end());
+}
+
 class Planner {
  public:
   explicit Planner(Layout& layout) : layout_(layout) {}
@@ -179,11 +194,7 @@ class Planner {
   std::uint32_t add_node(std::vector<Item> items) {
     widen(items);
     // Those without bits go last, so that a byte can number the others.
-    std::vector<Item> constants;
-    std::ranges::copy_if(items, std::back_inserter(constants),
-                         [](const Item& item) { return item.width == 0; });
-    std::erase_if(items, [](const Item& item) { return item.width == 0; });
-    items.insert(items.end(), constants.begin(), constants.end());
+    move_to_end(items, [](const Item& item) { return item.width == 0; });
     const auto node = static_cast<std::uint32_t>(layout_.nodes.size());
     layout_.nodes.emplace_back();
     layout_.field_at_bit.emplace_back();
@@ -216,18 +227,10 @@ Layout::Layout(const Census& census) {
   items.push_back({.field = tail_field(), .group = optional_cells});
   Planner planner(*this);
   if (total_width(items) > node_bits) items = planner.abbreviate(items, census);
-  std::vector<Item> bulk;
-  std::ranges::copy_if(items, std::back_inserter(bulk), &Item::is_bulk);
-  std::erase_if(items, std::mem_fn(&Item::is_bulk));
-  items.insert(items.end(), bulk.begin(), bulk.end());
+  move_to_end(items, std::mem_fn(&Item::is_bulk));
   // Values go on growing, wide ones most, and a repack late in a search costs more than a few bits.
   if (total_width(items) > node_bits) {
-    for (Item& item : items)
-      item.width = std::min(word_bits, item.width + (!item.may_widen  ? 0
-                                                     : item.width < 4 ? 1
-                                                     : item.is_bulk   ? 4
-                                                     : item.width < 8 ? 1
-                                                                      : 2));
+    for (Item& item : items) item.width = std::min(word_bits, item.width + room_to_grow(item));
   }
   planner.plan(items, true);
 }
