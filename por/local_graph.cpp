@@ -10,7 +10,7 @@ namespace heddle::por {
 
 bool LocalGraph::is_outdated(const std::vector<Usage>& usage) const {
   return std::ranges::any_of(trusted_,
-                             [&](Index location) { return !usage[location].writers.at_most(role_); });
+                             [&](Location location) { return !usage[location].writers.at_most(role_); });
 }
 
 void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps) {

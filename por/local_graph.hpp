@@ -33,7 +33,7 @@ class LocalGraph {
     bool trusts_initial_values;
   };
 
-  LocalGraph(const Context& context, Index role_index, const Role& role);
+  LocalGraph(const Context& context, RoleId role_index, const Role& role);
 
   /// Whether it took a cell to hold its initial value that another thread is now known to write.
   [[nodiscard]] bool is_outdated(const std::vector<Usage>& usage) const;
@@ -65,10 +65,10 @@ class LocalGraph {
     bool covers_call = false;  ///< It stands for the whole of a call that was not followed.
   };
 
-  Index role_;
+  RoleId role_;
   std::vector<Node> nodes_;
   std::map<Position, std::vector<Index>> at_;
-  std::vector<Index> trusted_;
+  std::vector<Location> trusted_;
   std::vector<const ir::Instruction*> unfollowed_jumps_;
 };
 

@@ -226,7 +226,7 @@ class LocalGraph::Walker {
     const auto element = static_cast<Index>(index.value_or(-1));
     if (!context_.trusts_initial_values || !variable.is_global() || element >= variable.size)
       return std::nullopt;
-    const Index location = context_.locations.of(at.id, element);
+    const Location location = context_.locations.of(at.id, element);
     const Usage& usage = context_.usage[location];
     if (usage.set_by_init || !usage.writers.at_most(graph_.role_) ||
         written_.meets(context_.locations.mask(location))) {
@@ -289,7 +289,7 @@ class LocalGraph::Walker {
   Mask written_;
 };
 
-LocalGraph::LocalGraph(const Context& context, Index role_index, const Role& role) : role_(role_index) {
+LocalGraph::LocalGraph(const Context& context, RoleId role_index, const Role& role) : role_(role_index) {
   Walker(*this, context, role).run();
 }
 

@@ -15,7 +15,7 @@ Locations::Locations(const ir::Program& program)
     ++given;
     return static_cast<std::uint8_t>(bit);
   };
-  for (Index location = existence(0); location < count(); ++location) bits_[location] = next_bit();
+  for (Location location = existence(0); location < count(); ++location) bits_[location] = next_bit();
   std::vector<Index> order(program.variables.size());
   std::iota(order.begin(), order.end(), 0);
   const auto classes = [&](Index variable) { return effect(variable, std::nullopt, false).count; };
@@ -31,7 +31,7 @@ Locations::Locations(const ir::Program& program)
 Effect Locations::effect(Index variable, std::optional<std::int32_t> element, bool writes) const {
   const ir::Variable& declared = program_.variables[variable];
   if (declared.is_global() && element && static_cast<Index>(*element) < declared.size) {
-    const Index location = of(variable, static_cast<Index>(*element));
+    const Location location = of(variable, static_cast<Index>(*element));
     return {location, 1, writes, mask(location)};
   }
   return {of(variable, 0), declared.is_global() ? declared.size : 1, writes, whole_[variable]};
@@ -39,7 +39,7 @@ Effect Locations::effect(Index variable, std::optional<std::int32_t> element, bo
 
 std::vector<Effect> Locations::effects(const ir::Instruction& instruction,
                                        std::optional<std::int32_t> element) const {
-  const auto single = [&](Index location, bool writes) {
+  const auto single = [&](Location location, bool writes) {
     return Effect{location, 1, writes, mask(location)};
   };
   const auto own = [&](bool writes) {

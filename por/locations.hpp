@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "frontend/base/id.hpp"
 #include "frontend/ir/program.hpp"
 #include "por/footprint.hpp"
 
@@ -12,11 +13,11 @@ namespace heddle::por {
 using ir::Index;
 
 /// A location class; see `Locations`.
-using Location = Index;
+using Location = Id<struct LocationKind>;
 
 /// What an instruction may do to a range of location classes.
 struct Effect {
-  Index first = 0;
+  Location first;
   Index count = 0;
   bool writes = false;
   Mask mask;
@@ -30,16 +31,16 @@ class Locations {
   explicit Locations(const ir::Program& program);
 
   [[nodiscard]] Index count() const { return monitor() + 1; }
-  [[nodiscard]] Index of(Index variable, Index element) const {
+  [[nodiscard]] Location of(Index variable, Index element) const {
     const ir::Variable& declared = program_.variables[variable];
-    return declared.is_global() ? declared.offset + element : program_.global_cells + variable;
+    return Location(declared.is_global() ? declared.offset + element : program_.global_cells + variable);
   }
-  [[nodiscard]] Index existence(Index shape) const {
-    return program_.global_cells + static_cast<Index>(program_.variables.size()) + shape;
+  [[nodiscard]] Location existence(Index shape) const {
+    return Location(program_.global_cells + program_.variables.size() + shape);
   }
-  [[nodiscard]] Index thread_end() const { return existence(static_cast<Index>(program_.shapes.size())); }
-  [[nodiscard]] Index monitor() const { return thread_end() + 1; }
-  [[nodiscard]] Mask mask(Index location) const { return Mask::of_bit(bits_[location]); }
+  [[nodiscard]] Location thread_end() const { return existence(static_cast<Index>(program_.shapes.size())); }
+  [[nodiscard]] Location monitor() const { return thread_end() + 1; }
+  [[nodiscard]] Mask mask(Location location) const { return Mask::of_bit(bits_[location]); }
 
   /// The effect on one element of a variable, or on all if it is not known which.
   [[nodiscard]] Effect effect(Index variable, std::optional<std::int32_t> element, bool writes) const;

@@ -30,7 +30,7 @@ bool reads_index(const ir::Function& function) {
 }  // namespace
 
 Roles::Roles(const ir::Program& program, bool unify)
-    : spawned_(program.functions.size(), ir::no_index), stand_ins_(program.functions.size()) {
+    : spawned_(program.functions.size(), RoleId(ir::no_index)), stand_ins_(program.functions.size()) {
   std::iota(stand_ins_.begin(), stand_ins_.end(), 0);
   std::multimap<std::size_t, Index> bodies;
   const auto body_for = [&](Index function) {
@@ -50,7 +50,7 @@ Roles::Roles(const ir::Program& program, bool unify)
     const Index body = body_for(thread.function);
     for (Index i = 0; i < thread.count; ++i) {
       const std::optional index = indexed ? std::optional(static_cast<std::int32_t>(i)) : std::nullopt;
-      const Index role =
+      const RoleId role =
           add({.function = body, .argument = thread.count <= max_roles_of_family ? index : std::nullopt});
       starters_.push_back({thread.is_family ? fmt::format("{}[{}]", thread.name, i) : thread.name, role,
                            index, thread.is_daemon});
@@ -67,17 +67,17 @@ Roles::Roles(const ir::Program& program, bool unify)
   }
 }
 
-Index Roles::add(const Role& role) {
+RoleId Roles::add(const Role& role) {
   const auto same = std::ranges::find_if(roles_, [&](const Role& other) {
     return other.function == role.function && other.argument == role.argument &&
            other.is_spawned == role.is_spawned;
   });
   if (same != roles_.end()) {
     same->is_many = true;
-    return static_cast<Index>(same - roles_.begin());
+    return RoleId(same - roles_.begin());
   }
   roles_.push_back(role);
-  return static_cast<Index>(roles_.size() - 1);
+  return RoleId(roles_.size() - 1);
 }
 
 std::vector<std::vector<Index>> Roles::interchangeable() const {

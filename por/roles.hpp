@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/ir/program.hpp"
+#include "por/usage.hpp"
 
 namespace heddle::por {
 
@@ -22,7 +23,7 @@ struct Role {
 /// One of the threads that exist from the start.
 struct Starter {
   std::string name;
-  Index role = 0;
+  RoleId role = 0;
   std::optional<std::int32_t> argument;
   bool is_daemon = false;
 };
@@ -35,7 +36,7 @@ class Roles {
   [[nodiscard]] const std::vector<Role>& all() const { return roles_; }
   /// `init` comes first, if there is one.
   [[nodiscard]] const std::vector<Starter>& starters() const { return starters_; }
-  [[nodiscard]] Index of_spawned(Index function) const { return spawned_[function]; }
+  [[nodiscard]] RoleId of_spawned(Index function) const { return spawned_[function]; }
   /// The function that runs in place of this one as the body of a thread.
   [[nodiscard]] Index stand_in(Index function) const { return stand_ins_[function]; }
   /// The sets of two or more starters that can swap places.
@@ -44,11 +45,11 @@ class Roles {
   [[nodiscard]] bool has_spawns() const;
 
  private:
-  Index add(const Role& role);
+  RoleId add(const Role& role);
 
   std::vector<Role> roles_;
   std::vector<Starter> starters_;
-  std::vector<Index> spawned_;
+  std::vector<RoleId> spawned_;
   std::vector<Index> stand_ins_;
   std::vector<bool> ignores_index_;  ///< By starter.
 };

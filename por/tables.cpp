@@ -35,7 +35,7 @@ Tables::Tables(const ir::Program& program, Reductions reductions, const Observer
       usage_(locations_.count()) {
   mark_observed(observers);
   mark_groups(observers.enabledness);
-  for (Index location = 0; location < locations_.count(); ++location) {
+  for (Location location = 0; location < locations_.count(); ++location) {
     if (usage_[location].transactional) transactional_ |= locations_.mask(location);
   }
   if (reductions.merges_steps()) walk_roles();
@@ -97,12 +97,12 @@ void Tables::walk_roles() {
   constexpr int max_trusting_rounds = 16;
   LocalGraph::Context context{program_, locations_, usage_, reductions_.por};
   const std::vector<Role>& roles = roles_.all();
-  for (Index role = 0; role < roles.size(); ++role) graphs_.emplace_back(context, role, roles[role]);
+  for (RoleId role = 0; role < roles.size(); ++role) graphs_.emplace_back(context, role, roles[role]);
   bool redone = true;
   for (int round = 1; redone; ++round) {
     redone = false;
     context.trusts_initial_values = reductions_.por && round < max_trusting_rounds;
-    for (Index role = 0; role < roles.size(); ++role) {
+    for (RoleId role = 0; role < roles.size(); ++role) {
       if (!graphs_[role].is_outdated(usage_)) continue;
       graphs_[role] = LocalGraph(context, role, roles[role]);
       redone = true;

@@ -38,7 +38,7 @@ class Tables {
   [[nodiscard]] const Roles& roles() const { return roles_; }
   [[nodiscard]] const Locations& locations() const { return locations_; }
   /// Who uses what is known only if some reduction merges steps.
-  [[nodiscard]] const Usage& usage(Index location) const { return usage_[location]; }
+  [[nodiscard]] const Usage& usage(Location location) const { return usage_[location]; }
   /// All that transactions may touch.
   [[nodiscard]] Mask transactional() const { return transactional_; }
 
@@ -56,7 +56,7 @@ class Tables {
   /// needs no grouping, and is Local.
   [[nodiscard]] Mover mover_of_group(const ir::Function& function, Index pc) const;
   /// Only with `por`.
-  [[nodiscard]] Footprint future(Index role, std::span<const FrameView> frames) const {
+  [[nodiscard]] Footprint future(RoleId role, std::span<const FrameView> frames) const {
     return graphs_[role].future(frames);
   }
 

@@ -1,24 +1,28 @@
 #pragma once
 
+#include "frontend/base/id.hpp"
 #include "frontend/ir/instruction.hpp"
 
 namespace heddle::por {
 
+/// The position of a role among `Roles::all`.
+using RoleId = Id<struct RoleKind>;
+
 /// Who does something to a location: nobody, one thread (named by its role), or several.
 class Users {
  public:
-  void add(ir::Index role, bool is_many) { role_ = is_many || !at_most(role) ? several : role; }
-  [[nodiscard]] bool at_most(ir::Index role) const { return role_ == nobody || role_ == role; }
+  void add(RoleId role, bool is_many) { role_ = is_many || !at_most(role) ? several : role; }
+  [[nodiscard]] bool at_most(RoleId role) const { return role_ == nobody || role_ == role; }
   [[nodiscard]] bool none() const { return role_ == nobody; }
   [[nodiscard]] bool many() const { return role_ == several; }
   /// Only if it is neither `none` nor `many`.
-  [[nodiscard]] ir::Index role() const { return role_; }
+  [[nodiscard]] RoleId role() const { return role_; }
 
  private:
-  static constexpr ir::Index nobody = ir::no_index;
-  static constexpr ir::Index several = ir::no_index - 1;
+  static constexpr RoleId nobody{ir::no_index};
+  static constexpr RoleId several{ir::no_index - 1};
 
-  ir::Index role_ = nobody;
+  RoleId role_ = nobody;
 };
 
 /// What the text says of one location class. What `init` does is not counted as use.

@@ -23,7 +23,7 @@ const State& Collector::collect(const State& from) {
   scanned_ = owned_from_ = system_.first_object;
   mark_ = system_.setup.reductions.sharing ? Header::shared : 0;
   for (const Address global : system_.global_pointers) {
-    const Address moved_to = copy(from[global]);
+    const Address moved_to = copy(Address(from[global]));
     to_[global] = moved_to;
   }
   scan();
@@ -38,8 +38,8 @@ const State& Collector::collect(const State& from) {
     for (std::size_t i = 0; i < cells.size(); ++i) starters_[cells[i] - system_.first_starter] = group_[i];
   }
   spawned_.clear();
-  for (Address object = from[system_.first_spawned]; object != 0;
-       object = from[object + ThreadObject::next]) {
+  for (Address object(from[system_.first_spawned]); object != 0;
+       object = Address(from[object + ThreadObject::next])) {
     if (from[object + ThreadObject::thread] != ended_thread)
       spawned_.push_back(object + ThreadObject::thread);
   }
@@ -53,7 +53,7 @@ const State& Collector::collect(const State& from) {
   Address link = system_.first_spawned;
   to_[link] = 0;
   for (const Address thread : spawned_) {
-    const Address object = copy(thread - ThreadObject::thread);
+    const Address object = copy(ThreadObject::of(thread));
     to_[std::exchange(link, object + ThreadObject::next)] = object;
     copy_thread(thread);
   }
@@ -70,14 +70,14 @@ const State& Collector::collect(const State& from) {
 
 void Collector::reverse_objects() {
   const Address first = system_.first_object;
-  const auto end = static_cast<Address>(to_.size());
+  const Address end(to_.size());
   unreversed_ = to_;
   mirror_.resize(end);
   std::iota(mirror_.begin(), mirror_.begin() + first, 0);
   for (Address object = first, place = end; object < end;) {
-    const Address size = system_.layout_of(to_[object]).size(&to_[object]);
-    place -= size;
-    for (Address offset = 0; offset < size; ++offset) mirror_[object++] = place + offset;
+    const Word size = system_.layout_of(to_[object]).size(&to_[object]);
+    place = Address(place - size);
+    for (Word offset = 0; offset < size; ++offset) mirror_[object++] = place + offset;
   }
   for (Address cell = first; cell < end; ++cell) to_[mirror_[cell]] = unreversed_[cell];
   for (Address& moved_to : forward_) moved_to = mirror_[moved_to];
@@ -85,7 +85,7 @@ void Collector::reverse_objects() {
   system_.for_each_object(to_, [&](Address object) {
     const ShapeLayout& layout = system_.layout_of(to_[object]);
     layout.for_each_pointer(layout.size(&to_[object]),
-                            [&](Address offset) { to_[object + offset] = mirror_[to_[object + offset]]; });
+                            [&](Word offset) { to_[object + offset] = mirror_[to_[object + offset]]; });
   });
 }
 
@@ -124,10 +124,10 @@ inline Address Collector::copy(Address object) {
 
 Address Collector::move(Address object) {
   const Word* const cells = &(*from_)[object];
-  const Address size = system_.layout_of(*cells).size(cells);
-  const auto fresh = static_cast<Address>(to_.size());
+  const Word size = system_.layout_of(*cells).size(cells);
+  const Address fresh(to_.size());
   Address* const forward = &forward_[object];
-  for (Address offset = 0; offset < size; ++offset) {
+  for (Word offset = 0; offset < size; ++offset) {
     to_.push_back(cells[offset]);
     forward[offset] = fresh + offset;
   }
@@ -140,9 +140,9 @@ void Collector::scan() {
   while (scanned_ < to_.size()) {
     const Address object = scanned_;
     const ShapeLayout& layout = system_.layout_of(to_[object]);
-    const Address size = layout.size(&to_[object]);
-    layout.for_each_pointer(size, [&](Address offset) {
-      const Address moved_to = copy(to_[object + offset]);
+    const Word size = layout.size(&to_[object]);
+    layout.for_each_pointer(size, [&](Word offset) {
+      const Address moved_to = copy(Address(to_[object + offset]));
       to_[object + offset] = moved_to;
     });
     scanned_ += size;
@@ -158,7 +158,7 @@ void Collector::share(Address object) {
     to_[next] |= Header::shared;
     const ShapeLayout& layout = system_.layout_of(to_[next]);
     layout.for_each_pointer(layout.size(&to_[next]),
-                            [&](Address offset) { pending_.push_back(to_[next + offset]); });
+                            [&](Word offset) { pending_.emplace_back(to_[next + offset]); });
   }
 }
 
@@ -178,11 +178,12 @@ void Collector::share_watched() {
 void Collector::sort(std::vector<Address>& threads) {
   keyed_.clear();
   for (const Address thread : threads) {
-    const ThreadId id = (*from_)[thread];
+    const ThreadId id((*from_)[thread]);
     std::uint64_t key = facts_[id].rank;
     if (facts_[id].moves) {
       int budget = signature_objects;
-      for (const Address pointer : system_.chunk(id).pointers()) key = mix(key, signature(pointer, budget));
+      for (const Word pointer : system_.chunk(id).pointers())
+        key = mix(key, signature(Address(pointer), budget));
     }
     // Nearly always they are sorted but for the one that has just moved.
     keyed_.emplace_back(key, thread);
@@ -194,41 +195,41 @@ void Collector::sort(std::vector<Address>& threads) {
 
 /// A hash that does not depend on addresses, other than the settled ones of what the globals reach.
 std::uint64_t Collector::signature(Address object, int& budget) const {
-  if (object == 0 || forward_[object] != 0) return object == 0 ? 0 : forward_[object];
+  if (object == 0 || forward_[object] != 0) return object == 0 ? object : forward_[object];
   const Word* const cells = &(*from_)[object];
   std::uint64_t key = mix(1, *cells & ~Header::shared);
   if (--budget < 0 || Header::shape(*cells) == system_.thread_shape()) return key;
   const ShapeLayout& layout = system_.layout_of(*cells);
-  const Address size = layout.size(cells);
+  const Word size = layout.size(cells);
   auto next_pointer = layout.pointers.begin();
-  for (Address offset = 1; offset < size; ++offset) {
+  for (Word offset = 1; offset < size; ++offset) {
     const bool is_field = next_pointer != layout.pointers.end() && *next_pointer == offset;
     if (is_field) ++next_pointer;
     const bool is_pointer = is_field || (layout.has_pointer_elements && offset >= layout.fixed_size);
-    key = mix(key, is_pointer ? signature(cells[offset], budget) : cells[offset]);
+    key = mix(key, is_pointer ? signature(Address(cells[offset]), budget) : cells[offset]);
   }
   return key;
 }
 
 void Collector::copy_thread(Address thread) {
-  const ThreadId id = (*from_)[thread];
+  const ThreadId id((*from_)[thread]);
   if (!facts_[id].moves) return;
   scan();
   owned_from_ = scanned_;
-  for (const Address pointer : system_.chunk(id).pointers()) copy(pointer);
+  for (const Word pointer : system_.chunk(id).pointers()) copy(Address(pointer));
   scan();
 }
 
 void Collector::rewrite_thread(Address thread) {
-  const ThreadId id = (*from_)[thread];
+  const ThreadId id((*from_)[thread]);
   if (!facts_[id].moves) return;
   const Chunk chunk = system_.chunk(id);
-  const auto stays = [&](Address pointer) { return moved(pointer) == pointer; };
+  const auto stays = [&](Word pointer) { return moved(Address(pointer)) == pointer; };
   if (chunk.record_count() == 0 && std::ranges::all_of(chunk.pointers(), stays)) return;
   bool changed = false;
   pointers_.clear();
-  for (const Address pointer : chunk.pointers()) {
-    pointers_.push_back(moved(pointer));
+  for (const Word pointer : chunk.pointers()) {
+    pointers_.push_back(moved(Address(pointer)));
     changed = changed || pointers_.back() != pointer;
   }
   records_.clear();

@@ -55,7 +55,7 @@ class Engine {
   StateKind list_movers(const State& state, std::vector<Move>& moves) {
     moves.clear();
     system.for_each_thread(state, [&](Address thread) {
-      if (state[thread] != ended_thread) moves.push_back({thread, state[thread]});
+      if (state[thread] != ended_thread) moves.push_back({thread, ThreadId(state[thread])});
     });
     return keep_movers(moves);
   }

@@ -98,7 +98,7 @@ Mover Machine::mover_of(const Site& site) {
 Mover Machine::mover_of_object(const Site& site) {
   const bool is_never_deleted =
       system_.tables.usage(system_.tables.locations().existence(site.id)).writers.none();
-  const Address object = value(site.in[0]);
+  const Address object = pointer(site.in[0]);
   now_.is_private = (site.op == Op::Length && is_never_deleted && reductions_.merges_steps()) ||
                     (reductions_.sharing && (object == 0 || (space_.read(object) & Header::shared) == 0));
   return now_.is_private ? Mover::Local : Mover::Other;

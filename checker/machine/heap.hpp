@@ -3,11 +3,15 @@
 #include <vector>
 
 #include "checker/store/word.hpp"
+#include "frontend/base/id.hpp"
 #include "frontend/ir/program.hpp"
 
 namespace heddle {
 
 using ir::Index;
+
+/// The position of a word in a `State`. Sizes and offsets are plain words.
+using Address = Id<struct AddressKind>;
 
 /// The first word of a heap object; its cells follow. A pointer is the address of this word.
 ///
@@ -22,16 +26,18 @@ struct Header {
 
 /// A spawned thread lives in a heap object, to which its handle points. These are offsets from the header.
 struct ThreadObject {
-  static constexpr Address ended = 1;
-  static constexpr Address thread = 2;  ///< Its cell, as for a thread that exists from the start.
-  static constexpr Address next = 3;    ///< The spawned threads form a list, oldest first.
-  static constexpr Address size = 4;
+  static constexpr Word ended = 1;
+  static constexpr Word thread = 2;  ///< Its cell, as for a thread that exists from the start.
+  static constexpr Word next = 3;    ///< The spawned threads form a list, oldest first.
+  static constexpr Word size = 4;
+
+  [[nodiscard]] static Address of(Address thread_cell) { return Address(thread_cell - thread); }
 };
 
 /// A cell as the program names it. The offset of a global is its address.
 struct Cell {
   Address object = 0;
-  Address offset = 0;
+  Word offset = 0;
 
   [[nodiscard]] Address address() const { return object + offset; }
   friend bool operator==(const Cell&, const Cell&) = default;
@@ -48,10 +54,10 @@ struct Entry {
 
 /// What the machine and the collector need to know of a shape. Offsets and sizes count the header.
 struct ShapeLayout {
-  static constexpr Address length = 1;  ///< Where an array holds its length.
+  static constexpr Word length = 1;  ///< Where an array holds its length.
 
-  Address fixed_size = 0;
-  std::vector<Address> pointers;
+  Word fixed_size = 0;
+  std::vector<Word> pointers;
   std::vector<Change> initial;  ///< The cells that do not start at 0, by offset.
   bool is_array = false;
   bool has_pointer_elements = false;
@@ -60,14 +66,12 @@ struct ShapeLayout {
   bool outlives_references = false;
 
   /// `object` points at the header.
-  [[nodiscard]] Address size(const Word* object) const {
-    return fixed_size + (is_array ? object[length] : 0);
-  }
+  [[nodiscard]] Word size(const Word* object) const { return fixed_size + (is_array ? object[length] : 0); }
 
   template <class Visit>
-  void for_each_pointer(Address size, Visit visit) const {
-    for (const Address offset : pointers) visit(offset);
-    for (Address offset = fixed_size; has_pointer_elements && offset < size; ++offset) visit(offset);
+  void for_each_pointer(Word size, Visit visit) const {
+    for (const Word offset : pointers) visit(offset);
+    for (Word offset = fixed_size; has_pointer_elements && offset < size; ++offset) visit(offset);
   }
 };
 

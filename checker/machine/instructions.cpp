@@ -154,7 +154,7 @@ Flow Machine::leave(const Site& site) {
   if (system_.tables.roles().has_daemons() && !thread_.is_daemon) now_.flags |= Path::visible;
   if (self_ >= system_.first_object) {
     // It needs no footprint: nothing that can happen before the end of a thread depends on it.
-    space_.write(self_ - ThreadObject::thread + ThreadObject::ended, 1, Content::Bookkeeping);
+    space_.write(ThreadObject::of(self_) + ThreadObject::ended, 1, Content::Bookkeeping);
     now_.flags |= Path::reshapes;
     if (is_visible(system_.tables.usage(system_.tables.locations().thread_end())))
       now_.flags |= Path::visible;
@@ -193,7 +193,7 @@ Flow Machine::make(const Site& site) {
 }
 
 Flow Machine::erase(const Site& site) {
-  const Address object = value(site.in[0]);
+  const Address object = pointer(site.in[0]);
   if (object == 0) return Flow::Next;
   if (!check_object(object)) return Flow::Fault;
   destroy(object);
@@ -201,7 +201,7 @@ Flow Machine::erase(const Site& site) {
 }
 
 Flow Machine::length(const Site& site) {
-  const Address array = value(site.in[0]);
+  const Address array = pointer(site.in[0]);
   touch(system_.tables.locations().existence(site.id), false);
   if (!check_object(array)) return Flow::Fault;
   slots_[site.out] = space_.read(array + ShapeLayout::length);

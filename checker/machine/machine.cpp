@@ -35,7 +35,7 @@ Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memo
 Step Machine::run_thread(State& state, Address thread, StepDetail* detail) {
   begin(state, detail);
   self_ = thread;
-  codec_.unpack(system_.chunk(space_.read(thread)), thread_);
+  codec_.unpack(system_.chunk(ThreadId(space_.read(thread))), thread_);
   find_slots();
   now_.in_prologue =
       reductions_.por && thread < system_.first_object && thread_.stack.frames.size() == 1 && here()->pc == 0;
@@ -139,7 +139,7 @@ void Machine::end_path(Flow flow) {
     add_path(Path::real | Path::progress | (flow == Flow::Fault ? Path::fault : 0));
     return;
   }
-  const Chunk before = system_.chunk(space_.peek(self_));
+  const Chunk before = system_.chunk(ThreadId(space_.peek(self_)));
   assert(flow == Flow::Cut || now_.groups == 0);
   if (flow == Flow::Cut) {
     // Only the first action of a step can cut, so the thread stays just as the step found it.
@@ -166,7 +166,7 @@ bool Machine::holds_same_objects(Chunk before, std::optional<Chunk> after) {
   if (std::ranges::equal(before.pointers(), now)) return true;
   if (before.has_view() || (after && after->has_view())) return false;
   const auto has_a_say = std::views::filter(
-      [&](Address pointer) { return pointer != 0 && pointer >= space_.read(system_.end_of_global_objects); });
+      [&](Word pointer) { return pointer != 0 && pointer >= space_.read(system_.end_of_global_objects); });
   return std::ranges::equal(before.pointers() | has_a_say, now | has_a_say);
 }
 

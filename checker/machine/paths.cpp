@@ -127,13 +127,13 @@ Flow StepContext::jump_back() {
 /// All that decides how the path goes on. Objects made in this step are numbered in order of discovery,
 /// so that a loop which only makes garbage comes back to where it was.
 std::vector<Word> StepContext::configuration() {
-  const Address first_new = space_.source_length();
+  const Address first_new(space_.source_length());
   std::vector<Address> found;
-  std::map<Address, Word> numbers;
-  const auto renamed = [&](Address pointer) {
+  std::map<Word, Word> numbers;
+  const auto renamed = [&](Word pointer) {
     if (pointer < first_new) return pointer;
     const auto [entry, is_new] = numbers.try_emplace(pointer, first_new + found.size());
-    if (is_new) found.push_back(pointer);
+    if (is_new) found.emplace_back(pointer);
     return entry->second;
   };
 
@@ -141,7 +141,7 @@ std::vector<Word> StepContext::configuration() {
   std::vector<Word> key(chunk.rest().begin(), chunk.rest().end());
   key.insert(key.end(), {now_.flags & ~Path::reshapes, now_.groups, now_.isolations,
                          static_cast<Word>(chunk.record_count())});
-  for (const Address pointer : chunk.pointers()) key.push_back(renamed(pointer));
+  for (const Word pointer : chunk.pointers()) key.push_back(renamed(pointer));
   key.insert(key.end(), chunk.pointers().end(), chunk.rest().begin());
 
   const std::span<const Workspace::Undo> listed = space_.written_since(start_);
@@ -155,11 +155,11 @@ std::vector<Word> StepContext::configuration() {
   key.push_back(0);
   for (std::size_t next = 0; next < found.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
     const Address object = found[next];
-    const Address size = space_.size_of(object);
+    const Word size = space_.size_of(object);
     const std::size_t at = key.size();
-    for (Address offset = 0; offset < size; ++offset) key.push_back(space_.peek(object + offset));
+    for (Word offset = 0; offset < size; ++offset) key.push_back(space_.peek(object + offset));
     system_.layout_of(key[at]).for_each_pointer(
-        size, [&](Address offset) { key[at + offset] = renamed(key[at + offset]); });
+        size, [&](Word offset) { key[at + offset] = renamed(key[at + offset]); });
   }
 
   key.push_back(0);

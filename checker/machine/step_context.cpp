@@ -66,10 +66,10 @@ bool StepContext::check_element(Index variable, Address object, Word element) {
 std::optional<Cell> StepContext::locate(Index variable, ir::Operand object, ir::Operand element) {
   const ir::Variable& declared = program_.variables[variable];
   if (!declared.is_global() &&
-      !(check_object(value(object)) && check_element(variable, value(object), value(element))))
+      !(check_object(pointer(object)) && check_element(variable, pointer(object), value(element))))
     return std::nullopt;
   assert(declared.is_element || value(element) < declared.size);
-  return system_.cell_of(variable, value(object), value(element));
+  return system_.cell_of(variable, pointer(object), value(element));
 }
 
 void StepContext::touch(por::Location location, bool writes) {
@@ -101,7 +101,7 @@ void StepContext::store(Index variable, Cell cell, Word content) {
   space_.write(cell.address(), content, declared.type.is_pointer() ? Content::Pointer : Content::Value);
   if (declared.type.is_pointer() && reductions_.sharing &&
       (cell.object == 0 || (space_.read(cell.object) & Header::shared) != 0)) {
-    space_.share(content);
+    space_.share(Address(content));
     // Even if the pointer is gone again by the end of the step, the marks must be put right.
     if (old != content) now_.flags |= Path::reshapes;
   }

@@ -71,6 +71,7 @@ class StepContext {
   [[nodiscard]] std::int32_t number(ir::Operand operand) const {
     return static_cast<std::int32_t>(value(operand));
   }
+  [[nodiscard]] Address pointer(ir::Operand operand) const { return Address(value(operand)); }
   /// The values of all operands. Valid until the next call.
   [[nodiscard]] Words arguments(const Site& site);
   Flow jump(const Site& site);
@@ -84,7 +85,7 @@ class StepContext {
   }
   /// The cell that an instruction names, unchecked.
   [[nodiscard]] Cell cell_of(const Site& site) const {
-    return system_.cell_of(site.id, value(site.in[0]), value(site.in[1]));
+    return system_.cell_of(site.id, pointer(site.in[0]), value(site.in[1]));
   }
   /// Adds to the footprint of the step.
   void touch(por::Location location, bool writes);

@@ -39,7 +39,7 @@ StepTree::Node& StepTree::vacancy(Node& parent, Word value) {
 const Step& StepTree::add(std::size_t root, Word first, std::span<const Change> inputs, const Step& step) {
   if (root >= roots_.size()) roots_.resize(root + 1);
   Node* node = &roots_[root];
-  const auto descend = [&](Word value, Address next) {
+  const auto descend = [&](Word value, Word next) {
     Node* const known = child(*node, value);
     node = known != nullptr ? known : &(vacancy(*node, value) = {.value = value, .address = next});
   };

@@ -33,11 +33,11 @@ class StepTree {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
-  static constexpr Address leaf = (1U << 27U) - 1;
+  static constexpr Word leaf = (1U << 27U) - 1;
 
   struct Node {
     Word value = 0;  ///< That its parent has read.
-    Address address : 27 = 0;
+    Word address : 27 = 0;
     Word table_bits : 5 = 0;
     void* below = nullptr;  ///< A table of nodes, or the step of a leaf. Null in a vacant place.
   };

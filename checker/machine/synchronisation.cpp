@@ -91,15 +91,16 @@ Flow Machine::wake(const Site& site, Cell condition) {
   std::vector<Address> waiters;
   // It reads no more threads than it must, since each makes the step less likely to come again.
   const auto look_at = [&](Address thread) {
-    const ThreadId id = waiters.size() < count && thread != self_ ? space_.read(thread) : ended_thread;
+    const ThreadId id =
+        waiters.size() < count && thread != self_ ? ThreadId(space_.read(thread)) : ended_thread;
     if (id == ended_thread || system_.chunk(id).status() != Status::Waiting) return;
     codec_.unpack(system_.chunk(id), other_);
     if (other_.waits_on == condition) waiters.push_back(thread);
   };
   for (Address thread = system_.first_starter; thread < system_.first_object; ++thread) look_at(thread);
   for (Address link = system_.first_spawned; waiters.size() < count && space_.read(link) != 0;
-       link = space_.peek(link) + ThreadObject::next)
-    look_at(space_.peek(link) + ThreadObject::thread);
+       link = space_.read_pointer(link) + ThreadObject::next)
+    look_at(space_.read_pointer(link) + ThreadObject::thread);
   if (site.op == Op::Signal) {
     Flow flow = Flow::Next;
     const std::optional picked = pick(waiters.size(), flow);
@@ -109,7 +110,7 @@ Flow Machine::wake(const Site& site, Cell condition) {
   }
   store(site.id, condition, count - static_cast<Word>(waiters.size()));
   for (const Address waiter : waiters) {
-    codec_.unpack(system_.chunk(space_.peek(waiter)), other_);
+    codec_.unpack(system_.chunk(ThreadId(space_.peek(waiter))), other_);
     other_.status = Status::Running;
     space_.write(waiter, system_.intern(codec_.pack(other_)), Content::Bookkeeping);
     tell({.what = What::Wakes, .variable = site.id, .cell = condition, .after = waiter});
@@ -134,8 +135,8 @@ Flow Machine::stir() {
 Flow Machine::spawn(const Site& site) {
   Address link = system_.first_spawned;
   std::size_t running = 0;
-  for (; space_.read(link) != 0; link = space_.peek(link) + ThreadObject::next) {
-    running += 1 - space_.read(space_.peek(link) + ThreadObject::ended);
+  for (; space_.read(link) != 0; link = space_.read_pointer(link) + ThreadObject::next) {
+    running += 1 - space_.read(space_.read_pointer(link) + ThreadObject::ended);
   }
   if (running == run_limits::spawned_threads) {
     throw Stopped(Stop::Size, fmt::format("line {} starts more than the limit of {} threads at once",
@@ -144,7 +145,7 @@ Flow Machine::spawn(const Site& site) {
   const Words values = arguments(site);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool is_pointer = program_.functions[site.id].slots[i].type.is_pointer();
-    if (is_pointer && reductions_.sharing) space_.share(values[i]);
+    if (is_pointer && reductions_.sharing) space_.share(Address(values[i]));
   }
   const Thread child = system_.new_thread(system_.tables.roles().of_spawned(site.id), values,
                                           site.op == Op::Fork && thread_.is_daemon);
@@ -160,7 +161,7 @@ Flow Machine::spawn(const Site& site) {
 }
 
 Flow Machine::join(const Site& site) {
-  const Address object = value(site.in[0]);
+  const Address object = pointer(site.in[0]);
   if (!check_object(object)) return Flow::Fault;
   if (space_.read(object + ThreadObject::ended) != 0) {
     tell({.what = What::Joins, .cell = {object}});

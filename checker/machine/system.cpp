@@ -38,9 +38,10 @@ std::vector<Address> global_pointers_of(const ir::Program& program) {
 }
 
 std::vector<std::vector<Address>> symmetric_cells(const por::Roles& roles, Address first_starter) {
-  std::vector<std::vector<Address>> sets = roles.interchangeable();
-  for (std::vector<Address>& set : sets) {
-    for (Address& starter : set) starter += first_starter;
+  std::vector<std::vector<Address>> sets;
+  for (const std::vector<Index>& starters : roles.interchangeable()) {
+    std::vector<Address>& cells = sets.emplace_back();
+    for (const Index starter : starters) cells.push_back(first_starter + starter);
   }
   return sets;
 }
@@ -64,14 +65,14 @@ System::System(const ir::Program& source, const Setup& how, Watch& watcher,
       first_spawned(first_global + program.global_cells),
       end_of_global_objects(first_spawned + 1),
       first_monitor(end_of_global_objects + 1),
-      first_starter(first_monitor + static_cast<Address>(features->monitors.size())),
-      first_object(first_starter + static_cast<Address>(tables.roles().starters().size())),
+      first_starter(first_monitor + features->monitors.size()),
+      first_object(first_starter + tables.roles().starters().size()),
       shapes(shapes_of(program, *features)),
       global_pointers(global_pointers_of(program)),
       symmetric(setup.reductions.symmetry ? symmetric_cells(tables.roles(), first_starter)
                                           : std::vector<std::vector<Address>>{}) {}
 
-Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
+Thread System::new_thread(por::RoleId role, Words arguments, bool is_daemon) const {
   const Index function = tables.roles().all()[role].function;
   Thread thread{.role = role, .is_daemon = is_daemon, .words = std::vector<Word>(features->thread_words)};
   thread.stack.frames.push_back({code.entry(function), 0});
@@ -80,7 +81,7 @@ Thread System::new_thread(Index role, Words arguments, bool is_daemon) const {
   return thread;
 }
 
-por::Footprint System::future(Index role, const Stack& stack) const {
+por::Footprint System::future(por::RoleId role, const Stack& stack) const {
   std::vector<por::FrameView> frames;
   frames.reserve(stack.frames.size());
   for (const Frame& frame : stack.frames)
@@ -134,7 +135,7 @@ LayoutHints System::layout_hints() const {
     const bool is_flag =
         variable.type.kind == ir::TypeKind::Bool || variable.type.kind == ir::TypeKind::Mutex;
     for (Index i = 0; i < variable.size && variable.is_global(); ++i) {
-      const por::Usage& usage = tables.usage(variable.offset + i);
+      const por::Usage& usage = tables.usage(tables.locations().of(index, i));
       const por::Users writers = usage.writers;
       const bool is_constant = setup.reductions.merges_steps() && writers.none() && !usage.set_by_init;
       unsigned group = variable.size == common - first_real ? first_real + i : common;

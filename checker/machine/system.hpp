@@ -40,7 +40,7 @@ class System {
 
   [[nodiscard]] State initial_state();
   /// A thread at the start of its role's function.
-  [[nodiscard]] Thread new_thread(Index role, Words arguments, bool is_daemon) const;
+  [[nodiscard]] Thread new_thread(por::RoleId role, Words arguments, bool is_daemon) const;
   [[nodiscard]] LayoutHints layout_hints() const;
   /// Frees what the growth of its sets has left behind. No worker may be using them.
   void reclaim() {
@@ -49,7 +49,11 @@ class System {
   }
 
   [[nodiscard]] Chunk chunk(ThreadId id) const { return Chunk(chunks[id]); }
-  [[nodiscard]] ThreadId intern(Chunk packed) { return chunks.intern(packed.words()); }
+  /// Of a thread that has not ended.
+  [[nodiscard]] Chunk chunk(const State& state, Address thread) const {
+    return chunk(ThreadId(state[thread]));
+  }
+  [[nodiscard]] ThreadId intern(Chunk packed) { return ThreadId(chunks.intern(packed.words())); }
   [[nodiscard]] const ShapeLayout& layout_of(Word header) const { return shapes[Header::shape(header)]; }
   [[nodiscard]] Index thread_shape() const { return static_cast<Index>(program.shapes.size()); }
   /// Until `init` has ended, no other thread moves and no property is looked at.
@@ -70,7 +74,7 @@ class System {
     return tables.locations().of(variable, cell.offset - cell_of(variable, 0, 0).offset);
   }
   /// What a thread that goes on from this stack may yet touch. Only with `por`.
-  [[nodiscard]] por::Footprint future(Index role, const Stack& stack) const;
+  [[nodiscard]] por::Footprint future(por::RoleId role, const Stack& stack) const;
 
   /// The value of a global's element. One that is split into words is put together.
   [[nodiscard]] std::int64_t global_value(const State& state, Index variable, Index element) const;
@@ -79,7 +83,8 @@ class System {
   template <class Visit>
   void for_each_thread(const State& state, Visit visit) const {
     for (Address thread = first_starter; thread < first_object; ++thread) visit(thread);
-    for (Address object = state[first_spawned]; object != 0; object = state[object + ThreadObject::next]) {
+    for (Address object(state[first_spawned]); object != 0;
+         object = Address(state[object + ThreadObject::next])) {
       visit(object + ThreadObject::thread);
     }
   }
@@ -96,7 +101,7 @@ class System {
 
   /// Calls `visit(variable, cell)` for each cell of an object, other than its header and its length.
   template <class Visit>
-  void for_each_cell(Address object, Word header, Address size, Visit visit) const {
+  void for_each_cell(Address object, Word header, Word size, Visit visit) const {
     if (Header::shape(header) == thread_shape()) return;
     for (const Index variable : program.shapes[Header::shape(header)].variables) {
       const ir::Variable& field = program.variables[variable];

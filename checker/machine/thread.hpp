@@ -15,7 +15,7 @@ namespace heddle {
 class System;
 
 /// The id of a thread's chunk, which is what a state holds for the thread.
-using ThreadId = Word;
+using ThreadId = Id<struct ThreadIdKind>;
 inline constexpr ThreadId ended_thread = 0;
 
 enum class Status : std::uint8_t { Running, Waiting, Cut };
@@ -43,7 +43,7 @@ struct Stack {
 
 /// A thread, unpacked so that it can run.
 struct Thread {
-  Index role = 0;
+  por::RoleId role = 0;
   Status status = Status::Running;
   bool is_daemon = false;
   Stack stack;
@@ -82,7 +82,7 @@ class Chunk {
     return thread.role << 4U | Word{thread.view.has_value()} << 3U | Word{thread.is_daemon} << 2U |
            static_cast<Word>(thread.status);
   }
-  [[nodiscard]] Index role() const { return words_[0] >> 4U; }
+  [[nodiscard]] por::RoleId role() const { return por::RoleId(words_[0] >> 4U); }
   [[nodiscard]] bool has_view() const { return (words_[0] & 8U) != 0; }
   [[nodiscard]] bool is_daemon() const { return (words_[0] & 4U) != 0; }
   [[nodiscard]] Status status() const { return static_cast<Status>(words_[0] & 3U); }
@@ -92,7 +92,7 @@ class Chunk {
   [[nodiscard]] std::size_t record_count() const { return words_[2]; }
   [[nodiscard]] Record record(std::size_t index) const {
     const Words at = words_.subspan(prefix + words_[1] + index * record_size);
-    return {at[0], {at[1], at[2], at[3]}};
+    return {at[0], {Address(at[1]), Address(at[2]), Address(at[3])}};
   }
   [[nodiscard]] bool holds(Address lock) const {
     for (std::size_t i = 0; i < record_count(); ++i) {
@@ -125,7 +125,7 @@ struct ChunkReader {
   const Word* pointers;
   const Word* values;
 
-  Word pointer() { return *pointers++; }
+  Address pointer() { return Address(*pointers++); }
   Word value() { return *values++; }
   void get(Stack& stack);
 };

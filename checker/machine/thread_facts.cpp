@@ -13,7 +13,7 @@ void ThreadFacts::learn(ThreadId id) {
   const Chunk chunk = system_.chunk(id);
   Facts facts{.is_known = true, .is_cut = chunk.status() == Status::Cut};
   facts.is_awaited = is_awaited(chunk);
-  facts.moves = std::ranges::any_of(chunk.pointers(), [](Address pointer) { return pointer != 0; });
+  facts.moves = std::ranges::any_of(chunk.pointers(), [](Word pointer) { return pointer != 0; });
 
   std::vector<Word> fixed(chunk.rest().begin(), chunk.rest().end());
   fixed.insert(fixed.end(), chunk.words().begin(), chunk.words().begin() + Chunk::prefix);
@@ -38,7 +38,7 @@ std::uint64_t ThreadFacts::fingerprint(const State& state) const {
   State content = state;
   std::uint64_t seed = 0;
   system_.for_each_thread(state, [&](Address thread) {
-    seed = hash(state[thread] == ended_thread ? Words{} : system_.chunk(state[thread]).words(), seed);
+    seed = hash(state[thread] == ended_thread ? Words{} : system_.chunk(state, thread).words(), seed);
     content[thread] = 0;
   });
   for (Address word = system_.first_monitor; const Monitor* const monitor : system_.features->monitors)

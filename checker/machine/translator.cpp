@@ -17,7 +17,7 @@ const State& Translator::operator()(State state) {
   Thread thread;
   plain_.for_each_thread(state, [&](Address cell) {
     if (state[cell] == ended_thread) return;
-    reader.unpack(plain_.chunk(state[cell]), thread);
+    reader.unpack(plain_.chunk(state, cell), thread);
     state[cell] = reduced_.intern(writer.pack(thread));
   });
   return engine_.collector.collect(state);

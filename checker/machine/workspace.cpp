@@ -11,7 +11,7 @@ namespace heddle {
 
 void Workspace::open(State& state) {
   state_ = &state;
-  source_length_ = static_cast<Address>(state.size());
+  source_length_ = static_cast<Word>(state.size());
   if (stamps_.size() < state.size()) stamps_.resize(state.size());
   opened_ = ++epoch_;
   is_repeatable_ = true;
@@ -22,19 +22,19 @@ void Workspace::open(State& state) {
 }
 
 Address Workspace::allocate(Index shape, std::size_t size) {
-  const Address object = read(0);
+  const Address object = read_pointer(0);
   if (object - system_.first_object + size > run_limits::heap_words) {
     throw Stopped(Stop::Size,
                   fmt::format("the heap grew past its limit of {} words", run_limits::heap_words));
   }
-  write(0, object + static_cast<Address>(size), Content::Bookkeeping);
+  write(0, object + size, Content::Bookkeeping);
   state_->resize(object + size);
   if (stamps_.size() < state_->size()) stamps_.resize(state_->size());
   write(object, Header::of_shape(shape), Content::Bookkeeping);
   return object;
 }
 
-Address Workspace::size_of(Address object) {
+Word Workspace::size_of(Address object) {
   const ShapeLayout& layout = system_.layout_of(read(object));
   return layout.fixed_size + (layout.is_array ? read(object + ShapeLayout::length) : 0);
 }
@@ -46,16 +46,16 @@ void Workspace::share(Address object) {
     if (next == 0 || (read(next) & Header::shared) != 0) continue;
     write(next, peek(next) | Header::shared, Content::Bookkeeping);
     shared_shapes_[Header::shape(peek(next))] = 1;
-    system_.layout_of(peek(next)).for_each_pointer(size_of(next), [&](Address offset) {
-      to_share_.push_back(read(next + offset));
+    system_.layout_of(peek(next)).for_each_pointer(size_of(next), [&](Word offset) {
+      to_share_.push_back(read_pointer(next + offset));
     });
   }
 }
 
 void Workspace::erase(Address object) {
-  const Address size = size_of(object);
-  const Address first = system_.layout_of(peek(object)).is_array ? ShapeLayout::length + 1 : 1;
-  for (Address offset = first; offset < size; ++offset) write(object + offset, 0, Content::Bookkeeping);
+  const Word size = size_of(object);
+  const Word first = system_.layout_of(peek(object)).is_array ? ShapeLayout::length + 1 : 1;
+  for (Word offset = first; offset < size; ++offset) write(object + offset, 0, Content::Bookkeeping);
   write(object, peek(object) | Header::deleted, Content::Bookkeeping);
 }
 
@@ -82,7 +82,7 @@ std::span<const Access> Workspace::accesses() {
 
 Workspace::Mark Workspace::mark() {
   ++epoch_;
-  return {undo_.size(), writes_.size(), static_cast<Address>(state_->size())};
+  return {undo_.size(), writes_.size(), static_cast<Word>(state_->size())};
 }
 
 void Workspace::rollback(const Mark& mark) {

@@ -30,7 +30,7 @@ class Workspace {
   struct Mark {
     std::size_t undo = 0;
     std::size_t writes = 0;
-    Address length = 0;
+    Word length = 0;
   };
 
   explicit Workspace(const System& system) : system_(system), shared_shapes_(system.shapes.size()) {}
@@ -45,6 +45,8 @@ class Workspace {
     }
     return (*state_)[address];
   }
+
+  [[nodiscard]] Address read_pointer(Address address) { return Address(read(address)); }
 
   void write(Address address, Word value, Content content) {
     const Word old = read(address);
@@ -61,7 +63,7 @@ class Workspace {
   void share(Address object);
   /// Leaves a tombstone, which holds nothing.
   void erase(Address object);
-  [[nodiscard]] Address size_of(Address object);
+  [[nodiscard]] Word size_of(Address object);
 
   /// Notes an access for the race check. A write, or a tentative read, counts only if `keep_writes` follows
   /// on its path.
@@ -85,7 +87,7 @@ class Workspace {
   void forbid_caching() { is_repeatable_ = false; }
   /// A cell that `read` or `write` has been called for.
   [[nodiscard]] Word peek(Address address) const { return (*state_)[address]; }
-  [[nodiscard]] Address source_length() const { return source_length_; }
+  [[nodiscard]] Word source_length() const { return source_length_; }
   /// The cells looked at, in order, with what they held at first.
   [[nodiscard]] std::span<const Change> inputs() const { return inputs_; }
   /// Whether the same inputs are sure to give the same step.
@@ -104,7 +106,7 @@ class Workspace {
 
   const System& system_;
   State* state_ = nullptr;
-  Address source_length_ = 0;
+  Word source_length_ = 0;
   std::uint64_t epoch_ = 0;
   std::uint64_t opened_ = 0;
   std::uint64_t listings_ = 0;

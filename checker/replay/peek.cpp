@@ -48,7 +48,7 @@ Parameters parameters_for(const Narrator& narrator, std::uint32_t number, const 
   const System& system = narrator.simulator.system();
   const ir::Program& program = narrator.program;
   const State& state = narrator.simulator.state();
-  const ThreadId id = state[narrator.simulator.threads()[number]];
+  const ThreadId id(state[narrator.simulator.threads()[number]]);
   if (id == ended_thread) return {};
   Thread thread;
   ThreadCodec(system).unpack(system.chunk(id), thread);
@@ -68,7 +68,8 @@ Parameters parameters_for(const Narrator& narrator, std::uint32_t number, const 
     if (shape != nullptr && (shape->kind == ir::ShapeKind::Box || shape->kind == ir::ShapeKind::Resource)) {
       const ir::Variable& boxed = program.variables[shape->variables.front()];
       if (boxed.type.is_synchroniser() || !boxed.dimensions.empty() || local.second == 0) continue;
-      local = {boxed.type, state[system.cell_of(shape->variables.front(), local.second, 0).address()]};
+      local = {boxed.type,
+               state[system.cell_of(shape->variables.front(), Address(local.second), 0).address()]};
     }
     locals[slot.name] = local;
     scopes[slot.name] = slot.scope_begin;

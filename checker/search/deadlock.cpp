@@ -27,8 +27,9 @@ class Probe {
       const Node& node = *queue_[next_];
       state_.assign(node.begin(), node.begin() + node[0]);
       moves_.clear();
-      for (const Address thread : Words(node).subspan(node[0]))
-        moves_.push_back({thread, state_[thread], &engine_.stepper.step(state_, thread)});
+      for (const Word thread : Words(node).subspan(node[0]))
+        moves_.push_back(
+            {Address(thread), ThreadId(state_[thread]), &engine_.stepper.step(state_, Address(thread))});
       if (engine_.system.program.semantics.report_races && find_race(moves_)) return true;
       for (const Move& move : moves_) {
         if (follow(*move.step)) return true;
@@ -72,13 +73,13 @@ class Probe {
 /// Those need no collector: garbage, and a mark left on it, change nothing that the thread does.
 bool progresses_soon(Engine& engine, State& state, Address thread) {
   constexpr int patience = 8;
-  const ThreadId start = state[thread];
+  const ThreadId start(state[thread]);
   bool progresses = false;
   for (int tries = 0; tries < patience && !progresses; ++tries) {
     const Step& step = engine.stepper.step(state, thread);
     progresses = (step.flags & Path::progress) != 0;
     if ((step.flags & Path::real) == 0 || step.paths.front().changes.size() != 1) break;
-    const ThreadId next = step.paths.front().changes.front().value;
+    const ThreadId next(step.paths.front().changes.front().value);
     if (std::exchange(state[thread], next) == next || next == start) break;
   }
   state[thread] = start;

@@ -13,7 +13,7 @@ constexpr int most_restarts = 12;
 por::Footprint all_but_globals(const System& system) {
   const por::Locations& locations = system.tables.locations();
   por::Footprint footprint;
-  for (Index location = system.program.global_cells; location < locations.count(); ++location)
+  for (por::Location location(system.program.global_cells); location < locations.count(); ++location)
     footprint.add(locations.mask(location), true);
   return footprint;
 }

@@ -68,7 +68,7 @@ void Lift::follow(Hop hop) {
   // Both make the same objects in the same order.
   const auto grown = std::ranges::find(path.changes, Address{0}, &Change::address);
   plain_.resize(grown == path.changes.end() ? state_.size() : grown->value);
-  std::iota(plain_.begin() + std::ssize(state_), plain_.end(), simulator_.state().size());
+  std::iota(plain_.begin() + std::ssize(state_), plain_.end(), Address(simulator_.state().size()));
 
   const Schedule actions = run(hop.thread, told.detail.paths[index]);
   schedule_.insert(schedule_.end(), actions.begin(), actions.end());

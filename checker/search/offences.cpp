@@ -40,7 +40,7 @@ class Inspector {
       std::vector<std::uint32_t> lines(deadlock->stuck.size());
       std::ranges::transform(deadlock->stuck, lines.begin(),
                              [&](Address thread) { return stuck_line(thread); });
-      const Place place = place_of(engine_.system, state_[deadlock->stuck.front()]);
+      const Place place = place_of(engine_.system, state_, deadlock->stuck.front());
       found_.push_back({{Kind::Deadlock, as_set(std::move(lines))}, place, {deadlock->source}});
     }
     return std::move(found_);
@@ -116,16 +116,17 @@ class Inspector {
     State state = state_;
     std::map<ThreadId, std::ptrdiff_t> visits;
     std::vector<std::uint32_t> lines;
-    while (lines.size() < most_steps && visits.try_emplace(state[thread], std::ssize(lines)).second) {
+    while (lines.size() < most_steps &&
+           visits.try_emplace(ThreadId(state[thread]), std::ssize(lines)).second) {
       StepDetail detail{.lists_sites = true};
       const Step step = engine_.stepper.machine().step(state, thread, memory_, &detail);
-      if ((step.flags & Path::real) == 0) return place_of(engine_.system, state[thread]).line;
+      if ((step.flags & Path::real) == 0) return place_of(engine_.system, state, thread).line;
       const auto line = [](const Site* site) { return site->instruction->place.line; };
       lines.push_back(line(std::ranges::min(detail.paths.front().sites, {}, line)));
       take(state, step.paths.front());
     }
-    return *std::min_element(lines.begin() + (lines.size() < most_steps ? visits[state[thread]] : 0),
-                             lines.end());
+    return *std::min_element(
+        lines.begin() + (lines.size() < most_steps ? visits[ThreadId(state[thread])] : 0), lines.end());
   }
 
   Engine& engine_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t longest_run = 512;
 constexpr std::size_t steps_between_samples = 16;
-constexpr Address many_writers = ~Address{0};
+constexpr Address many_writers(~Word{0});
 
 void note_writes(const System& system, Address thread, const Path& path, std::vector<Address>& writers) {
   for (const Change change : path.changes) {

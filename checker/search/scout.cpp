@@ -98,7 +98,7 @@ const Move* Scout::most_blocking() {
     take(draft_ = state_, path);
     std::uint64_t score = 1;
     for (const Move& other : expander_.moves()) {
-      const ThreadId id = draft_[other.thread];
+      const ThreadId id(draft_[other.thread]);
       if (id == ended_thread) continue;
       const bool is_stuck = (engine.stepper.step(draft_, other.thread).flags & Path::real) == 0;
       const bool holds = engine.system.chunk(id).record_count() > 0;

@@ -109,7 +109,7 @@ class FirstViolation final : public Visitor {
     const std::vector<Address> stuck = StuckWalk(engine, Thresholds().steps_of_stuck_test).suspects(state);
     if (finding.source != Finding::Source::Stuck || stuck.empty())
       throw std::logic_error("a violation is gone");
-    return {finding, Kind::Deadlock, place_of(system_, state[stuck.front()])};
+    return {finding, Kind::Deadlock, place_of(system_, state, stuck.front())};
   }
 
   /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.

@@ -136,7 +136,7 @@ class Shortener {
     std::size_t own = 0;
     walk(best_.schedule, [&](std::size_t position, const Path& /*path*/) {
       if (best_.schedule[position].thread != thread) return;
-      codec.unpack(simulator_.system().chunk(simulator_.state()[simulator_.threads()[thread]]), unpacked);
+      codec.unpack(simulator_.system().chunk(simulator_.state(), simulator_.threads()[thread]), unpacked);
       by_site[unpacked.stack.frames.back().site].push_back(own++);
     });
     // Places that are passed equally often are mostly in one loop, and the first stands for all.

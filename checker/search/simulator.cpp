@@ -6,10 +6,10 @@
 
 namespace heddle {
 
-Place place_of(const System& system, ThreadId id) {
-  if (id == ended_thread) return {};
+Place place_of(const System& system, const State& state, Address cell) {
+  if (state[cell] == ended_thread) return {};
   Thread thread;
-  ThreadCodec(system).unpack(system.chunk(id), thread);
+  ThreadCodec(system).unpack(system.chunk(state, cell), thread);
   return thread.stack.frames.empty() ? Place{} : thread.stack.frames.back().site->instruction->place;
 }
 
@@ -41,7 +41,7 @@ bool Simulator::is_running(std::uint32_t thread) {
   if (thread >= threads_.size() || state_[threads_[thread]] == ended_thread) return false;
   if (system_.is_initialising(state_)) return thread == 0;
   const auto is_awaited = [&](Address other) {
-    return state_[other] != ended_thread && ThreadFacts::is_awaited(system_.chunk(state_[other]));
+    return state_[other] != ended_thread && ThreadFacts::is_awaited(system_.chunk(state_, other));
   };
   return is_awaited(threads_[thread]) || std::ranges::any_of(threads_, is_awaited);
 }

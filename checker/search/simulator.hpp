@@ -24,10 +24,7 @@ struct ToldStep {
 };
 
 /// Where a thread stands. The line is 0 if it has ended.
-[[nodiscard]] Place place_of(const System& system, ThreadId id);
-[[nodiscard]] inline std::uint32_t line_at(const System& system, ThreadId id) {
-  return place_of(system, id).line;
-}
+[[nodiscard]] Place place_of(const System& system, const State& state, Address cell);
 
 /// Runs one execution, an action at a time, with no reduction. It collects no garbage, so an object keeps
 /// its address and a thread its number.
@@ -46,7 +43,7 @@ class Simulator {
   [[nodiscard]] const std::vector<Address>& threads() const { return threads_; }
   [[nodiscard]] std::uint32_t number_of(Address thread) const;
   [[nodiscard]] std::uint32_t line_of(std::uint32_t thread) const {
-    return line_at(system_, state_[threads_[thread]]);
+    return place_of(system_, state_, threads_[thread]).line;
   }
   /// Whether the thread has started and not ended, and neither `init` nor the end keeps it from moving.
   [[nodiscard]] bool is_running(std::uint32_t thread);

@@ -57,7 +57,7 @@ void StoredState::review() {
 
 Move StoredState::look_at(Address thread) {
   ++misses_;
-  const ThreadId id = unpacked()[thread];
+  const ThreadId id(unpacked()[thread]);
   if (id == ended_thread) steps_[thread - first_starter_].add(root_, 0, id, nullptr, {});
   return {thread, id};
 }

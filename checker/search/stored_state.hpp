@@ -46,7 +46,7 @@ class StoredState {
     moves.resize(steps_.size());
     std::size_t count = 0;
     for (std::size_t starter = 0; starter < steps_.size(); ++starter) {
-      const auto thread = static_cast<Address>(first_starter_ + starter);
+      const auto thread = Address(first_starter_ + starter);
       const RootCache::Entry* const entry = entries_[starter] = steps_[starter].find(root_);
       moves[count] = entry != nullptr ? Move{thread, entry->id, entry->step} : look_at(thread);
       count += static_cast<std::size_t>(moves[count].id != ended_thread);

@@ -31,7 +31,7 @@ bool never_advances(Expander& expander, State state, Address watched, StuckBudge
   State next;
   for (Word id = 1; id <= seen.size(); ++id) {
     engine.system.watch.poll();
-    watched = seen[id].back();
+    watched = Address(seen[id].back());
     state.assign(seen[id].begin(), seen[id].end() - 1);
     if (!spend(budget, cost_of_state + state.size() / 16) || expander.inspect(state) ||
         (expander.flags() & (Path::cut | Path::fault | Path::partial)) != 0 ||

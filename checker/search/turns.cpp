@@ -13,7 +13,7 @@ std::vector<std::vector<std::size_t>> dependencies(Simulator& simulator, const S
     std::optional<std::size_t> write;
     std::vector<std::size_t> reads;
   };
-  std::unordered_map<Address, Uses> uses;
+  std::unordered_map<Word, Uses> uses;
   std::vector<std::vector<std::size_t>> earlier(schedule.size());
   for (std::size_t position = 0; position < schedule.size(); ++position) {
     const ToldStep& told = simulator.tell_step_in_passing(schedule[position].thread);

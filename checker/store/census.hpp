@@ -13,7 +13,7 @@ namespace heddle {
 /// What the owner of the states can say of them beforehand. It affects speed and size, never exactness.
 struct LayoutHints {
   struct Cell {
-    Address address = 0;
+    Word address = 0;
     unsigned group = 0;   ///< Cells that change together, and so should not be parted. From 0 on.
     unsigned family = 0;  ///< Cells that take like values, such as those of one array.
     bool is_flag = false;

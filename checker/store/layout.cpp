@@ -69,7 +69,7 @@ std::vector<Item> measure(const Census& census) {
   const std::span<const Census::Range> optional = std::span(ranges).subspan(cells.size());
   const Census::Range any = std::accumulate(optional.begin(), optional.end(), Census::Range{}, join);
   for (std::size_t i = 0; i < optional.size() + optional.size() / 4; ++i) {
-    const auto address = static_cast<Address>(cells.size() + i);
+    const auto address = static_cast<Word>(cells.size() + i);
     items.push_back(item_for(address, optional_cells,
                              i < optional.size() - optional.size() / 4 ? optional[i] : any, true));
     items.back().is_bulk = optional.size() >= least_bulk;

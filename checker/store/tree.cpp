@@ -68,7 +68,7 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
 
 State& Packer::unpack(Root root) {
   unpack_node(layout_.root(), root);
-  const Address present = std::min(values_[0], layout_.cell_count);
+  const Word present = std::min(values_[0], layout_.cell_count);
   state_.resize(std::min(in_step_, present));
   state_.insert(state_.end(), values_.begin() + std::ssize(state_), values_.begin() + present);
   in_step_ = present;
@@ -79,7 +79,7 @@ State& Packer::unpack(Root root) {
   return state_;
 }
 
-Root Packer::bits_of(Address cell) const {
+Root Packer::bits_of(Word cell) const {
   if (cell >= layout_.cell_count) return escape_bit;
   const Layout::Field* field = &layout_.fields[cell];
   while (field->node != layout_.root()) field = &layout_.fields[layout_.field_of_node(field->node)];
@@ -87,25 +87,25 @@ Root Packer::bits_of(Address cell) const {
 }
 
 Root Packer::pack(Words state) {
-  constexpr Address block = 64;
-  const auto present = static_cast<Address>(std::min<std::size_t>(state.size(), layout_.cell_count));
+  constexpr Word block = 64;
+  const auto present = static_cast<Word>(std::min<std::size_t>(state.size(), layout_.cell_count));
   difference_.resize(layout_.cell_count + 1);
   std::size_t count = 0;
   const auto compare = [&](std::uint32_t field, Word value) {
     difference_[count] = {field, value};
     count += static_cast<std::size_t>(values_[field] != value);
   };
-  for (Address first = 0; first < present; first += block) {
+  for (Word first = 0; first < present; first += block) {
     // Most of a large state is as in the base.
     if (first + block <= present &&
         std::ranges::equal(state.subspan(first, block), Words(values_).subspan(first, block)))
       continue;
-    for (Address address = first; address < std::min(present, first + block); ++address)
+    for (Word address = first; address < std::min(present, first + block); ++address)
       compare(address, state[address]);
   }
   // Past its length, the base is 0 too. The first base has no length.
-  const Address end = state_.empty() ? layout_.cell_count : in_step_;
-  for (Address address = present; address < end; ++address) compare(address, 0);
+  const Word end = state_.empty() ? layout_.cell_count : in_step_;
+  for (Word address = present; address < end; ++address) compare(address, 0);
   compare(layout_.tail_field(), present < state.size() ? tree_.escaped_.intern(state.subspan(present)) : 0);
   return pack_fields(std::span(difference_).first(count));
 }

@@ -52,7 +52,7 @@ class Packer {
   [[nodiscard]] Root pack(std::span<const Change> changes);
 
   /// The bits that decide a cell in any root without `escape_bit`, or else `escape_bit`.
-  [[nodiscard]] Root bits_of(Address cell) const;
+  [[nodiscard]] Root bits_of(Word cell) const;
   /// How often a value did not fit its field. Many call for a new layout.
   [[nodiscard]] std::size_t escapes() const { return escapes_; }
 
@@ -83,7 +83,7 @@ class Packer {
   Tree& tree_;
   const Layout& layout_;
   State state_;
-  Address in_step_ = 0;                 ///< So many cells of `state_` are kept equal to `values_`.
+  Word in_step_ = 0;                    ///< So many cells of `state_` are kept equal to `values_`.
   std::vector<Word> values_;            ///< Of the base, by field.
   std::vector<std::uint64_t> nodes_;    ///< Of the base, packed.
   std::vector<std::uint64_t> flips_;    ///< By node: the bits in which a state differs. 0 between calls.

@@ -11,9 +11,6 @@ namespace heddle {
 using Word = std::uint32_t;
 using Words = std::span<const Word>;
 
-/// The position of a word in a `State`.
-using Address = std::uint32_t;
-
 /// A vector of words whose first word is its own length.
 using State = std::vector<Word>;
 
@@ -24,7 +21,7 @@ using Root = std::uint64_t;
 using Node = std::uint32_t;
 
 struct Change {
-  Address address = 0;
+  Word address = 0;
   Word value = 0;
 };
 

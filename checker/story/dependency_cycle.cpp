@@ -50,7 +50,7 @@ std::vector<Committed> committed_transactions(const Narrator& narrator) {
       const bool is_snapshot = static_cast<ir::Form>(event.site->id) == ir::Form::Snapshot;
       open[thread] = {thread, line, is_snapshot ? std::optional(time) : std::nullopt};
     }
-    if (event.what == Event::What::Aborts) open.erase(narrator.simulator.number_of(event.after));
+    if (event.what == Event::What::Aborts) open.erase(narrator.simulator.number_of(Address(event.after)));
     if (!open.contains(thread)) continue;
     Committed& own = open[thread];
     if (event.what == Event::What::Read)

@@ -86,8 +86,8 @@ Drawing drawing_of(System& system, std::size_t max_states) {
       const auto [detail, is_new] = details.try_emplace(hop.thread);
       if (is_new)
         static_cast<void>(engine.stepper.machine().step(state, hop.thread, memory, &detail->second));
-      const std::string what =
-          edge_label(system, names, detail->second.paths.at(hop.path), line_at(system, state[hop.thread]));
+      const std::string what = edge_label(system, names, detail->second.paths.at(hop.path),
+                                          place_of(system, state, hop.thread).line);
       drawn.edges.push_back({edge.target, edge.seat, fmt::format("{}: {}", names.thread(edge.seat), what)});
     }
   }

@@ -157,7 +157,7 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
       break;
     case Cause::NegativeSize: say(fmt::format("has the size {}", static_cast<std::int32_t>(fault.a))); break;
     case Cause::Deleted: {
-      const Names::Object& object = narrator.names().object(fault.a);
+      const Names::Object& object = narrator.names().object(Address(fault.a));
       if (fault.site->op == Op::Commit) {
         violation.message = fmt::format("{} commits a change to {} after it was deleted", who, object.name);
       } else {
@@ -169,8 +169,9 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
       break;
     }
     case Cause::NotHeld:
-      violation.message = fmt::format("{} does not hold {} at {}", who,
-                                      narrator.names().cell(fault.a + fault.b), narrator.quote(place));
+      violation.message =
+          fmt::format("{} does not hold {} at {}", who, narrator.names().cell(Address(fault.a) + fault.b),
+                      narrator.quote(place));
       break;
     case Cause::Divergence:
       violation.message = fmt::format("{} can loop here for ever within one action", who);

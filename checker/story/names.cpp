@@ -47,7 +47,7 @@ Names::Names(const System& system, const State& state) : system_(system) {
     objects_[object] = {fmt::format("{}#{}", stem, ++counts_[stem]), shape};
   });
   system.for_each_thread(state, [&](Address thread) {
-    if (thread >= system.first_object) threads_.push_back(objects_.at(thread - ThreadObject::thread).name);
+    if (thread >= system.first_object) threads_.push_back(objects_.at(ThreadObject::of(thread)).name);
   });
 }
 
@@ -101,7 +101,7 @@ std::string Names::cell(Address address) const {
 std::string Names::value(ir::Type type, Word word) const {
   if (type.is_pointer()) {
     if (word == 0) return "null";
-    return objects_.contains(word) ? objects_.at(word).name : "a new object";
+    return objects_.contains(Address(word)) ? objects_.at(Address(word)).name : "a new object";
   }
   return std::visit([](const auto& plain) { return fmt::format("{}", plain); },
                     value_of(system_.program, type, static_cast<std::int32_t>(word)));

@@ -96,7 +96,7 @@ Preview Narrator::foresee(Action action) const {
 
 std::optional<std::string> Narrator::choice_in(const Event& event) const {
   if (event.what == What::Value) return names_.value(slot_type(program, *event.site), event.after);
-  if (event.what == What::Wakes) return names_.thread(simulator.number_of(event.after));
+  if (event.what == What::Wakes) return names_.thread(simulator.number_of(Address(event.after)));
   return event.what == What::Stirs ? std::optional("spuriously") : std::nullopt;
 }
 
@@ -238,7 +238,7 @@ std::string Narrator::describe_read(const Event& event) const {
 
 std::string Narrator::describe_abort(std::uint32_t thread, const Event& event) const {
   const std::string cell = names_.cell(event.cell.address());
-  const std::uint32_t victim = simulator.number_of(event.after);
+  const std::uint32_t victim = simulator.number_of(Address(event.after));
   if (victim == thread) return fmt::format("aborts, since another thread has written {}", cell);
   return fmt::format("aborts {}, which has {} {}", names_.thread(victim),
                      event.before != 0 ? "written" : "read", cell);

@@ -29,7 +29,7 @@ class Painter {
       std::optional<Thread>& thread = threads.emplace_back();
       view.status = "ended";
       if (state_[cell] == ended_thread) return;
-      ThreadCodec(system_).unpack(system_.chunk(state_[cell]), thread.emplace());
+      ThreadCodec(system_).unpack(system_.chunk(state_, cell), thread.emplace());
       view.status = thread->status == Status::Cut                           ? "cut"
                     : std::ranges::count(running, cell, &Move::thread) != 0 ? "ready"
                     : running.empty()                                       ? "stopped"
@@ -108,7 +108,7 @@ class Painter {
         continue;
       const Word word = stack.slots[frame.base + index];
       if (slot.type.kind == ir::TypeKind::Reference && is_local(slot.type.index) && word != 0) {
-        call.locals.push_back(variable_at(program_.shapes[slot.type.index].variables.front(), word));
+        call.locals.push_back(variable_at(program_.shapes[slot.type.index].variables.front(), Address(word)));
         call.locals.back().name = slot.name;
       } else {
         call.locals.push_back({.name = slot.name,

@@ -70,7 +70,7 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
   Plight plight;
   while (first_event.size() < most_actions_of_spin) {
     const auto [visit, is_new] =
-        first_event.try_emplace(simulator.state()[simulator.threads()[thread]], events.size());
+        first_event.try_emplace(ThreadId(simulator.state()[simulator.threads()[thread]]), events.size());
     if (!is_new) {
       events.erase(events.begin(), events.begin() + static_cast<std::ptrdiff_t>(visit->second));
       break;
@@ -109,7 +109,7 @@ std::vector<std::uint32_t> find_cycle(const std::map<std::uint32_t, Plight>& pli
 
 std::vector<std::string> locks_of(const Narrator& narrator, std::uint32_t thread) {
   Simulator& simulator = narrator.simulator;
-  const Chunk chunk = simulator.system().chunk(simulator.state()[simulator.threads()[thread]]);
+  const Chunk chunk = simulator.system().chunk(simulator.state(), simulator.threads()[thread]);
   std::vector<std::string> locks;
   for (std::size_t i = 0; i < chunk.record_count(); ++i) {
     if (chunk.record(i).tag == Record::holds)

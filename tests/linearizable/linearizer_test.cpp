@@ -100,7 +100,7 @@ TEST_CASE("a history allows just what its explanations do, and equal explanation
       if (dice.below(4) >= plain.pending().size()) {
         const auto operation = static_cast<Index>(dice.below(3));
         const std::vector<Word> arguments(operation == 0 ? 1 : 0, static_cast<Word>(1 + dice.below(2)));
-        const auto called = linearizer.call(history, static_cast<Index>(dice.below(2)), operation, arguments);
+        const auto called = linearizer.call(history, por::RoleId(dice.below(2)), operation, arguments);
         REQUIRE_FALSE(plain.pending().contains(called.token));
         plain.call(called.token, {operation, arguments.empty() ? 0 : arguments.front()});
         history = called.history;

@@ -14,11 +14,11 @@
 namespace heddle {
 namespace {
 
-constexpr Address fixed_cells = 24;
+constexpr Word fixed_cells = 24;
 
 LayoutHints six_groups() {
   LayoutHints hints;
-  for (Address address = 0; address < fixed_cells; ++address)
+  for (Word address = 0; address < fixed_cells; ++address)
     hints.cells.push_back({.address = address, .group = address / 4, .family = address % 4});
   return hints;
 }
@@ -145,7 +145,7 @@ TEST_CASE("packing only the changes gives the root of the whole state") {
       State state = draw_state(random, bound);
       REQUIRE((by_changes.unpack(whole.pack(state)) == state));
       std::vector<Change> changes;
-      for (Address address = 1; address < state.size(); ++address) {
+      for (Word address = 1; address < state.size(); ++address) {
         if (random() % 10 != 0) continue;
         state[address] = static_cast<Word>(random() % (bound + 1));
         changes.push_back({address, state[address]});

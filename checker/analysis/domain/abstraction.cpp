@@ -103,10 +103,10 @@ void Abstraction::for_each_number(State& state, Visit visit) {
   });
   system_.for_each_thread(state, [&](Address thread) {
     if (state[thread] == ended_thread) return;
-    codec_.unpack(system_.chunk(state[thread]), thread_);
+    codec_.unpack(system_.chunk(state, thread), thread_);
     for_each_number(thread_.stack, visit);
     if (auto* const open = transactions::transaction_of(thread_)) for_each_number(*open, visit);
-    state[thread] = system_.chunks.intern(codec_.pack(thread_).words());
+    state[thread] = system_.intern(codec_.pack(thread_));
   });
 }
 

@@ -137,7 +137,7 @@ class Surveyor {
     std::vector<ProgressGraph::Goal> goals;
     goals.reserve(threads.size());
     for (std::size_t i = 0; i < threads.size(); ++i) {
-      const bool is_awaited = engine_.facts[scene.state[threads[i]]].is_awaited;
+      const bool is_awaited = engine_.facts[ThreadId(scene.state[threads[i]])].is_awaited;
       goals.push_back({threads[i], !is_awaited || (is_cut && !waits_for_holder(steps[i])) ||
                                        is_soon_unblocked(teller_, scene, threads[i], steps[i], threads)});
     }
@@ -188,7 +188,7 @@ class Surveyor {
     bool is_cut = false;
     system_->for_each_thread(scene.state, [&](Address thread) {
       if (scene.state[thread] == ended_thread) return;
-      const ThreadFacts::Facts& facts = engine_.facts[scene.state[thread]];
+      const ThreadFacts::Facts& facts = engine_.facts[ThreadId(scene.state[thread])];
       is_final = is_final && !facts.is_awaited;
       is_cut = is_cut || facts.is_cut;
       threads.push_back(thread);
@@ -206,7 +206,7 @@ class Surveyor {
     for (const Address thread : threads) {
       Step& step = steps.emplace_back(teller_.step(scene, thread)).step;
       step.takes = 0;  // Its paths may take different locks.
-      moves.push_back({thread, scene.state[thread], &step});
+      moves.push_back({thread, ThreadId(scene.state[thread]), &step});
     }
     if (const std::optional race = inquiry_.program.semantics.report_races ? find_race(moves) : std::nullopt)
       return Alarm{*race, Kind::Race};

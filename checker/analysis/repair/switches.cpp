@@ -94,7 +94,7 @@ class SwitchFinder {
   void add(const Trail& trail) { found_.insert(trail.spans().begin(), trail.spans().end()); }
 
   void resume(Trail& trail, const Scene& scene, Address thread) {
-    codec_.unpack(system_.chunk(scene.state[thread]), thread_);
+    codec_.unpack(system_.chunk(scene.state, thread), thread_);
     trail.resume(thread_.stack);
   }
 

@@ -35,7 +35,7 @@ class Peaks {
         }
       }
       add_objects(state);
-      system.for_each_thread(state, [&](Address thread) { add_thread(state[thread]); });
+      system.for_each_thread(state, [&](Address thread) { add_thread(ThreadId(state[thread])); });
     }
   }
 

@@ -56,7 +56,7 @@ void ActionGraph::load(Node node) {
   state_.assign(key.begin(), key.begin() + key[0]);
   const Words pairs = key.subspan(key[0] + 1, key[key[0]]);
   commitments_.clear();
-  for (std::size_t at = 0; at < pairs.size(); at += 2) commitments_[pairs[at]] = pairs[at + 1];
+  for (std::size_t at = 0; at < pairs.size(); at += 2) commitments_[Address(pairs[at])] = pairs[at + 1];
   numbers_ = key.subspan(key[0] + 1 + pairs.size());
 }
 
@@ -110,7 +110,7 @@ void ActionGraph::expand(Node node) {
 
 bool ActionGraph::is_at_dead_end(Address thread) {
   Thread unpacked;
-  codec_.unpack(system_.chunk(state_[thread]), unpacked);
+  codec_.unpack(system_.chunk(state_, thread), unpacked);
   return is_dead_end(*unpacked.stack.frames.back().site->instruction);
 }
 

@@ -41,7 +41,7 @@ MergeTree::Next MergeTree::next(const State& state, std::span<const Move> moves,
   std::set<Address> branches;
   for (const Move& move : moves) {
     Leaf& leaf = leaves_[move.thread] = {move};
-    codec_.unpack(system_.chunk(state[move.thread]), leaf.thread);
+    codec_.unpack(system_.chunk(state, move.thread), leaf.thread);
     leaf.branches = branches_of(leaf.thread, state);
     branches.insert(leaf.branches.begin(), leaf.branches.end());
   }
@@ -66,7 +66,7 @@ std::vector<Address> MergeTree::branches_of(const Thread& thread, const State& s
   for (Index fork = forks_end - 1; code[fork].op == ir::Op::Fork; --fork) {
     join += code[join + 1].op == ir::Op::Statement ? 2 : 1;
     if (join < site.pc) continue;
-    const Address branch = value_in(thread, code[join].in.front()) + ThreadObject::thread;
+    const Address branch(value_in(thread, code[join].in.front()) + ThreadObject::thread);
     if (state[branch] != ended_thread) branches.push_back(branch);
   }
   return branches;
@@ -125,7 +125,7 @@ bool MergeTree::is_kept_out(const Offer& offer, const Offer& other) const {
   const Site& site = site_of(thread);
   if (has_tries_ || offer.aborts || site.op != ir::Op::Lock) return false;
   const Address lock =
-      system_.cell_of(site.id, value_in(thread, site.in[0]), value_in(thread, site.in[1])).address();
+      system_.cell_of(site.id, Address(value_in(thread, site.in[0])), value_in(thread, site.in[1])).address();
   return std::ranges::any_of(other.members,
                              [&](const Leaf* member) { return member->thread.levels(lock) > 0; });
 }

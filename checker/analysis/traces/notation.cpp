@@ -12,7 +12,8 @@ using What = Event::What;
 
 ObjectNumbers::ObjectNumbers(const System& system, Words packed)
     : counts_(packed.begin(), packed.begin() + std::ssize(system.shapes)) {
-  for (std::size_t at = counts_.size(); at < packed.size(); at += 2) numbers_[packed[at]] = packed[at + 1];
+  for (std::size_t at = counts_.size(); at < packed.size(); at += 2)
+    numbers_[Address(packed[at])] = packed[at + 1];
 }
 
 Word ObjectNumbers::number(Address object, Index shape) {
@@ -115,7 +116,8 @@ std::string Notation::value_name(ir::Type type, Word word, ObjectNumbers& object
                       value_of(program_, type, static_cast<std::int32_t>(word)));
   }
   if (word == 0) return "null";
-  return object_name(word, type.kind == TypeKind::Thread ? system_.thread_shape() : type.index, objects);
+  return object_name(Address(word), type.kind == TypeKind::Thread ? system_.thread_shape() : type.index,
+                     objects);
 }
 
 }  // namespace heddle::traces

@@ -149,7 +149,7 @@ class Approximation {
     if (!variable.is_element) {
       flow = pin_index(in[1], variable.size, false);
     } else if (step_.value(in[0]) != 0) {
-      flow = pin_index(in[1], step_.space().read(step_.value(in[0]) + ShapeLayout::length), true);
+      flow = pin_index(in[1], step_.space().read(step_.pointer(in[0]) + ShapeLayout::length), true);
     }
     if (flow != Flow::Next) return flow;
     if (site.op == Op::Wait) return pin_index(in[4], step_.program().variables[in[2].index()].size, false);

@@ -29,7 +29,7 @@ void append_without(std::vector<Word>& out, Words words, std::size_t position) {
 
 // A token is a hash of the role and the call, or the next free number. So the order in which threads have
 // called shows in a state only if they are interchangeable and have made the same call.
-Linearizer::Called Linearizer::call(Word history, Index role, Index operation, Words arguments) {
+Linearizer::Called Linearizer::call(Word history, por::RoleId role, Index operation, Words arguments) {
   words_.assign(1, operation);
   words_.insert(words_.end(), arguments.begin(), arguments.end());
   const Word call = histories_.calls.intern(words_);

@@ -28,7 +28,7 @@ class Linearizer {
   Linearizer(System& system, Histories& histories)
       : watch_(system.watch), histories_(histories), specification_(system) {}
 
-  [[nodiscard]] Called call(Word history, Index role, Index operation, Words arguments);
+  [[nodiscard]] Called call(Word history, por::RoleId role, Index operation, Words arguments);
   /// The history after a return, or nothing if no order explains the result.
   [[nodiscard]] std::optional<Word> answer(Word history, Word token, Word result);
   /// The results that some order would explain.

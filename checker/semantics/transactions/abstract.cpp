@@ -16,7 +16,7 @@ class Abstract final : public Transactional {
     if (flow == Flow::Fault || flow == Flow::Cut) return thread_.count(Owed) > 0 ? step_.block() : flow;
     if (flow == Flow::Block || flow == Flow::Dropped) return flow;
     const por::Mask written = step_.now().written;
-    const Address old_length = step_.start().length;
+    const Word old_length = step_.start().length;
     if (!step_.is_init() && !predicates().concerns(written) && space_.peek(0) == old_length) return flow;
     State& after = space_.unnoted();
     State before = after;
@@ -63,7 +63,7 @@ class Abstract final : public Transactional {
   }
 
   // The real transaction would abort here, unless it releases the stale read.
-  Flow write_outdated(const Entry& write, Address size, Address /*outdated*/) override {
+  Flow write_outdated(const Entry& write, Word size, Address /*outdated*/) override {
     for (Record& record : thread_.records) {
       if (record.tag == Stale && record.cells[0] - write.cell.address() < size) record.tag = Owed;
     }
@@ -87,7 +87,7 @@ class Abstract final : public Transactional {
     std::vector<Word> values = predicates().values(variable, step_.now().action.length);
     const StepDetail* const detail = step_.detail();
     if (detail != nullptr && !detail->ranks.empty() && program_.variables[variable].type.is_pointer())
-      std::ranges::sort(values, {}, [&](Address object) { return detail->ranks[object]; });
+      std::ranges::sort(values, {}, [&](Word object) { return detail->ranks[object]; });
     std::erase_if(values, [&](Word value) { return !predicates().allows(state, {cell, variable, value}); });
     return values;
   }

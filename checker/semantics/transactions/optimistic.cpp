@@ -84,7 +84,7 @@ class Optimistic final : public Transactional {
     return Flow::Next;
   }
 
-  Flow write_outdated(const Entry& write, Address /*size*/, Address outdated) override {
+  Flow write_outdated(const Entry& write, Word /*size*/, Address outdated) override {
     for_each_peer([&](const Peer& peer) {
       if (peer.thread == &thread_) abort(peer, {write.cell.object, outdated - write.cell.object}, true);
     });
@@ -115,20 +115,20 @@ class Optimistic final : public Transactional {
     const State& state = space_.whole();
     system.for_each_thread(state, [&](Address thread) {
       if (thread == step_.self() || state[thread] == ended_thread) return;
-      const Chunk chunk = system.chunk(state[thread]);
+      const Chunk chunk = system.chunk(state, thread);
       if (chunk.has_view() && chunk.status() != Status::Cut) peers_.push_back({thread});
     });
     const std::size_t others = peers_.size();
     if (unpacked_.size() < others) unpacked_.resize(others);
     for (std::size_t i = 0; i < others; ++i) {
       peers_[i].thread = &unpacked_[i];
-      step_.codec().unpack(system.chunk(state[peers_[i].address]), unpacked_[i]);
+      step_.codec().unpack(system.chunk(state, peers_[i].address), unpacked_[i]);
     }
     if (transaction_of(thread_) != nullptr) peers_.push_back({step_.self(), &thread_});
     for (const Peer& peer : peers_) change(peer);
     for (const Peer& peer : std::span(peers_).first(others)) {
       const Chunk chunk = step_.codec().pack(*peer.thread);
-      if (std::ranges::equal(chunk.words(), system.chunk(state[peer.address]).words())) continue;
+      if (std::ranges::equal(chunk.words(), system.chunk(state, peer.address).words())) continue;
       space_.write(peer.address, system.intern(chunk), Content::Bookkeeping);
       if (space_.source_length() > system.first_object) step_.now().flags |= Path::reshapes;
     }
@@ -160,7 +160,7 @@ class Optimistic final : public Transactional {
     const auto follow = [&](Index variable, Cell cell) {
       if (!program_.variables[variable].type.is_pointer() || !is_transactional(variable, cell)) return;
       const Entry* const old = find_entry(transaction_of(thread)->old_values, cell);
-      pending.push_back(old != nullptr ? old->value : space_.peek(cell.address()));
+      pending.emplace_back(old != nullptr ? old->value : space_.peek(cell.address()));
     };
     step_.system().for_each_global(follow);
     std::unordered_set<Address> seen{0};

@@ -61,7 +61,7 @@ bool Predicates::allows(State& state, const Entry& read) {
   const Step step =
       machine_.evaluate(state, abstraction.predicate, predicate_arguments(system_, read), memory_);
   const std::span<const Change> inputs = machine_.workspace().inputs();
-  for (const Change input : inputs) note(input.address);
+  for (const Change input : inputs) note(Address(input.address));
   if (!machine_.workspace().is_repeatable()) space_.forbid_caching();
   const std::optional<Fault>& fault = machine_.fault();
   if (fault && fault->cause != Fault::Cause::Deleted && !fault_) fault_ = fault;
@@ -72,7 +72,7 @@ bool Predicates::allows(State& state, const Entry& read) {
   return is_allowed;
 }
 
-std::vector<Word> Predicates::values(Index variable, Address end) {
+std::vector<Word> Predicates::values(Index variable, Word end) {
   const ir::Type type = system_.program.variables[variable].type;
   std::vector<Word> all;
   if (!type.is_pointer()) {
@@ -118,7 +118,7 @@ void Predicates::judge(State* before, State& after, por::Mask written, Index var
       !allows(after, {cell, variable, space_.read(cell.address())}))
     refute(Fault::Cause::NotAllowed, current);
   if (is_new || !may_differ) return;
-  for (const Word value : values(variable, static_cast<Address>(before->size()))) {
+  for (const Word value : values(variable, static_cast<Word>(before->size()))) {
     if (!allows(after, {cell, variable, value}) && allows(*before, {cell, variable, value}))
       refute(Fault::Cause::Disallowed, value);
   }

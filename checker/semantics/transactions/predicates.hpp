@@ -27,7 +27,7 @@ class Predicates {
   /// Whether a relaxed read may give this value. The location must have an `abstract` line.
   [[nodiscard]] bool allows(State& state, const Entry& read);
   /// All that a read of such a variable might give. Only the objects before `end` count.
-  [[nodiscard]] std::vector<Word> values(Index variable, Address end);
+  [[nodiscard]] std::vector<Word> values(Index variable, Word end);
   /// Checks an action that has written no more than `written`, and perhaps made objects: each predicate must
   /// allow the current value, and all that it allowed `before`. That is null after `init`.
   [[nodiscard]] std::optional<Fault> find_unsound(State* before, State& after, por::Mask written);

@@ -54,8 +54,8 @@ std::optional<Flow> Transactional::execute(const Site& site) {
     case Op::Release: return release(site);
     case Op::Length:
       step_.touch(step_.system().tables.locations().existence(site.id), false);
-      if (!check_visible(*open, step_.value(site.in[0]))) return Flow::Fault;
-      step_.slot(site.out) = space_.read(step_.value(site.in[0]) + ShapeLayout::length);
+      if (!check_visible(*open, step_.pointer(site.in[0]))) return Flow::Fault;
+      step_.slot(site.out) = space_.read(step_.pointer(site.in[0]) + ShapeLayout::length);
       return Flow::Next;
     default: return access(site, *open);
   }
@@ -72,7 +72,7 @@ bool Transactional::check_visible(const Transaction& transaction, Address object
 
 /// A Load, a Store or a Delete.
 Flow Transactional::access(const Site& site, Transaction& transaction) {
-  const Address object = step_.value(site.in[0]);
+  const Address object = step_.pointer(site.in[0]);
   const bool deletes = site.op == Op::Delete;
   if (deletes && object == 0) return Flow::Next;
   const Cell cell = deletes ? Cell{object} : step_.cell_of(site);
@@ -110,7 +110,7 @@ Flow Transactional::buffer(Transaction& transaction, const Entry& write) {
   }
 
   const Address first = write.cell.address();
-  const Address size = write.variable == ir::no_index ? space_.size_of(first) : 1;
+  const Word size = write.variable == ir::no_index ? space_.size_of(first) : 1;
   std::optional<Address> outdated;
   for (const Record& record : thread_.records) {
     if (record.tag == Stale && record.cells[0] - first < size) outdated = record.cells[0];

@@ -38,7 +38,7 @@ class Transactional : public Extension {
   virtual Flow read(Transaction& transaction, const Site& site, Cell cell) = 0;
   /// The transaction has just buffered a write of `size` cells, and its view of `outdated`, one of them, is
   /// no longer the committed one.
-  virtual Flow write_outdated(const Entry& write, Address size, Address outdated) = 0;
+  virtual Flow write_outdated(const Entry& write, Word size, Address outdated) = 0;
   virtual Flow commit(Transaction& transaction) = 0;
 
   /// The two halves of a commit. The first leaves the transaction, and gives nothing after a fault.
