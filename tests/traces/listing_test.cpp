@@ -111,5 +111,15 @@ TEST_CASE("an expect line does not take a list that is cut off for the whole set
   CHECK(run_on(R"(// expect: traces --limit 1 => ["abort"])" + model, {"test"}).verdict == Verdict::Violated);
 }
 
+TEST_CASE("with a wide range, a race is found whether it needs the first values or the last") {
+  for (const char* const value : {"0", "40"}) {
+    const std::string model =
+        std::string("int x, y; thread A { if (y == ") + value + ") x = 1; } thread B { x = 2; }";
+    const Report report = run_on(model, {"traces", "--open", "0..40"});
+    CHECK(answer(report) == "race");
+    CHECK(report.json["trace"][0]["effects"][0] == std::string("reads y = ") + value);
+  }
+}
+
 }  // namespace
 }  // namespace heddle::test

@@ -7,7 +7,7 @@
 namespace heddle {
 
 /// Finds the minimal sets of atomic sections with which a model passes `check_all`. `compile` gave the
-/// inquiry's program. docs/fix.md has the method.
+/// inquiry's program. docs/internals/repair.md has the method.
 [[nodiscard]] RepairResult synthesise(const Inquiry& inquiry, const CompileOptions& compile,
                                       const RepairOptions& options);
 

@@ -19,6 +19,10 @@ namespace {
 /// search for a violation gets this much room at first.
 constexpr std::uint64_t states_of_first_search = 100'000;
 
+/// The states of an open program grow with a power of its range, and most races need only a few values. So a
+/// race is looked for with this many first.
+constexpr std::int32_t values_of_first_search = 16;
+
 /// With no properties but invariants and `final` ones, and those only if it `keeps_properties`.
 ir::Program as_checked(ir::Program program, const TraceOptions& options, bool keeps_properties) {
   std::erase_if(program.properties, [&](const ir::Property& property) {
@@ -32,8 +36,15 @@ ir::Program as_checked(ir::Program program, const TraceOptions& options, bool ke
 
 Result search_for_violation(const Inquiry& inquiry, const ir::Program& program, std::uint64_t states) {
   Inquiry bounded = inquiry.of(program);
-  if (program.semantics.open) bounded.reductions = por::Reductions::none();
   bounded.search.max_states = states;
+  const std::optional<ir::Range>& open = program.semantics.open;
+  if (open) bounded.reductions = por::Reductions::none();
+  if (open && open->high - open->low >= values_of_first_search) {
+    ir::Program narrow = program;
+    narrow.semantics.open = {open->low, open->low + values_of_first_search - 1};
+    Result result = check_safety(bounded.of(narrow));
+    if (result.violation && result.violation->kind == Kind::Race) return result;
+  }
   return check_safety(bounded);
 }
 
