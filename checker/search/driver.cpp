@@ -197,7 +197,6 @@ void Driver::run(Visitor& visitor) {
 // Each worker takes its tasks in rising order. So a root that it drops as recent stands in an earlier batch.
 void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
   slice_.resize(end - first);
-  store_.log().read(first, slice_);
   const std::size_t least = options_.thresholds.task_size;
   task_size_ = std::clamp(slice_.size() / 32, least, 16 * least);
   task_count_ = (slice_.size() + task_size_ - 1) / task_size_;
@@ -206,23 +205,28 @@ void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
     labels_.resize(task_count_);
   }
   const bool caches_roots = stored() >= options_.thresholds.states_before_caching_roots;
-  std::atomic<std::size_t> next_task = 0;
+  const std::size_t turns = std::min(team_.size(), task_count_);
+std::atomic<std::size_t> next_task = 0;
   const auto work = [&](std::size_t index, std::size_t turn) {
     if (turn == 0) visitor.beside_slice();
+if (turn + 1 == turns) store_.spill_log();
     for (std::size_t task = 0; (task = next_task++) < task_count_;) {
       Worker& self = worker(index);
       if (caches_roots) self.state->start_caching();
       Batch& batch = batches_[task];
       batch.clear();
       labels_[task].clear();
-      for (std::size_t i = task * task_size_; i < std::min(slice_.size(), (task + 1) * task_size_); ++i) {
+      const std::size_t start = task * task_size_;
+      const std::span<Root> roots = std::span(slice_).subspan(start, std::min(task_size_, slice_.size() - start));
+      store_.log().read(first + start, roots);
+      for (Position position = first + start; const Root root : roots) {
         system_.watch.poll();
-        self.visit(first + i, slice_[i], batch, labels_[task], visitor);
+        self.visit(position++, root, batch, labels_[task], visitor);
       }
       batch.sort_by_shard(store_.shard_count());
     }
   };
-  team_.run(std::min(team_.size(), task_count_), task_count_ > 1, std::ref(work));
+  team_.run(turns, task_count_ > 1, std::ref(work));
 }
 
 void Driver::share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task) {

@@ -1,17 +1,24 @@
 #include "checker/store/root_log.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
 
 void RootLog::append(std::span<const Root> roots) {
-  constexpr std::size_t spill_at = std::size_t{1} << 16U;
+  if (std::exchange(is_written_, false)) {
+    spilled_ += newest_.size();
+    newest_.clear();
+  }
   newest_.insert(newest_.end(), roots.begin(), roots.end());
-  if (newest_.size() < spill_at) return;
+}
+
+void RootLog::spill() {
+  constexpr std::size_t spill_at = std::size_t{1} << 16U;
+  if (newest_.size() < spill_at || is_written_) return;
   if (!file_) file_ = std::make_unique<SpillFile>();
   file_->append(std::as_bytes(std::span(newest_)));
-  spilled_ += newest_.size();
-  newest_.clear();
+  is_written_ = true;
 }
 
 void RootLog::read(std::size_t first, std::span<Root> out) const {

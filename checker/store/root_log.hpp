@@ -15,7 +15,9 @@ namespace heddle {
 class RootLog {
  public:
   void append(std::span<const Root> roots);
-  /// Copies the roots from position `first` on into `out`, which they must fill.
+  /// Writes the newest to the file, if they are many. Others may `read` meanwhile.
+void spill();
+/// Copies the roots from position `first` on into `out`, which they must fill.
   void read(std::size_t first, std::span<Root> out) const;
   [[nodiscard]] std::size_t size() const { return spilled_ + newest_.size(); }
 
@@ -23,6 +25,7 @@ class RootLog {
   std::unique_ptr<SpillFile> file_;
   std::size_t spilled_ = 0;
   std::vector<Root> newest_;
+bool is_written_ = false;  ///< The file has `newest_` too.
 };
 
 }  // namespace heddle

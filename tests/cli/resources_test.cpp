@@ -39,7 +39,10 @@ TEST_CASE("a queue on tmpfs counts as memory") {
   const std::size_t before = memory_in_use();
   {
     RootLog log;
-    for (int round = 0; round < 16; ++round) log.append(roots);
+    for (int round = 0; round < 16; ++round) {
+log.append(roots);
+log.spill();
+}
     CHECK(memory_in_use() >= before + log.size() * sizeof(Root));
   }
   CHECK(memory_in_use() < before + roots.size());
