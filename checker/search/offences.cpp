@@ -123,7 +123,8 @@ class Inspector {
       if ((step.flags & Path::real) == 0) return place_of(engine_.system, state, thread).line;
       const auto line = [](const Site* site) { return site->instruction->place.line; };
       lines.push_back(line(std::ranges::min(detail.paths.front().sites, {}, line)));
-      take(state, step.paths.front());
+      state = engine_.successor(state, step.paths.front());
+thread = engine_.collector.moved(thread);
     }
     return *std::min_element(
         lines.begin() + (lines.size() < most_steps ? visits[ThreadId(state[thread])] : 0), lines.end());

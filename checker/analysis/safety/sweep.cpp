@@ -28,6 +28,14 @@ Failure shortest_failure(System& system, const std::vector<Hop>& hops, const Sho
   return *failure;
 }
 
+/// Whether some threads are stuck beside running ones, and elsewhere more are stuck with them. Which of those
+/// stages a search looks at depends on its reductions.
+bool is_stage_of_another(const Showing& showing, std::span<const Showing> all) {
+  return showing.finding.source == Finding::Source::Stuck && std::ranges::any_of(all, [&](const Showing& other) {
+    return other.mark.kind == Kind::Deadlock && other.mark != showing.mark && std::ranges::includes(other.mark.places, showing.mark.places);
+  });
+}
+
 }  // namespace
 
 Violations sweep_violations(const Inquiry& inquiry, std::optional<Kind> only_first) {
@@ -53,6 +61,9 @@ Violations sweep_violations(const Inquiry& inquiry, std::optional<Kind> only_fir
     search_distinct_violations(system, inquiry.search, nullptr, {}, sweep.effort, tell_each);
   });
   if (stopped) sweep.stopped = stopped;
+  for (std::size_t index = told.size(); index-- > 0;) {
+    if (is_stage_of_another(told[index], told)) sweep.violations.erase(sweep.violations.begin() + static_cast<std::ptrdiff_t>(index));
+  }
   return sweep;
 }
 
