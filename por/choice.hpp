@@ -15,8 +15,7 @@ inline constexpr std::size_t max_threads_to_choose_from = 64;
 /// all threads. `rivals_of(thread)` gives those whose futures conflict with its next step, whether that
 /// blocks or not.
 template <class Rivals>
-[[nodiscard]] ThreadSet choose_threads(Rivals rivals_of, ThreadSet moving, ThreadSet seeds,
-                                       ThreadSet barred) {
+[[nodiscard]] ThreadSet ample_set(Rivals rivals_of, ThreadSet moving, ThreadSet seeds, ThreadSet barred) {
   ThreadSet best = ~ThreadSet{0};
   if ((moving & (moving - 1)) == 0) return best;
   const auto is_useful = [&](ThreadSet set) { return (set & barred) == 0 && (moving & ~set) != 0; };

@@ -41,8 +41,8 @@ void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps
   cyclic_jumps.insert(unfollowed_jumps_.begin(), unfollowed_jumps_.end());
 }
 
-// The thread has come along some path of the graph, so one of the nodes that agree with its slots is the
-// right one. Their union is safe.
+// The thread is at one of the nodes whose known slots agree with its own, so the union of their futures
+// covers its future.
 Footprint LocalGraph::future(std::span<const FrameView> frames) const {
   const auto agrees = [&](const Known& known) {
     return frames[known.depth].slots[known.slot] == static_cast<std::uint32_t>(known.value);

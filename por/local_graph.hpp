@@ -35,7 +35,7 @@ class LocalGraph {
 
   LocalGraph(const Context& context, RoleId role_index, const Role& role);
 
-  /// Whether it took a cell to hold its initial value that another thread is now known to write.
+  /// Whether it has relied on the initial value of a cell that another thread is now known to write.
   [[nodiscard]] bool is_outdated(const std::vector<Usage>& usage) const;
   /// Works out the futures, and adds the jumps back that may be taken for ever.
   void finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps);

@@ -12,7 +12,7 @@ namespace heddle::por {
 
 using ir::Index;
 
-/// Threads that start alike. The static tables are by role, and threads of one role are interchangeable.
+/// Threads that start in the same function with the same argument. The static tables have a row for each.
 struct Role {
   Index function = ir::no_index;
   std::optional<std::int32_t> argument;  ///< The index of a thread, if the role is that thread's alone.

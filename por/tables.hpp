@@ -47,8 +47,8 @@ class Tables {
     return program_.variables[variable].can_race() && program_.semantics.report_races && !usage.transactional;
   }
 
-  /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump or a spawn:
-  /// an abort needs a write by another thread, which must itself come round again.
+  /// Whether a thread may take this jump back for ever. Every cycle of states has such a jump or a spawn,
+  /// even one in which transactions restart, since the thread whose write aborts them must loop too.
   [[nodiscard]] bool is_cyclic(const ir::Instruction& jump) const {
     return graphs_.empty() || cyclic_jumps_.contains(&jump);
   }

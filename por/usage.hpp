@@ -25,7 +25,7 @@ class Users {
   RoleId role_ = nobody;
 };
 
-/// What the text says of one location class. What `init` does is not counted as use.
+/// What static analysis knows of one location class. What `init` does is not counted as use.
 struct Usage {
   Users users;
   Users writers;

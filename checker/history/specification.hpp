@@ -4,11 +4,12 @@
 #include <memory>
 
 #include "checker/history/decision.hpp"
+#include "frontend/base/interface.hpp"
 
 namespace heddle::history {
 
 /// A sequential type, made for one list of operations and one worker. Equal states have equal numbers.
-class Specification {
+class Specification : public Interface {
  public:
   using State = std::uint64_t;
   struct Effect {
@@ -25,13 +26,6 @@ class Specification {
   };
   /// The state of an object that may hold anything. As a value, it is a symbol that no history has room for.
   static constexpr auto unknown = static_cast<State>(nil + Value{UINT32_MAX});
-
-  Specification() = default;
-  Specification(const Specification&) = delete;
-  Specification(Specification&&) = delete;
-  Specification& operator=(const Specification&) = delete;
-  Specification& operator=(Specification&&) = delete;
-  virtual ~Specification() = default;
 
   /// A cell that is not `fresh` may hold anything at first.
   [[nodiscard]] virtual State start(bool fresh) const = 0;

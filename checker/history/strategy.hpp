@@ -5,6 +5,7 @@
 
 #include "checker/history/search.hpp"
 #include "checker/history/specification.hpp"
+#include "frontend/base/interface.hpp"
 
 namespace heddle::history {
 
@@ -18,15 +19,8 @@ struct Problem {
 };
 
 /// A way to search that can be paused. Any decision that it gives is exact.
-class Strategy {
+class Strategy : public Interface {
  public:
-  Strategy() = default;
-  Strategy(const Strategy&) = delete;
-  Strategy(Strategy&&) = delete;
-  Strategy& operator=(const Strategy&) = delete;
-  Strategy& operator=(Strategy&&) = delete;
-  virtual ~Strategy() = default;
-
   /// Goes on for about this many steps. It must not be called again once it has given a decision.
   [[nodiscard]] virtual std::optional<Decision> advance(std::uint64_t steps) = 0;
 };

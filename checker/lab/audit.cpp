@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "frontend/heddle/compile/check/calls.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/lexer.hpp"
 #include "frontend/heddle/syntax/parse.hpp"

@@ -15,7 +15,7 @@ struct FeatureSet;
 /// An instruction as the machine runs it. All functions lie in one array.
 struct Site {
   ir::Op op = ir::Op::Move;
-  bool is_gate = false;                ///< A step may have to stop before it.
+  bool is_gate = false;                ///< A step may have to stop before it; gates.cpp decides.
   bool ends_statement = false;         ///< A statement's action is over when it comes here.
   bool closes_endless_loop = false;    ///< It jumps back in a loop that has no way out.
   bool is_cyclic = false;              ///< See `por::Tables::is_cyclic`.

@@ -23,14 +23,14 @@ bool Machine::passes_gate(const Site& site) {
 
   const bool is_first = now_.instructions == 0;
   if (site.op == Op::Assume) return is_first || value(site.in[0]) != 0;
-  // Without a bound, a run of choices would multiply its paths where states would have joined them.
+  // A step has one choice at most. Several in a row would multiply its paths, where states would merge them.
   if (site.op == Op::Choose) {
     const bool may_cut = may_hold(value(site.in[0]), Op::Greater, value(site.in[1]));
     return (is_first || !may_cut) && admit_once(now_.has_chosen);
   }
   if (site.op == Op::Jump && site.is_cyclic) {
     if (!admit_once(now_.has_cycled)) return false;
-    now_.flags |= Path::sticky;
+    now_.flags |= Path::may_cycle;
   }
   if (now_.in_prefix && mover != Mover::Local) end_prefix(site, mover);
   return admit(ends_thread ? mover_of_end() : mover);
@@ -82,7 +82,7 @@ Mover Machine::mover_of_end() const {
                                                                                    : Mover::Release;
 }
 
-/// It also settles `is_private`.
+/// Also sets `now_.is_private`, for the instruction to use when it runs.
 Mover Machine::mover_of(const Site& site) {
   now_.is_private = false;
   for (std::size_t i = 0; site.claims != 0 && i < extensions_.size(); ++i) {

@@ -153,7 +153,7 @@ Flow Machine::leave(const Site& site) {
   now_.flags |= Path::progress;
   if (system_.tables.roles().has_daemons() && !thread_.is_daemon) now_.flags |= Path::visible;
   if (self_ >= system_.first_object) {
-    // It needs no footprint: nothing that can happen before the end of a thread depends on it.
+    // It needs no footprint: only a `join` depends on it, and that cannot happen first.
     space_.write(ThreadObject::of(self_) + ThreadObject::ended, 1, Content::Bookkeeping);
     now_.flags |= Path::reshapes;
     if (is_visible(system_.tables.usage(system_.tables.locations().thread_end())))

@@ -42,7 +42,7 @@ Step Machine::run_thread(State& state, Address thread, StepDetail* detail) {
   for (const auto& extension : extensions_) extension->begin_step();
   switch (thread_.status) {
     case Status::Running: explore(); break;
-    case Status::Waiting: end_path(stir()); break;
+    case Status::Waiting: end_path(wake_spuriously()); break;
     case Status::Cut: break;
   }
   footprints_[thread_.role] |= step_.footprint;
@@ -54,13 +54,7 @@ Step Machine::evaluate(State& state, Index function, Words arguments, std::pmr::
   begin(state, detail);
   memory_ = &memory;
   self_ = 0;
-  thread_.records.clear();
-  thread_.view.reset();
-  thread_.words.assign(system_.features->thread_words, 0);
-  thread_.status = Status::Running;
-  thread_.stack.frames.assign(1, {system_.code.entry(function), 0});
-  thread_.stack.slots.assign(arguments.begin(), arguments.end());
-  thread_.stack.slots.resize(program_.functions[function].slots.size());
+  thread_.start(system_, function, arguments);
   find_slots();
   now_.groups = 1;
   now_.action = start_;
@@ -94,8 +88,8 @@ Flow Machine::run(bool resumes) {
       }
       if (site.is_gate && !passes_gate(site)) return Flow::Stop;
       ++now_.instructions;
-      trail_.last_site = &site;
-      if (detail_ != nullptr && detail_->lists_sites) trail_.sites.push_back(&site);
+      told_.last_site = &site;
+      if (detail_ != nullptr && detail_->lists_sites) told_.sites.push_back(&site);
       coverage_[&site - system_.code.sites().data()] = 1;
     }
     const std::optional intercepted = site.claims != 0 || domain_ != nullptr ? intercept(site) : std::nullopt;
@@ -120,21 +114,21 @@ void Machine::end_path(Flow flow) {
   for (const auto& extension : extensions_) {
     if (self_ != 0) flow = extension->end_path(flow);
   }
-  trail_.instructions = now_.instructions;
-  trail_.prefix = now_.prefix;
-  if (domain_ != nullptr) trail_.knowledge = now_.knowledge;
+  told_.instructions = now_.instructions;
+  told_.prefix = now_.prefix;
+  if (domain_ != nullptr) told_.knowledge = now_.knowledge;
   changes_.clear();
   if (flow == Flow::Dropped) return;
   fails_past_action_ |= flow == Flow::Fault && now_.committed && runs_past_action_;
   if (flow == Flow::Block || (flow == Flow::Cut && self_ == 0)) {
-    if (detail_ != nullptr) detail_->blocked.push_back(trail_);
+    if (detail_ != nullptr) detail_->blocked.push_back(told_);
     return;
   }
   if (flow == Flow::Fault || self_ == 0) {
     if (flow != Flow::Fault || detail_ != nullptr) add_changes();
     if (flow == Flow::Fault && detail_ != nullptr) {
       if (self_ != 0) changes_.push_back({self_, system_.intern(codec_.pack(thread_))});
-      trail_.changes_before_fault = std::exchange(changes_, {});
+      told_.changes_before_fault = std::exchange(changes_, {});
     }
     add_path(Path::real | Path::progress | (flow == Flow::Fault ? Path::fault : 0));
     return;
@@ -184,10 +178,10 @@ void Machine::add_path(Path::Flags flags) {
                   fmt::format("one step has more than the limit of {} choices", run_limits::paths_of_step));
   }
   if ((flags & Path::progress) != 0) flags |= Path::advances;
-  if ((flags & (Path::real | Path::sticky | Path::cut)) == Path::real) flags |= Path::onward;
+  if ((flags & (Path::real | Path::may_cycle | Path::cut)) == Path::real) flags |= Path::onward;
   paths_.push_back({copy_into<Change>(*memory_, changes_), flags, step_.result});
   step_.flags |= flags;
-  if (detail_ != nullptr) detail_->paths.push_back(trail_);
+  if (detail_ != nullptr) detail_->paths.push_back(told_);
 }
 
 }  // namespace heddle

@@ -24,7 +24,7 @@ class Machine : private StepContext {
                               std::pmr::memory_resource& memory, StepDetail* detail = nullptr);
 
   /// That of the last path, if it had one.
-  [[nodiscard]] const std::optional<Fault>& fault() const { return trail_.fault; }
+  [[nodiscard]] const std::optional<Fault>& fault() const { return told_.fault; }
   [[nodiscard]] const Workspace& workspace() const { return space_; }
   /// By site: whether it has run.
   [[nodiscard]] const std::vector<std::uint8_t>& coverage() const { return coverage_; }
@@ -70,7 +70,7 @@ class Machine : private StepContext {
   Flow unlock(const Site& site, Cell cell);
   Flow wait(const Site& site, Cell lock);
   Flow wake(const Site& site, Cell condition);
-  Flow stir();
+  Flow wake_spuriously();
   Flow spawn(const Site& site);
   Flow join(const Site& site);
   [[nodiscard]] bool is_first_action() const { return now_.instructions == now_.prefix + 1; }

@@ -34,7 +34,7 @@ void StepContext::begin(State& state, StepDetail* detail) {
   forced_.reset();
   if (!met_.empty()) met_ = {};
   now_ = {};
-  trail_ = {};
+  told_ = {};
   domain_ = detail != nullptr ? detail->domain : nullptr;
   if (domain_ != nullptr) now_.knowledge = detail->knowledge;
 }
@@ -63,9 +63,9 @@ std::optional<std::uint64_t> StepContext::pick(std::uint64_t count, Flow& flow) 
   fork.thread = thread_;
   fork.progress = now_;
   fork.mark = space_.mark();
-  fork.choices = trail_.choices.size();
-  fork.events = trail_.events.size();
-  fork.sites = trail_.sites.size();
+  fork.choices = told_.choices.size();
+  fork.events = told_.events.size();
+  fork.sites = told_.sites.size();
   fork.next = 1;
   fork.count = count;
   fork.is_open = is_open;
@@ -96,12 +96,12 @@ bool StepContext::backtrack() {
     thread_ = fork.thread;
     find_slots();
     now_ = fork.progress;
-    trail_.choices.resize(fork.choices);
-    trail_.events.resize(fork.events);
-    trail_.sites.resize(fork.sites);
-    trail_.fault.reset();
-    trail_.changes_before_fault.clear();
-    trail_.last_site = here();
+    told_.choices.resize(fork.choices);
+    told_.events.resize(fork.events);
+    told_.sites.resize(fork.sites);
+    told_.fault.reset();
+    told_.changes_before_fault.clear();
+    told_.last_site = here();
     forced_ = fork.next++;
     return true;
   }

@@ -14,11 +14,7 @@ Kind Fault::kind() const {
     case Cause::Deleted: return Kind::Memory;
     case Cause::NotHeld: return Kind::LockMisuse;
     case Cause::Divergence: return Kind::Divergence;
-    case Cause::Cycle:
-    case Cause::StaleRead: return Kind::NotSerializable;
-    case Cause::NotAllowed:
-    case Cause::Disallowed: return Kind::UnsoundAbstraction;
-    case Cause::NoOrder: return Kind::NotLinearizable;
+    case Cause::Objection: return objection;
   }
   throw std::logic_error("unknown fault");
 }

@@ -19,10 +19,10 @@ class ValueDomain;
 /// One way in which a step can go.
 struct Path {
   using Flags = std::uint32_t;
-  static constexpr Flags real = 1U << 0U;      ///< It is not a spurious wakeup.
-  static constexpr Flags progress = 1U << 1U;  ///< It shows that the state is no deadlock.
-  static constexpr Flags visible = 1U << 2U;   ///< A property may notice it.
-  static constexpr Flags sticky = 1U << 3U;    ///< Every cycle of states has such a path.
+  static constexpr Flags real = 1U << 0U;       ///< It is not a spurious wakeup.
+  static constexpr Flags progress = 1U << 1U;   ///< It shows that the state is no deadlock.
+  static constexpr Flags visible = 1U << 2U;    ///< A property may notice it.
+  static constexpr Flags may_cycle = 1U << 3U;  ///< For the cycle proviso: every cycle has such a path.
   static constexpr Flags cut = 1U << 4U;
   static constexpr Flags fault = 1U << 5U;     ///< It ends in a violation, and has no successor.
   static constexpr Flags reshapes = 1U << 6U;  ///< It makes, moves or drops a pointer: collect after it.
@@ -30,7 +30,7 @@ struct Path {
 
   /// Its thread is not stuck: it makes progress, or goes round a loop that has no way out.
   static constexpr Flags advances = 1U << 8U;
-  /// It is real, and neither sticky nor a cut. Paths of this kind cannot go on for ever.
+  /// It is `real`, and neither `may_cycle` nor `cut`. Paths of this kind cannot go on for ever.
   static constexpr Flags onward = 1U << 9U;
 
   static constexpr Flags exposed = 1U << 10U;  ///< Only of a step: it has an access that is not isolated.
@@ -75,7 +75,7 @@ struct AccessMasks {
 /// All that a thread can do next in a state, or the value of a pure function there.
 struct Step {
   std::span<const Path> paths;  ///< None if it blocks.
-  Path::Flags flags = 0;        ///< Of any of its paths.
+  Path::Flags flags = 0;        ///< Those that any of its paths has.
   Word result = 0;
   AccessMasks access_masks;
   por::Footprint footprint;
@@ -98,11 +98,7 @@ struct Fault {
     Deleted,       ///< Object a.
     NotHeld,       ///< The lock in object a, at offset b.
     Divergence,
-    Cycle,       ///< The commit closes a cycle of dependencies.
-    StaleRead,   ///< The commit rests on `entry`, which is neither committed nor allowed by its predicate.
-    NotAllowed,  ///< The predicate of `entry` is false for it, though it is the current value.
-    Disallowed,  ///< The action has made the predicate of `entry` false for it.
-    NoOrder,     ///< No order explains the result: that of the operation with token b in the history a.
+    Objection,  ///< Of a feature, which gives `objection` and says what the other fields mean.
   };
 
   Cause cause = Cause::Assertion;
@@ -110,6 +106,7 @@ struct Fault {
   Word a = 0;
   Word b = 0;
   Entry entry;
+  Kind objection = Kind::Assertion;
 
   [[nodiscard]] Kind kind() const;
 };
@@ -125,7 +122,7 @@ struct Event {
     Deletes,
     Joins,  ///< The thread whose object is `cell.object`.
     Wakes,  ///< The thread `after`, which waited on `variable` at `cell`.
-    Stirs,  ///< It wakes spuriously.
+    WakesSpuriously,
     Cut,
     Ends,
     Begins,
@@ -156,13 +153,13 @@ struct Choice {
   friend bool operator==(const Choice&, const Choice&) = default;
 };
 
-/// A path in full. Keeping these is slow, so a search does without.
+/// A path with its choices and events, for a story. Keeping these is slow, so a search does without.
 struct PathDetail {
   std::vector<Choice> choices;
   std::vector<Event> events;
   std::uint64_t instructions = 0;
   std::uint64_t prefix = 0;         ///< How many of them came before its first action; see `Mover::Prefix`.
-  const Site* last_site = nullptr;  ///< That it ran.
+  const Site* last_site = nullptr;  ///< The last that it ran.
   std::optional<Fault> fault;
   std::vector<Change> changes_before_fault;
   std::vector<const Site*> sites;  ///< All that it ran, if `lists_sites`.
@@ -172,13 +169,13 @@ struct PathDetail {
 struct StepDetail {
   std::vector<PathDetail> paths;  ///< In the order of `Step::paths`.
   std::vector<PathDetail> blocked;
-  /// Given by the caller, or empty. By address, the order in which a choice among objects tries them.
+  // The caller gives the rest.
+  /// Empty, or by address the order in which a choice among objects tries them.
   std::span<const Address> ranks;
-  /// Given by the caller. Whether a path may be dropped once it meets another, though their events differ.
+  /// Whether a path may be dropped once it meets another, though their events differ.
   bool joins_paths = true;
-  /// Given by the caller.
   bool lists_sites = false;
-  /// Given by the caller, if integers are known only in part. The system may have no reduction but `local`.
+  /// Only if integers are known only in part. The system may have no reduction but `local`.
   const ValueDomain* domain = nullptr;
   std::any knowledge;  ///< What the domain knows of the state.
 };

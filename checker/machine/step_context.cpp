@@ -108,8 +108,8 @@ void StepContext::store(Index variable, Cell cell, Word content) {
 }
 
 Flow StepContext::fail(Fault fault) {
-  if (fault.site == nullptr) fault.site = trail_.last_site;
-  trail_.fault = fault;
+  if (fault.site == nullptr) fault.site = told_.last_site;
+  told_.fault = fault;
   return Flow::Fault;
 }
 

@@ -109,10 +109,10 @@ class StepContext {
   void tell(Event&& event) {
     if (detail_ == nullptr) return;
     event.site = here();
-    trail_.events.push_back(std::move(event));
+    told_.events.push_back(std::move(event));
   }
   void chose(Choice choice) {
-    if (detail_ != nullptr) trail_.choices.push_back(choice);
+    if (detail_ != nullptr) told_.choices.push_back(choice);
   }
 
  protected:
@@ -147,7 +147,7 @@ class StepContext {
   Thread thread_;
   Word* slots_ = nullptr;
   Progress now_;
-  PathDetail trail_;
+  PathDetail told_;
 
  private:
   /// A choice that has been made, and all that is needed to make it again.

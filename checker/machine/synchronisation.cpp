@@ -59,7 +59,7 @@ Flow Machine::lock(const Site& site, Cell cell, Word levels) {
 
 Flow Machine::unlock(const Site& site, Cell cell) {
   thread_.records.erase(std::ranges::find(thread_.records, Record{.cells = {cell.address()}}));
-  // While a thread holds a lock that is not exposed, no other can do anything that depends on it.
+  // Unless the lock is `exposed`, other threads can only wait for it, so its release needs no footprint.
   const por::Usage& usage = system_.tables.usage(system_.location_of(site.id, cell));
   now_.is_private = now_.is_private || (!usage.exposed && !usage.visible);
   if (!now_.in_group()) now_.flags |= Path::progress;
@@ -120,12 +120,12 @@ Flow Machine::wake(const Site& site, Cell condition) {
 }
 
 /// The step of a thread that waits: a spurious wakeup, or nothing.
-Flow Machine::stir() {
+Flow Machine::wake_spuriously() {
   const Index variable = std::prev(here())->in[2].index();
   const Cell condition = thread_.waits_on;
   const bool is_deleted = condition.object != 0 && (space_.read(condition.object) & Header::deleted) != 0;
   if (!program_.semantics.spurious_wakeups || is_deleted) return block(variable, condition);
-  tell({.what = What::Stirs, .variable = variable, .cell = condition});
+  tell({.what = What::WakesSpuriously, .variable = variable, .cell = condition});
   store(variable, condition, space_.read(condition.address()) - 1);
   now_.flags &= ~(Path::real | Path::progress);
   thread_.status = Status::Running;
@@ -153,7 +153,7 @@ Flow Machine::spawn(const Site& site) {
   space_.write(object + ThreadObject::thread, system_.intern(codec_.pack(child)), Content::Bookkeeping);
   space_.write(link, object, Content::Bookkeeping);
   slots_[site.out] = object;
-  now_.flags |= Path::progress | Path::sticky | Path::reshapes;
+  now_.flags |= Path::progress | Path::may_cycle | Path::reshapes;
   // A thread that is no daemon keeps the execution from ending.
   if (thread_.is_daemon) now_.flags |= Path::visible;
   tell({.what = What::Makes, .cell = {object}});

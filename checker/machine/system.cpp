@@ -73,11 +73,8 @@ System::System(const ir::Program& source, const Setup& how, Watch& watcher,
                                           : std::vector<std::vector<Address>>{}) {}
 
 Thread System::new_thread(por::RoleId role, Words arguments, bool is_daemon) const {
-  const Index function = tables.roles().all()[role].function;
-  Thread thread{.role = role, .is_daemon = is_daemon, .words = std::vector<Word>(features->thread_words)};
-  thread.stack.frames.push_back({code.entry(function), 0});
-  thread.stack.slots.assign(arguments.begin(), arguments.end());
-  thread.stack.slots.resize(program.functions[function].slots.size());
+  Thread thread{.role = role, .is_daemon = is_daemon};
+  thread.start(*this, tables.roles().all()[role].function, arguments);
   return thread;
 }
 

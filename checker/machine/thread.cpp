@@ -6,6 +6,16 @@
 
 namespace heddle {
 
+void Thread::start(const System& system, Index function, Words arguments) {
+  status = Status::Running;
+  stack.frames.assign(1, {system.code.entry(function), 0});
+  stack.slots.assign(arguments.begin(), arguments.end());
+  stack.slots.resize(system.program.functions[function].slots.size());
+  records.clear();
+  view.reset();
+  words.assign(system.features->thread_words, 0);
+}
+
 void Chunk::assemble(Word flags, Words pointers, std::vector<Record>& records, Words rest,
                      std::vector<Word>& out) {
   std::ranges::sort(records);

@@ -20,8 +20,8 @@ inline constexpr ThreadId ended_thread = 0;
 
 enum class Status : std::uint8_t { Running, Waiting, Cut };
 
-/// Something that a thread knows about some cells. It does not keep their objects alive: the collector
-/// drops it with any of them.
+/// A thread's weak reference to some cells, such as to a lock that it holds. The collector drops the record
+/// if it drops the object of any of them.
 struct Record {
   static constexpr Word holds = 0;  ///< One level of a lock. The other tags are those of the `Memory`.
 
@@ -52,6 +52,9 @@ struct Thread {
   Cell waits_on;
   std::any view;            ///< Empty unless it has a view of its own; see `Memory`.
   std::vector<Word> words;  ///< Each belongs to a feature, and starts at 0.
+
+  /// Makes it a thread that is about to run a function. It keeps its buffers.
+  void start(const System& system, Index function, Words arguments);
 
   [[nodiscard]] bool has(const Record& record) const {
     return std::ranges::find(records, record) != records.end();

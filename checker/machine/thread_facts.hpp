@@ -16,7 +16,7 @@ class ThreadFacts {
     std::uint64_t rank = 0;  ///< A hash of all in it that does not depend on addresses.
     bool is_known = false;
     bool moves = false;       ///< It holds addresses that the collector may change.
-    bool is_awaited = false;  ///< It keeps a state from being final.
+    bool is_awaited = false;  ///< No state with it is final: it is no daemon, or it is cut.
     bool is_cut = false;
   };
 

@@ -61,7 +61,7 @@ class Workspace {
   [[nodiscard]] Address allocate(Index shape, std::size_t size);
   /// Marks an object and all that it reaches as shared.
   void share(Address object);
-  /// Leaves a tombstone, which holds nothing.
+  /// Marks an object as deleted, and sets its cells to 0.
   void erase(Address object);
   [[nodiscard]] Word size_of(Address object);
 
@@ -85,7 +85,7 @@ class Workspace {
   /// The whole state, for a caller that calls `read` for each cell that its result depends on.
   [[nodiscard]] State& unnoted() { return *state_; }
   void forbid_caching() { is_repeatable_ = false; }
-  /// A cell that `read` or `write` has been called for.
+  /// Reads without noting an input. Only for a cell that the step has already read or written.
   [[nodiscard]] Word peek(Address address) const { return (*state_)[address]; }
   [[nodiscard]] Word source_length() const { return source_length_; }
   /// The cells looked at, in order, with what they held at first.
@@ -101,7 +101,7 @@ class Workspace {
     std::uint64_t read = 0;
     std::uint64_t logged = 0;
     std::uint64_t listed = 0;
-    std::uint64_t noted = 0;  ///< Times 16, plus a bit for each kind of access.
+    std::uint64_t noted = 0;  ///< The epoch times 16, plus a bit for each kind of access noted in it.
   };
 
   const System& system_;

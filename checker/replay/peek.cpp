@@ -11,21 +11,12 @@
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"
 #include "frontend/driver/compile.hpp"
+#include "frontend/ir/print.hpp"
 
 namespace heddle {
 namespace {
 
 constexpr std::string_view peek_function = "heddle_print_value";
-
-std::string type_text(const ir::Program& program, ir::Type type) {
-  switch (type.kind) {
-    case ir::TypeKind::Bool: return "bool";
-    case ir::TypeKind::Enum: return program.enums[type.index].name;
-    case ir::TypeKind::Reference: return program.shapes[type.index].name;
-    case ir::TypeKind::Thread: return "thread";
-    default: return "int";
-  }
-}
 
 std::vector<ir::Type> value_types(const ir::Program& program) {
   std::vector<ir::Type> types{{ir::TypeKind::Int}, {ir::TypeKind::Bool}, {ir::TypeKind::Thread}};
@@ -76,7 +67,7 @@ Parameters parameters_for(const Narrator& narrator, std::uint32_t number, const 
   }
   Parameters parameters;
   for (const auto& [name, local] : locals) {
-    parameters.declarations.push_back(fmt::format("{} {}", type_text(program, local.first), name));
+    parameters.declarations.push_back(fmt::format("{} {}", ir::type_name(program, local.first), name));
     parameters.values.push_back(local.second);
   }
   return parameters;
@@ -131,7 +122,8 @@ std::string peek(const Narrator& narrator, const CompileOptions& options, const 
   for (const ir::Type type : value_types(narrator.program)) {
     std::optional<ir::Program> program;
     try {
-      program = compile_with(type_text(narrator.program, type), fmt::format("return ({}\n);", expression));
+      program =
+          compile_with(ir::type_name(narrator.program, type), fmt::format("return ({}\n);", expression));
     } catch (const InputError&) {
       continue;
     }

@@ -12,6 +12,7 @@
 #include "checker/search/graph_recorder.hpp"
 #include "checker/search/options.hpp"
 #include "checker/store/state_store.hpp"
+#include "frontend/base/interface.hpp"
 
 namespace heddle {
 
@@ -19,15 +20,8 @@ namespace heddle {
 using Position = std::size_t;
 
 /// What a search is for. The driver calls it, and it says how far to go.
-class Visitor {
+class Visitor : public Interface {
  public:
-  Visitor() = default;
-  Visitor(const Visitor&) = delete;
-  Visitor(Visitor&&) = delete;
-  Visitor& operator=(const Visitor&) = delete;
-  Visitor& operator=(Visitor&&) = delete;
-  virtual ~Visitor() = default;
-
   /// Workers may call this at once, each with its own engine.
   virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/,
                             const Finding& /*finding*/) {}

@@ -66,7 +66,7 @@ void Expander::narrow_choice() {
       rivals |= por::ThreadSet{next.conflicts_with(futures_[other])} << other;
     return rivals;
   };
-  chosen_ = por::choose_threads(rivals_of, moving, seeds, barred);
+  chosen_ = por::ample_set(rivals_of, moving, seeds, barred);
 }
 
 std::optional<Finding> Expander::probe_for_deadlock(State& state, bool may_be_total) {

@@ -111,7 +111,7 @@ class Expander {
 
   /// Every state in which nothing can happen leads to one of which this is true.
   [[nodiscard]] static bool may_be_total_deadlock(Path::Flags any) {
-    return (any & Path::progress) == 0 && ((any & Path::real) == 0 || (any & Path::sticky) != 0);
+    return (any & Path::progress) == 0 && ((any & Path::real) == 0 || (any & Path::may_cycle) != 0);
   }
   /// Every state in which a thread is stuck leads to one of which this is true: the paths that are
   /// `onward` run out, and they keep the thread stuck.
@@ -121,7 +121,7 @@ class Expander {
   [[nodiscard]] bool chooses_threads(Path::Flags any) const { return uses_por_ && (any & Path::onward) != 0; }
   /// Whether a step may be followed only if all are.
   [[nodiscard]] static bool is_barred(const Step& step) {
-    return (step.flags & (Path::visible | Path::sticky)) != 0;
+    return (step.flags & (Path::visible | Path::may_cycle)) != 0;
   }
   [[nodiscard]] por::Footprint future_of(ThreadId id) {
     const por::Footprint& future = engine.facts[id].future;

@@ -74,7 +74,7 @@ void Shortcut::choose_threads(std::size_t threads) {
     }
     return profile.rivals;
   };
-  followed_ &= por::choose_threads(rivals_of, followed_, summary_.threads(Summary::real), summary_.barred);
+  followed_ &= por::ample_set(rivals_of, followed_, summary_.threads(Summary::real), summary_.barred);
 }
 
 }  // namespace heddle

@@ -43,7 +43,7 @@ std::string edge_label(const System& system, const Names& names, const PathDetai
   std::string choices;
   for (const Event& event : path.events) {
     if (event.what != Event::What::Ends) lines.insert(event.site->instruction->place.line);
-    if (event.what == Event::What::Stirs) choices += ", wakes spuriously";
+    if (event.what == Event::What::WakesSpuriously) choices += ", wakes spuriously";
     if (event.what == Event::What::Value && event.site->op != ir::Op::Note) {
       const ir::Type type = system.program.functions[event.site->function].slots[event.site->out].type;
       choices += ", chooses " + names.value(type, event.after);

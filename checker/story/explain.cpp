@@ -8,6 +8,7 @@
 #include "checker/result/wording.hpp"
 #include "checker/search/races.hpp"
 #include "checker/search/shorten.hpp"
+#include "checker/semantics/transactions/transactions.hpp"
 #include "checker/story/dependency_cycle.hpp"
 #include "checker/story/guesses.hpp"
 #include "checker/story/misordered.hpp"
@@ -177,11 +178,17 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
       violation.message = fmt::format("{} can loop here for ever within one action", who);
       violation.explanation = {"No other thread moves during an action, so none can end the loop."};
       break;
-    case Cause::Cycle: explain_cycle(narrator, violation); break;
-    case Cause::StaleRead: explain_stale_read(narrator, fault, who, violation); break;
-    case Cause::NotAllowed:
-    case Cause::Disallowed: explain_unsound(narrator, fault, who, violation); break;
-    case Cause::NoOrder: explain_misordered(narrator, fault, violation); break;
+    case Cause::Objection:
+      if (fault.objection == Kind::NotLinearizable) {
+        explain_misordered(narrator, fault, violation);
+      } else if (fault.objection == Kind::UnsoundAbstraction) {
+        explain_unsound(narrator, fault, who, violation);
+      } else if (transactions::Objection{fault.a} == transactions::Objection::StaleRead) {
+        explain_stale_read(narrator, fault, who, violation);
+      } else {
+        explain_cycle(narrator, violation);
+      }
+      break;
   }
   return violation;
 }

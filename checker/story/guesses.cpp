@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "checker/semantics/transactions/transactions.hpp"
+
 namespace heddle {
 namespace {
 
@@ -63,7 +65,7 @@ void explain_stale_read(const Narrator& narrator, const Fault& fault, const std:
 void explain_unsound(const Narrator& narrator, const Fault& fault, const std::string& who,
                      Violation& violation) {
   const Guess guess(narrator, fault.entry);
-  if (fault.cause == Fault::Cause::NotAllowed) {
+  if (transactions::Objection{fault.a} == transactions::Objection::NotAllowed) {
     violation.message =
         fmt::format("{} is {}, and its predicate is false for that value", guess.cell, guess.value);
     violation.explanation = {guess.predicate, "A predicate must always allow the current value."};

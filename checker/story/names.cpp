@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "frontend/ir/print.hpp"
 #include "frontend/ir/words.hpp"
 
 namespace heddle {
@@ -17,13 +18,7 @@ Scalar value_of(const ir::Program& program, ir::Type type, std::int64_t number) 
 
 std::string element_name(const ir::Variable& variable, Index element) {
   if (variable.is_element) return fmt::format("[{}]", element);
-  std::string name = variable.name;
-  Index stride = variable.size;
-  for (const Index dimension : variable.dimensions) {
-    stride /= dimension;
-    name += fmt::format("[{}]", element / stride % dimension);
-  }
-  return name;
+  return ir::element_name(variable.name, variable.dimensions, element);
 }
 
 std::string location_name(const ir::Program& program, Index variable, Index element) {

@@ -97,7 +97,7 @@ Preview Narrator::foresee(Action action) const {
 std::optional<std::string> Narrator::choice_in(const Event& event) const {
   if (event.what == What::Value) return names_.value(slot_type(program, *event.site), event.after);
   if (event.what == What::Wakes) return names_.thread(simulator.number_of(Address(event.after)));
-  return event.what == What::Stirs ? std::optional("spuriously") : std::nullopt;
+  return event.what == What::WakesSpuriously ? std::optional("spuriously") : std::nullopt;
 }
 
 const PathDetail& Narrator::play(Action action) {
@@ -203,7 +203,7 @@ std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event&
     case What::Deletes: return fmt::format("deletes {}", object().name);
     case What::Joins: return fmt::format("joins {}", object().name);
     case What::Wakes:
-    case What::Stirs: return "wakes " + choice_in(event).value_or("");
+    case What::WakesSpuriously: return "wakes " + choice_in(event).value_or("");
     case What::Blocks: return "blocks";
     case What::Cut: return "is cut";
     case What::Ends: return "ends";

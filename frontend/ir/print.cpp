@@ -90,21 +90,6 @@ class Printer {
     text_ += '\n';
   }
 
-  [[nodiscard]] std::string_view type_text(Type type) const {
-    switch (type.kind) {
-      case TypeKind::Int: return "int";
-      case TypeKind::Bool: return "bool";
-      case TypeKind::Enum: return program_->enums[type.index].name;
-      case TypeKind::Reference: return program_->shapes[type.index].name;
-      case TypeKind::Thread: return "thread";
-      case TypeKind::Mutex: return "mutex";
-      case TypeKind::Semaphore: return "semaphore";
-      case TypeKind::Condition: return "condition";
-      case TypeKind::Monitor: return "monitor";
-    }
-    return {};
-  }
-
   [[nodiscard]] std::string function_text(Index function) const {
     return fmt::format("{}#{}", program_->functions[function].name, function);
   }
@@ -114,7 +99,7 @@ class Printer {
     if (variable.words_of != no_index) return program_->variables[variable.words_of].name + ".words";
     if (variable.is_global()) return variable.name + (variable.is_split() ? ".len" : "");
     const std::string hidden =
-        fmt::format("<{}>", variable.is_element ? "element" : type_text(variable.type));
+        fmt::format("<{}>", variable.is_element ? "element" : type_name(*program_, variable.type));
     return fmt::format("{}.{}", program_->shapes[variable.shape].name,
                        variable.name.empty() ? hidden : variable.name);
   }
@@ -149,12 +134,12 @@ class Printer {
     for (const Index length : variable.dimensions) suffix += fmt::format("[{}]", length);
     if (!variable.initial.empty()) suffix += fmt::format(" = {}", fmt::join(variable.initial, ", "));
     line("{}cell {}: {}{} {}{}", prefix, variable.offset, variable.is_volatile ? "volatile " : "",
-         type_text(variable.type), variable_text(index), suffix);
+         type_name(*program_, variable.type), variable_text(index), suffix);
   }
 
   void print_data() {
     for (const Constant& constant : program_->constants) {
-      line("const {} {} = {}", type_text(constant.type), constant.name, constant.value);
+      line("const {} {} = {}", type_name(*program_, constant.type), constant.name, constant.value);
     }
     for (const Enum& enumeration : program_->enums)
       line("enum {}: {}", enumeration.name, fmt::join(enumeration.values, ", "));
@@ -208,9 +193,9 @@ class Printer {
     parameters.reserve(function.parameters);
     for (Index slot = 0; slot < function.parameters; ++slot) {
       parameters.push_back(
-          fmt::format("{} {}", type_text(function.slots[slot].type), slot_text(function, slot)));
+          fmt::format("{} {}", type_name(*program_, function.slots[slot].type), slot_text(function, slot)));
     }
-    line("\n{} {}({}), frame of {}", function.result ? type_text(*function.result) : "void",
+    line("\n{} {}({}), frame of {}", function.result ? type_name(*program_, *function.result) : "void",
          function_text(index), fmt::join(parameters, ", "), function.slots.size());
     for (std::size_t position = 0; position < function.code.size(); ++position) {
       const Instruction& instruction = function.code[position];
@@ -236,6 +221,26 @@ class Printer {
 };
 
 }  // namespace
+
+std::string type_name(const Program& program, Type type) {
+  switch (type.kind) {
+    case TypeKind::Int: return "int";
+    case TypeKind::Bool: return "bool";
+    case TypeKind::Enum: return program.enums[type.index].name;
+    case TypeKind::Reference: return program.shapes[type.index].name;
+    case TypeKind::Thread: return "thread";
+    case TypeKind::Mutex: return "mutex";
+    case TypeKind::Semaphore: return "semaphore";
+    case TypeKind::Condition: return "condition";
+    case TypeKind::Monitor: return "monitor";
+  }
+  return {};
+}
+
+std::string element_name(std::string name, const std::vector<Index>& dimensions, Index element) {
+  for (const Index index : indices_of(dimensions, element)) name += fmt::format("[{}]", index);
+  return name;
+}
 
 std::string to_text(const Program& program) { return Printer(program).run(); }
 

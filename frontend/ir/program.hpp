@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "frontend/base/place.hpp"
@@ -62,6 +63,13 @@ struct Variable {
   [[nodiscard]] bool is_global() const { return shape == no_index; }
   [[nodiscard]] bool can_race() const { return !is_volatile && !is_split() && !type.is_synchroniser(); }
 };
+
+/// The index in each dimension, of one element of a fixed array.
+[[nodiscard]] inline std::vector<Index> indices_of(std::vector<Index> dimensions, Index element) {
+  for (std::size_t i = dimensions.size(); i-- > 0;)
+    element /= std::exchange(dimensions[i], element % dimensions[i]);
+  return dimensions;
+}
 
 enum class ShapeKind : std::uint8_t {
   Struct,

@@ -85,7 +85,7 @@ class Surveyor {
       }
     }
     // Where every execution ends uncut, a stuck thread leads to a state in which nothing can happen.
-    result_.may_be_stuck = (result_.sightings.path_flags & (Path::sticky | Path::cut)) != 0 &&
+    result_.may_be_stuck = (result_.sightings.path_flags & (Path::may_cycle | Path::cut)) != 0 &&
                            !progress_.proves_progress(inquiry_.watch);
   }
 

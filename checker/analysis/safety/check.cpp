@@ -27,7 +27,7 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
         .kind = Kind::Vacuous, .place = place, .subject = std::move(subject), .message = std::move(message)};
   };
   // Without a cycle every execution ends, and if none does so in a final state, all are cut.
-  if (!seen.final_state && (seen.path_flags & Path::sticky) == 0) {
+  if (!seen.final_state && (seen.path_flags & Path::may_cycle) == 0) {
     return vacuous(
         {}, "vacuous",
         "every execution is cut by an `assume` or an empty `choose`, so nothing is checked to its end");

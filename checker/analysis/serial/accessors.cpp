@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "frontend/ir/print.hpp"
+
 namespace heddle {
 namespace {
 
@@ -28,12 +30,6 @@ bool allowed_{name}({parameters}{type} {v}) {{
   return value;
 }}
 )";
-
-std::string type_text(const ir::Program& program, ir::Type type) {
-  if (type.kind == ir::TypeKind::Enum) return program.enums[type.index].name;
-  if (type.kind == ir::TypeKind::Reference) return program.shapes[type.index].name;
-  return type.kind == ir::TypeKind::Bool ? "bool" : type.kind == ir::TypeKind::Thread ? "thread" : "int";
-}
 
 const syntax::Abstraction* line_for(const syntax::Model& model, const ir::Program& program,
                                     ir::Index variable) {
@@ -74,7 +70,7 @@ std::string accessors_of(const Source& source, const syntax::Model& model, const
     parameters += fmt::format("int {}, ", index);
     arguments += index + ", ";
   }
-  const std::string type = type_text(program, declared.type);
+  const std::string type = ir::type_name(program, declared.type);
   const bool has_range = line != nullptr && line->low;
   using fmt::arg;
   return fmt::format(

@@ -106,7 +106,9 @@ class Operations final : public Extension {
     Word& token = step_.thread().words[monitor_.token];
     const Word before = step_.space().read(address());
     const std::optional after = linearizer().answer(before, token, result);
-    if (!after) return step_.fail(Fault::Cause::NoOrder, before, token);
+    if (!after)
+      return step_.fail(
+          {.cause = Fault::Cause::Objection, .a = before, .b = token, .objection = Kind::NotLinearizable});
     step_.space().write(address(), *after, Content::Bookkeeping);
     token = 0;
     return Flow::Next;

@@ -97,7 +97,7 @@ class Optimistic final : public Transactional {
     if (!transaction || justify_reads(*transaction) == Flow::Fault) return Flow::Fault;
     const bool closes_cycle = tracks_dependencies(program_) && order_commit(*transaction);
     write_back(*transaction);
-    return closes_cycle ? step_.fail(Fault::Cause::Cycle) : Flow::Next;
+    return closes_cycle ? step_.fail(fault_of(Objection::Cycle)) : Flow::Next;
   }
 
  private:
@@ -179,8 +179,7 @@ class Optimistic final : public Transactional {
       const bool exists = read.cell.object == 0 || (space_.read(read.cell.object) & Header::deleted) == 0;
       if (exists && space_.read(read.cell.address()) == read.value) continue;
       if (predicates().is_declared(read.variable) && predicates().allows(space_.whole(), read)) continue;
-      return step_.fail(
-          predicates().take_fault().value_or(Fault{.cause = Fault::Cause::StaleRead, .entry = read}));
+      return step_.fail(predicates().take_fault().value_or(fault_of(Objection::StaleRead, read)));
     }
     return Flow::Next;
   }

@@ -10,14 +10,9 @@ constexpr std::size_t most_bytes_of_answers = std::size_t{4} << 20U;
 /// What a predicate takes, to say whether it allows this read.
 std::vector<Word> predicate_arguments(const System& system, const Entry& read) {
   const ir::Variable& variable = system.program.variables[read.variable];
-  std::vector<Word> all;
-  if (!variable.is_global()) all.push_back(read.cell.object);
-  const Index element = read.cell.offset - system.cell_of(read.variable, 0, 0).offset;
-  Index stride = variable.size;
-  for (const Index dimension : variable.dimensions) {
-    stride /= dimension;
-    all.push_back(element / stride % dimension);
-  }
+  std::vector<Word> all =
+      ir::indices_of(variable.dimensions, read.cell.offset - system.cell_of(read.variable, 0, 0).offset);
+  if (!variable.is_global()) all.insert(all.begin(), read.cell.object);
   all.push_back(read.value);
   return all;
 }
@@ -103,24 +98,24 @@ std::optional<Fault> Predicates::find_unsound(State* before, State& after, por::
 // A predicate that reads nothing that was written says what it said before. A cell whose value has changed
 // is noted already.
 void Predicates::judge(State* before, State& after, por::Mask written, Index variable, Cell cell) {
-  const auto refute = [&](Fault::Cause cause, Word value) {
-    if (!fault_) fault_ = {.cause = cause, .entry = {cell, variable, value}};
+  const auto refute = [&](Objection objection, Word value) {
+    if (!fault_) fault_ = fault_of(objection, {cell, variable, value});
   };
   const Word current = after[cell.address()];
   const bool is_new = before == nullptr || cell.object >= before->size();
   const Word old = is_new ? current : (*before)[cell.address()];
   if (!is_declared(variable)) {
-    if (old != current) refute(Fault::Cause::Disallowed, old);
+    if (old != current) refute(Objection::Disallowed, old);
     return;
   }
   const bool may_differ = written.meets(read_by_predicate_[variable]);
   if ((is_new || may_differ || old != current) &&
       !allows(after, {cell, variable, space_.read(cell.address())}))
-    refute(Fault::Cause::NotAllowed, current);
+    refute(Objection::NotAllowed, current);
   if (is_new || !may_differ) return;
   for (const Word value : values(variable, static_cast<Word>(before->size()))) {
     if (!allows(after, {cell, variable, value}) && allows(*before, {cell, variable, value}))
-      refute(Fault::Cause::Disallowed, value);
+      refute(Objection::Disallowed, value);
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "checker/machine/machine.hpp"
 #include "checker/machine/step_tree.hpp"
+#include "checker/semantics/transactions/transactions.hpp"
 
 namespace heddle::transactions {
 

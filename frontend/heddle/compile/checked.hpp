@@ -57,7 +57,7 @@ struct Local {
   Index size = 1;
   bool read_only = false;
   /// `++` or `--` changes it in the middle of some expression, so a value read from it must be copied.
-  bool unsteady = false;
+  bool changes_in_expression = false;
   Index box = no_index;  ///< The variable on the heap that holds it, if it does not live in the frame.
 };
 

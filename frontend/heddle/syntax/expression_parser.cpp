@@ -114,7 +114,7 @@ TypeName ExpressionParser::type_name() {
 }
 
 ExprPtr ExpressionParser::make(Place start, Expr::Node node) {
-  // The operands are the roots that lie inside this expression's text.
+  // Its operands are those earlier expressions without a parent that lie inside its text.
   std::uint32_t height = 0;
   for (; !roots_.empty() && roots_.back().begin >= start.begin; roots_.pop_back()) {
     height = std::max(height, roots_.back().height + 1);

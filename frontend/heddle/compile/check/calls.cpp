@@ -1,11 +1,9 @@
-#include "frontend/heddle/compile/check/calls.hpp"
-
 #include <algorithm>
 #include <array>
 #include <variant>
 
 #include "frontend/base/text.hpp"
-#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {

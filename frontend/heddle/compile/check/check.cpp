@@ -4,15 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "frontend/heddle/compile/check/constants.hpp"
 #include "frontend/heddle/compile/check/context.hpp"
-#include "frontend/heddle/compile/check/definitions.hpp"
-#include "frontend/heddle/compile/check/functions.hpp"
-#include "frontend/heddle/compile/check/linearizable.hpp"
-#include "frontend/heddle/compile/check/options.hpp"
-#include "frontend/heddle/compile/check/properties.hpp"
-#include "frontend/heddle/compile/check/statements.hpp"
-#include "frontend/heddle/compile/check/variables.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/compile/limits.hpp"
 
 namespace heddle::compiler {
@@ -145,7 +138,7 @@ void check_part(const syntax::Model& model, const CompileOptions& options,
   Context context;
   context.open_names = open_names;
   check_declarations(context, model, options);
-  // The number of threads in a family may be open.
+  // The size of a family may depend on an open name, so only the declarations can be judged.
   if (std::ranges::all_of(model.threads, &syntax::Thread::is_daemon))
     require_ending_thread(model, context.checked.program);
 }
@@ -168,7 +161,7 @@ Checked check(const syntax::Model& model, const CompileOptions& options) {
   Context context;
   check_declarations(context, model, options);
 
-  // Last, since a count that was refused stands as 0.
+  // This comes last: a family whose size has an error counts as empty, which would cause a second error.
   require_ending_thread(model, context.checked.program);
   context.lay_out();
   return std::move(context.checked);

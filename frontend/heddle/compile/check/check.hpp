@@ -9,15 +9,15 @@
 
 namespace heddle::compiler {
 
-/// Applies every static rule of the language. Throws `InputError` with the breaches that it finds.
+/// Applies every static rule of the language. Throws `InputError` with the errors that it finds.
 [[nodiscard]] Checked check(const syntax::Model& model, const CompileOptions& options);
 
-/// The same for a part of a model that leaves some names open. It finds only what no declaration of them can
-/// mend.
+/// The same for a part of a model that leaves some names open. It reports only errors that hold whatever
+/// those names stand for.
 void check_part(const syntax::Model& model, const CompileOptions& options,
                 const std::set<std::string>& open_names);
 
-/// The breaches in what could be parsed, but for those that the missing text may explain, and the names.
+/// The names and the errors in what could be parsed. It leaves out errors that the missing text may explain.
 [[nodiscard]] TextAnalysis check_leniently(const syntax::Parsed& parsed, const CompileOptions& options);
 
 }  // namespace heddle::compiler

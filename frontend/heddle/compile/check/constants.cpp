@@ -1,5 +1,3 @@
-#include "frontend/heddle/compile/check/constants.hpp"
-
 #include <fmt/format.h>
 
 #include <charconv>
@@ -7,7 +5,7 @@
 #include <variant>
 
 #include "frontend/base/text.hpp"
-#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {

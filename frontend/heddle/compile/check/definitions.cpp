@@ -1,9 +1,9 @@
-#include "frontend/heddle/compile/check/definitions.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {

@@ -1,12 +1,9 @@
-#include "frontend/heddle/compile/check/expressions.hpp"
-
 #include <algorithm>
 #include <array>
 #include <variant>
 
 #include "frontend/base/text.hpp"
-#include "frontend/heddle/compile/check/calls.hpp"
-#include "frontend/heddle/compile/check/operators.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -91,7 +88,7 @@ class ExpressionChecker {
 
   Meaning operator()(const syntax::Increment& node) const {
     const Meaning result = check_increment(node);
-    if (Local* local = context_->checked[*node.target].local) local->unsteady = true;
+    if (Local* local = context_->checked[*node.target].local) local->changes_in_expression = true;
     return result;
   }
 
@@ -187,7 +184,7 @@ class ExpressionChecker {
             .rank = context_->checked.program.variables[index].dimensions.size()};
   }
 
-  /// Refused for a field, where it would follow a reference without any instruction to check that.
+  /// The `length` of a fixed array is a constant. For a field it is refused: nothing would check for `null`.
   [[nodiscard]] Type fixed_length(const Meaning& array, Place place) const {
     if (array.local != nullptr || context_->checked.program.variables[array.variable].is_global())
       return int_type;
@@ -325,7 +322,7 @@ void check_monitor(Context& context, const Expr& expr, std::string_view user) {
 
 void check_discarded(Context& context, const Expr& expr) {
   if (const auto* increment = std::get_if<syntax::Increment>(&expr.node)) {
-    // On its own it cannot disturb another operand, so its local stays steady.
+    // As a whole statement it cannot change another operand, so reads of its local need no copy.
     context.checked.meanings[expr.id] = ExpressionChecker(context, expr.place).check_increment(*increment);
     return;
   }

@@ -1,6 +1,4 @@
-#include "frontend/heddle/compile/check/functions.hpp"
-
-#include "frontend/heddle/compile/check/statements.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {

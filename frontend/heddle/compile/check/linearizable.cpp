@@ -1,13 +1,8 @@
-#include "frontend/heddle/compile/check/linearizable.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "frontend/base/text.hpp"
-#include "frontend/heddle/compile/check/calls.hpp"
-#include "frontend/heddle/compile/check/constants.hpp"
-#include "frontend/heddle/compile/check/functions.hpp"
-#include "frontend/heddle/compile/check/variables.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -67,7 +62,8 @@ ir::Linearizable check_container(Context& context, const syntax::Container& cont
   return result;
 }
 
-/// Pairs a function of the specification with the model's of the same name. One without must be a helper.
+/// Pairs a function of the specification with the model's of the same name. If the model has none, the
+/// specification itself must call it.
 void pair_with_model(Context& context, ir::Linearizable& result, Index specification) {
   const Routine& wanted = context.checked.routines[specification];
   if (context.open_names.contains(wanted.name)) {

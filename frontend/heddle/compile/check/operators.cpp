@@ -1,6 +1,4 @@
-#include "frontend/heddle/compile/check/operators.hpp"
-
-#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/ir/arithmetic.hpp"
 
 namespace heddle::compiler {

@@ -1,5 +1,3 @@
-#include "frontend/heddle/compile/check/options.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <initializer_list>
 
 #include "frontend/base/text.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 
 namespace heddle::compiler {
 namespace {

@@ -1,11 +1,8 @@
-#include "frontend/heddle/compile/check/properties.hpp"
-
 #include <unordered_map>
 #include <variant>
 
 #include "frontend/base/text.hpp"
-#include "frontend/heddle/compile/check/constants.hpp"
-#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/compile/limits.hpp"
 
 namespace heddle::compiler {

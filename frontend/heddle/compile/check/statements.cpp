@@ -1,9 +1,6 @@
-#include "frontend/heddle/compile/check/statements.hpp"
-
 #include <variant>
 
-#include "frontend/heddle/compile/check/expressions.hpp"
-#include "frontend/heddle/compile/check/variables.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/compile/limits.hpp"
 
 namespace heddle::compiler {

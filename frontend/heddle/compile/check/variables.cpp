@@ -1,10 +1,7 @@
-#include "frontend/heddle/compile/check/variables.hpp"
-
 #include <algorithm>
 #include <span>
 
-#include "frontend/heddle/compile/check/constants.hpp"
-#include "frontend/heddle/compile/check/expressions.hpp"
+#include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/compile/limits.hpp"
 
 namespace heddle::compiler {
@@ -56,7 +53,7 @@ bool lists_fit(Context& context, const syntax::Initialiser& initialiser, std::sp
 
 std::vector<InitialCell> initial_cells(Context& context, const syntax::Initialiser& initialiser,
                                        const Extent& extent, const syntax::Variable& variable) {
-  // A size that was refused stands as 1, which a list should not be blamed for.
+  // A size with an error counts as 1. Checking the list against that would cause a second error.
   const auto is_refused = [&](const syntax::ExprPtr& expr) {
     return context.checked[*expr].constant.value_or(0) < 1;
   };

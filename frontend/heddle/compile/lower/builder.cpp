@@ -1,24 +1,10 @@
 #include "frontend/heddle/compile/lower/builder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <string>
+
+#include "frontend/ir/print.hpp"
 
 namespace heddle::compiler {
-namespace {
-
-std::string cell_name(const Local& local, Index cell) {
-  std::string name = local.name;
-  Index stride = local.size;
-  for (const Index length : local.dimensions) {
-    stride /= length;
-    name += fmt::format("[{}]", cell / stride % length);
-  }
-  return name;
-}
-
-}  // namespace
 
 void Builder::emit(ir::Instruction instruction) {
   if (!reachable_) return;
@@ -94,7 +80,8 @@ Index Builder::allocate(const Local& local, bool boxed) {
     function_.slots.push_back({.type = pointer, .name = local.name});
   } else {
     for (Index cell = 0; cell < local.size; ++cell) {
-      function_.slots.push_back({.type = local.type.value, .name = cell_name(local, cell)});
+      function_.slots.push_back(
+          {.type = local.type.value, .name = ir::element_name(local.name, local.dimensions, cell)});
     }
   }
   slots_[&local] = first;

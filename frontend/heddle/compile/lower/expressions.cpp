@@ -223,7 +223,7 @@ void ExpressionLowering::branch(const Expr& condition, bool when, Label label) {
 }
 
 void ExpressionLowering::branch(const syntax::Binary& connective, bool when, Label label) {
-  // One value of the left operand settles the whole.
+  // Short circuit: one value of the left operand decides the result.
   const bool settling = connective.op == syntax::BinaryOp::LogicalOr;
   const bool settled = connective.op != syntax::BinaryOp::LogicalAnd;
   const Label skip = code_->label();

@@ -21,7 +21,7 @@ struct Path {
   Place place;
 };
 
-/// A path with its indices checked and made into one.
+/// A `Path` whose indices are checked, and combined into one flat index.
 struct Address {
   const Local* in_frame = nullptr;
   Index variable = no_index;
@@ -72,7 +72,7 @@ class ExpressionLowering {
   /// An expression being lowered, and where its value goes.
   struct Request {
     const syntax::Expr* expr;
-    Index slot;        ///< A wish, or `no_index`.
+    Index slot;        ///< The slot that should get the value if that saves a Move, or `no_index`.
     std::size_t mark;  ///< The temporaries taken since then are its operands.
   };
 

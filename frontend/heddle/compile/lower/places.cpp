@@ -90,7 +90,7 @@ Index ExpressionLowering::own_slot(const Address& address) const {
 Operand ExpressionLowering::read(const Request& request) {
   const Address source = address(*request.expr);
   Index slot = own_slot(source);
-  if (slot == no_index || source.in_frame->unsteady) {
+  if (slot == no_index || source.in_frame->changes_in_expression) {
     slot = result_slot(request);
     load(source, slot);
   }
@@ -131,7 +131,7 @@ void ExpressionLowering::update(const Expr& target, Op op, const std::function<O
                                 Place place) {
   const Address where = address(target);
   const Index own = own_slot(where);
-  const bool in_place = own != no_index && !where.in_frame->unsteady;
+  const bool in_place = own != no_index && !where.in_frame->changes_in_expression;
   const Index slot = in_place ? own : code_->temporary(int_type.value);
   if (!in_place) load(where, slot);
   code_->emit({.op = op, .out = slot, .in = {Operand::slot(slot), operand()}, .place = place});

@@ -1,0 +1,103 @@
+#pragma once
+
+// The parts of the checker. They call one another, and share a `Context`.
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/heddle/compile/check/context.hpp"
+#include "frontend/ir/frontend.hpp"
+
+namespace heddle::compiler {
+
+// options.cpp
+/// Applies the model's `option` lines, and then the overrides.
+void apply_options(Context& context, std::span<const syntax::Option> lines,
+                   const std::map<std::string, std::string>& overrides);
+
+// constants.cpp
+/// Declares and evaluates the model's constants, in the order of their dependencies, with `-D` applied.
+/// Every other name that a constant could refer to must be declared first.
+void define_constants(Context& context, std::span<const syntax::Constant> constants,
+                      std::span<const std::string> defines);
+
+/// The value of an expression that must be constant and fit `wanted`; nothing after an error.
+std::optional<std::int32_t> check_constant(Context& context, const syntax::Expr& expr, Type wanted,
+                                           std::string_view role);
+
+/// As `check_constant`, for an `int` from `least` to `most`. Gives `least` after an error.
+Index check_count(Context& context, const syntax::Expr& expr, Index least, Index most, std::string_view role);
+
+// variables.cpp
+/// Checks the declaration of a global (`shape` is `no_index`) or a field, and adds it to the program.
+Index check_stored_variable(Context& context, const syntax::Variable& variable, Index shape);
+/// Checks the declaration of a local, and brings it into scope.
+const Local& check_local(Context& context, const syntax::Variable& variable);
+
+// functions.cpp
+/// Gives the functions their names and consecutive routines, and gives the index of the first.
+Index name_functions(Context& context, std::span<const syntax::Function> functions);
+/// Checks the signatures, and then the bodies, of functions that `name_functions` has numbered.
+void check_functions(Context& context, std::span<const syntax::Function> functions, Index first);
+
+// statements.cpp
+/// Checks the body of a function, a thread or `init`, with its parameters in scope.
+void check_body(Context& context, const Routine& routine);
+
+// expressions.cpp
+/// Checks any expression, also one that is no value, and records its meaning.
+const Meaning& check_any(Context& context, const syntax::Expr& expr);
+/// Checks an expression that must be a value.
+Type check_value(Context& context, const syntax::Expr& expr);
+/// Checks a value that must fit `wanted`. `role` is what a message calls it: "a condition".
+void check_as(Context& context, const syntax::Expr& expr, Type wanted, std::string_view role);
+/// As `check_as`, for an expression already found to be of type `found`.
+void require_fit(Context& context, const syntax::Expr& expr, Type found, Type wanted, std::string_view role);
+/// Checks a condition that must be pure. `subject` is what a message calls it.
+void check_pure_condition(Context& context, const syntax::Expr& expr, std::string_view subject);
+/// Checks the left side of an assignment, or the operand of `++`.
+Type check_target(Context& context, const syntax::Expr& expr);
+/// Checks an expression that must name one mutex, semaphore or condition. `user` is the word that needs it.
+void check_synchroniser(Context& context, const syntax::Expr& expr, Type wanted, std::string_view user);
+/// Checks an object that `user` takes as a monitor.
+void check_monitor(Context& context, const syntax::Expr& expr, std::string_view user);
+/// Checks an expression whose value is dropped.
+void check_discarded(Context& context, const syntax::Expr& expr);
+/// The field of a struct with this name. Reports if there is none, and gives `no_index`.
+Index require_field(Context& context, Index shape, const syntax::Identifier& field);
+
+// operators.cpp
+/// Each checks the operands and gives the type, and the value if that is constant. An operation that
+/// would be an `arithmetic` violation is not constant: it fails only if it runs.
+Meaning check_operator(Context& context, const syntax::Unary& node);
+Meaning check_operator(Context& context, const syntax::Binary& node);
+Meaning check_operator(Context& context, const syntax::Conditional& node);
+
+// calls.cpp
+/// Checks a call of a function, or of an operation such as `lock`. A model's own function hides the
+/// operation of the same name, unless the first argument is a synchronisation object.
+Meaning check_call(Context& context, const syntax::Call& call, Place place);
+Meaning check_spawn(Context& context, const syntax::Call& call, Place place);
+/// Whether the language has an operation with this name.
+[[nodiscard]] bool is_operation(std::string_view name);
+/// The function with this name. Reports if there is none, and gives `no_index`.
+Index require_function(Context& context, const syntax::Identifier& name);
+
+// properties.cpp
+/// Checks the model's invariants, `final`, `sometimes` and `ltl` properties, and its abstractions.
+void check_properties(Context& context, const syntax::Model& model);
+
+// linearizable.cpp
+/// Checks the model's `linearizable` declaration, if it has one, and marks the functions that are its
+/// operations.
+void check_linearizable(Context& context, const syntax::Model& model);
+
+// definitions.cpp
+/// The names that checking has met so far, with their types and uses, in the order of the text.
+[[nodiscard]] std::vector<Definition> definitions_of(const Context& context, const syntax::Model& model);
+
+}  // namespace heddle::compiler
