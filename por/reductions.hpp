@@ -2,7 +2,7 @@
 
 namespace heddle::por {
 
-/// The values of `--reduce`. docs/reductions.md says why each is sound.
+/// The values of `--reduce`. docs/internals/reductions.md says why each is sound.
 struct Reductions {
   bool local = false;
   bool sharing = false;

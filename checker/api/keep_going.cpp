@@ -1,6 +1,7 @@
 #include "checker/api/keep_going.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "checker/analysis/liveness/check.hpp"
 #include "checker/analysis/liveness/lasso.hpp"
@@ -14,6 +15,20 @@ bool is_of_whole_model(const Violation& violation) {
   return violation.lasso || violation.kind == Kind::Vacuous;
 }
 
+Violations all_of_finite_executions(const Inquiry& inquiry, const Violation& known) {
+  Violations found = sweep_violations(inquiry);
+  const auto may_be_known = [&](const Violation& each) {
+    return each.kind == known.kind && (each.place == known.place || !each.parties.empty());
+  };
+  if (found.all.empty() || (found.stopped && std::ranges::none_of(found.all, may_be_known)))
+    found.all.push_back(known);
+  const ir::Program& program = inquiry.program;
+  if (!program.temporal_properties.empty() ||
+      std::ranges::count(program.properties, ir::PropertyKind::Sometimes, &ir::Property::kind) != 0)
+    found.notes.emplace_back("`sometimes` and `ltl` properties are checked only once these are mended");
+  return found;
+}
+
 Violations set_aside_in_turn(const Inquiry& inquiry, Result result,
                              const std::optional<std::string>& only_ltl) {
   Violations found{.effort = result.effort};
@@ -22,6 +37,13 @@ Violations set_aside_in_turn(const Inquiry& inquiry, Result result,
     return only_ltl && name_of(each, inquiry.source) != only_ltl;
   });
   while (result.violation) {
+    // A lasso can be found before a deeper violation of safety.
+    if (!is_of_whole_model(*result.violation)) {
+      Violations finite = all_of_finite_executions(inquiry, *result.violation);
+      std::ranges::move(finite.all, std::back_inserter(found.all));
+      finite.all = std::move(found.all);
+      return finite;
+    }
     const Violation& last = found.all.emplace_back(std::move(*result.violation));
     const auto has_failed = [&](const ir::TemporalProperty& each) {
       return last.lasso && name_of(each, inquiry.source) == last.lasso->property;
@@ -41,19 +63,7 @@ Violations set_aside_in_turn(const Inquiry& inquiry, Result result,
 
 Violations keep_going(const Inquiry& inquiry, const Result& first,
                       const std::optional<std::string>& only_ltl) {
-  const Violation known = first.violation.value_or(Violation{});
-  if (is_of_whole_model(known)) return set_aside_in_turn(inquiry, first, only_ltl);
-  Violations found = sweep_violations(inquiry);
-  const auto may_be_known = [&](const Violation& each) {
-    return each.kind == known.kind && (each.place == known.place || !each.parties.empty());
-  };
-  if (found.all.empty() || (found.stopped && std::ranges::none_of(found.all, may_be_known)))
-    found.all.push_back(known);
-  const ir::Program& program = inquiry.program;
-  if (!program.temporal_properties.empty() ||
-      std::ranges::count(program.properties, ir::PropertyKind::Sometimes, &ir::Property::kind) != 0)
-    found.notes.emplace_back("`sometimes` and `ltl` properties are checked only once these are mended");
-  return found;
+  return set_aside_in_turn(inquiry, first, only_ltl);
 }
 
 }  // namespace heddle

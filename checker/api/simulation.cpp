@@ -7,7 +7,7 @@
 #include "checker/api/search_scope.hpp"
 #include "checker/replay/peek.hpp"
 #include "checker/search/distinct.hpp"
-#include "checker/search/offences.hpp"
+#include "checker/search/violations.hpp"
 #include "checker/story/explain.hpp"
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -45,7 +45,7 @@ struct Simulation::Parts {
   Schedule schedule;
   std::vector<Schedule> steps;
   std::deque<Checkpoint> checkpoints;
-  std::optional<Failure> fatal;
+  std::optional<Counterexample> fatal;
 };
 
 Simulation::Simulation(Job& job, Model model) : parts_(new Parts{job, std::move(model)}) {
@@ -89,7 +89,7 @@ void Simulation::play(Action action, Story& told) {
   check(action);
   parts_->save_if_due();
   std::vector<Schedule>& steps = parts_->steps;
-  parts_->fatal = fatal_failure(parts_->simulator, parts_->schedule, action);
+  parts_->fatal = fatal_counterexample(parts_->simulator, parts_->schedule, action);
   const std::vector<StoryLine> lines = parts_->narrator->play_apart(action);
   parts_->schedule.push_back(action);
   if (steps.empty() || steps.back().back().thread != action.thread || !is_slight(lines) || has_failed()) {
@@ -149,18 +149,19 @@ std::string Simulation::evaluate(const std::string& expression, std::optional<st
 }
 
 std::vector<Violation> Simulation::violations(bool with_stories) const {
-  const auto told = [&](const Failure& failure) {
+  const auto told = [&](const Counterexample& counterexample) {
     Simulator other(model().program(), parts_->job.watch);
-    return tell(other, model().source(), failure);
+    return tell(other, model().source(), counterexample);
   };
   if (parts_->fatal) return {told(*parts_->fatal)};
   Simulator& simulator = parts_->simulator;
   std::vector<Violation> violations;
-  std::set<Mark> marks;
-  for (const Offence& offence : offences_of(simulator.engine(), simulator.state())) {
-    if (offence.is_action() || !marks.insert(offence.mark).second) continue;
-    violations.push_back(with_stories ? told(failure_of(simulator, parts_->schedule, offence))
-                                      : explain_here(*parts_->narrator, failure_of(simulator, {}, offence)));
+  std::set<ViolationKey> keys;
+  for (const StateViolation& shown : violations_of(simulator.engine(), simulator.state())) {
+    if (shown.is_action() || !keys.insert(shown.key).second) continue;
+    violations.push_back(with_stories
+                             ? told(counterexample_of(simulator, parts_->schedule, shown))
+                             : explain_here(*parts_->narrator, counterexample_of(simulator, {}, shown)));
   }
   return violations;
 }

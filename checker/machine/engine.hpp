@@ -17,7 +17,7 @@ inline void take(State& state, const Path& path) {
 }
 
 /// A thread that has not ended, and its next step.
-struct Move {
+struct LiveThread {
   Address thread = 0;
   ThreadId id = ended_thread;
   const Step* step = nullptr;
@@ -52,27 +52,27 @@ class Engine {
                        (of.setup.reductions.symmetry && of.tables.roles().has_spawns())) {}
 
   /// Lists the threads that may move, without their steps.
-  StateKind list_movers(const State& state, std::vector<Move>& moves) {
-    moves.clear();
+  StateKind list_live_threads(const State& state, std::vector<LiveThread>& live_threads) {
+    live_threads.clear();
     system.for_each_thread(state, [&](Address thread) {
-      if (state[thread] != ended_thread) moves.push_back({thread, ThreadId(state[thread])});
+      if (state[thread] != ended_thread) live_threads.push_back({thread, ThreadId(state[thread])});
     });
-    return keep_movers(moves);
+    return keep_live_threads(live_threads);
   }
 
   /// Of all the threads that have not ended, keeps those that may move.
-  StateKind keep_movers(std::vector<Move>& moves) {
+  StateKind keep_live_threads(std::vector<LiveThread>& live_threads) {
     bool is_awaited = false;
     bool is_cut = false;
-    for (const Move& move : moves) {
-      const ThreadFacts::Facts& known = facts[move.id];
+    for (const LiveThread& live : live_threads) {
+      const ThreadFacts::Facts& known = facts[live.id];
       is_awaited |= known.is_awaited;
       is_cut |= known.is_cut;
     }
-    if (!is_awaited) moves.clear();
-    const bool is_initialising =
-        system.program.init != ir::no_index && is_awaited && moves.front().thread == system.first_starter;
-    if (is_initialising) moves.resize(1);
+    if (!is_awaited) live_threads.clear();
+    const bool is_initialising = system.program.init != ir::no_index && is_awaited &&
+                                 live_threads.front().thread == system.first_starter;
+    if (is_initialising) live_threads.resize(1);
     return {is_initialising, !is_awaited, is_cut};
   }
 

@@ -1,4 +1,4 @@
-// Decides which actions make one step. docs/reductions.md gives the reasons.
+// Decides which actions make one step. docs/internals/reductions.md gives the reasons.
 
 #include <stdexcept>
 #include <utility>

@@ -8,7 +8,7 @@
 #include "checker/analysis/liveness/lasso.hpp"
 #include "checker/analysis/serial/variants.hpp"
 #include "checker/result/wording.hpp"
-#include "checker/search/offences.hpp"
+#include "checker/search/violations.hpp"
 #include "checker/story/explain.hpp"
 #include "checker/story/scenery.hpp"
 #include "frontend/base/diagnostic.hpp"
@@ -142,8 +142,8 @@ class Follower {
   bool take(Action action) {
     simulator_.system().watch.poll();
     if (simulator_.path_of(action) == nullptr) return false;
-    if (std::optional failure = fatal_failure(simulator_, taken(), action)) {
-      last_ = {std::move(*failure)};
+    if (std::optional counterexample = fatal_counterexample(simulator_, taken(), action)) {
+      last_ = {std::move(*counterexample)};
       has_failed_ = true;
     }
     narrator_.play(action);
@@ -153,8 +153,8 @@ class Follower {
 
   void note_state() {
     if (first_ || !simulator_.inspect()) return;
-    for (const Offence& offence : offences_of(simulator_.engine(), simulator_.state())) {
-      if (!first_ && !offence.is_action()) first_ = failure_of(simulator_, taken(), offence);
+    for (const StateViolation& shown : violations_of(simulator_.engine(), simulator_.state())) {
+      if (!first_ && !shown.is_action()) first_ = counterexample_of(simulator_, taken(), shown);
     }
   }
 
@@ -163,28 +163,29 @@ class Follower {
     for (const Script::Step& stop : script_.stops) {
       const std::optional thread = number_of(script_.threads.at(stop.thread));
       if (has_failed_ || !thread || stands_at(*thread, stop) || !present_.contains(text_of(stop))) continue;
-      const std::vector<Offence> offences = offences_of(simulator_.engine(), simulator_.state());
-      if (std::ranges::any_of(offences, [&](const Offence& each) { return each.mark.kind == saved_.kind; }))
+      const std::vector<StateViolation> shown_here = violations_of(simulator_.engine(), simulator_.state());
+      if (std::ranges::any_of(shown_here,
+                              [&](const StateViolation& each) { return each.key.kind == saved_.kind; }))
         return;
       catch_up(*thread, stop);
     }
   }
 
   void note_end() {
-    for (const Offence& offence : offences_of(simulator_.engine(), simulator_.state())) {
-      if (!offence.is_action() || offence.mark.kind == saved_.kind)
-        last_.push_back(failure_of(simulator_, taken(), offence));
+    for (const StateViolation& shown : violations_of(simulator_.engine(), simulator_.state())) {
+      if (!shown.is_action() || shown.key.kind == saved_.kind)
+        last_.push_back(counterexample_of(simulator_, taken(), shown));
     }
   }
 
   /// The saved one if it is there; else one of its kind; else the first on the way.
   std::optional<Violation> best_violation() {
     std::optional<Violation> best;
-    for (const Failure& failure : last_) {
-      if (failure.kind != saved_.kind) continue;
-      Violation violation = tell(simulator_, source_, failure);
+    for (const Counterexample& counterexample : last_) {
+      if (counterexample.kind != saved_.kind) continue;
+      Violation violation = tell(simulator_, source_, counterexample);
       const bool is_same = violation.subject + ": " + violation.message == saved_.message;
-      if (is_same && (failure.kind != Kind::Race || shows_saved_race(violation))) return violation;
+      if (is_same && (counterexample.kind != Kind::Race || shows_saved_race(violation))) return violation;
       if (!best) best = std::move(violation);
     }
     if (best || (!first_ && last_.empty())) return best;
@@ -223,9 +224,9 @@ class Follower {
   std::vector<std::string> texts_;  ///< By line. That of line 0 is empty.
   std::set<std::string_view> present_;
   std::map<std::string, std::uint32_t> numbers_;
-  bool has_failed_ = false;       ///< The last action was a fault or a leak.
-  std::optional<Failure> first_;  ///< The first race or false property on the way.
-  std::vector<Failure> last_;     ///< Those at the end.
+  bool has_failed_ = false;              ///< The last action was a fault or a leak.
+  std::optional<Counterexample> first_;  ///< The first race or false property on the way.
+  std::vector<Counterexample> last_;     ///< Those at the end.
   Replayed result_;
 };
 

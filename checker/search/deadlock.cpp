@@ -26,13 +26,13 @@ class Probe {
       engine_.stepper.forget_recent();
       const Node& node = *queue_[next_];
       state_.assign(node.begin(), node.begin() + node[0]);
-      moves_.clear();
+      live_threads_.clear();
       for (const Word thread : Words(node).subspan(node[0]))
-        moves_.push_back(
+        live_threads_.push_back(
             {Address(thread), ThreadId(state_[thread]), &engine_.stepper.step(state_, Address(thread))});
-      if (engine_.system.program.semantics.report_races && find_race(moves_)) return true;
-      for (const Move& move : moves_) {
-        if (follow(*move.step)) return true;
+      if (engine_.system.program.semantics.report_races && find_race(live_threads_)) return true;
+      for (const LiveThread& live : live_threads_) {
+        if (follow(*live.step)) return true;
       }
     }
     return false;
@@ -53,7 +53,7 @@ class Probe {
       const State& next = engine_.successor(state_, path);
       if (engine_.collector.leaked() != 0) return true;
       movers_.clear();
-      for (const Move& move : moves_) movers_.push_back(engine_.collector.moved(move.thread));
+      for (const LiveThread& live : live_threads_) movers_.push_back(engine_.collector.moved(live.thread));
       add(next, movers_);
     }
     return false;
@@ -65,7 +65,7 @@ class Probe {
   std::size_t next_ = 0;
   bool has_written_ = false;
   State state_;
-  std::vector<Move> moves_;
+  std::vector<LiveThread> live_threads_;
   std::vector<Address> movers_;
 };
 
@@ -92,13 +92,13 @@ bool progresses_soon(Engine& engine, State& state, Address thread) {
 // race takes two, and only a leak, an abort or a history can take more.
 bool is_deadlock(Engine& engine, State& state) {
   const System& system = engine.system;
-  std::vector<Move> moves;
-  static_cast<void>(engine.list_movers(state, moves));
-  if (std::ranges::any_of(moves,
-                          [&](const Move& move) { return progresses_soon(engine, state, move.thread); }))
+  std::vector<LiveThread> live_threads;
+  static_cast<void>(engine.list_live_threads(state, live_threads));
+  if (std::ranges::any_of(
+          live_threads, [&](const LiveThread& live) { return progresses_soon(engine, state, live.thread); }))
     return false;
-  std::vector<Address> threads(moves.size());
-  std::ranges::transform(moves, threads.begin(), &Move::thread);
+  std::vector<Address> threads(live_threads.size());
+  std::ranges::transform(live_threads, threads.begin(), &LiveThread::thread);
 
   Probe probe(engine);
   for (const Address& thread : threads) probe.add(state, {&thread, 1});
@@ -114,30 +114,32 @@ bool is_deadlock(Engine& engine, State& state) {
   return !probe.finds_progress();
 }
 
-std::vector<Address> locked_out_threads(Engine& engine, const State& state, std::span<const Move> moves) {
-  if (std::ranges::none_of(moves, [](const Move& move) { return move.step->waits_for != 0; })) return {};
-  const auto is_awaited_by = [&](const Step& step, const Move& other) {
+std::vector<Address> locked_out_threads(Engine& engine, const State& state,
+                                        std::span<const LiveThread> live_threads) {
+  if (std::ranges::none_of(live_threads, [](const LiveThread& live) { return live.step->waits_for != 0; }))
+    return {};
+  const auto is_awaited_by = [&](const Step& step, const LiveThread& other) {
     return step.waits_for_thread ? other.thread == step.waits_for
                                  : engine.system.chunk(other.id).holds(step.waits_for);
   };
-  const auto is_locked_out = [&](const Move* at) {
-    for (std::size_t links = 0; links <= moves.size(); ++links) {
+  const auto is_locked_out = [&](const LiveThread* at) {
+    for (std::size_t links = 0; links <= live_threads.size(); ++links) {
       const Step& step = *at->step;
       // A lock that is free, or not there yet, has been taken by the blocked action itself.
       if (step.waits_for == 0 || step.waits_for >= state.size() || state[step.waits_for] == 0) return false;
-      const auto next =
-          std::ranges::find_if(moves, [&](const Move& other) { return is_awaited_by(step, other); });
-      if (next == moves.end()) return !step.waits_for_thread;
+      const auto next = std::ranges::find_if(
+          live_threads, [&](const LiveThread& other) { return is_awaited_by(step, other); });
+      if (next == live_threads.end()) return !step.waits_for_thread;
       at = &*next;
     }
     return true;
   };
   std::vector<Address> threads;
   bool is_awaited = false;
-  for (const Move& move : moves) {
-    if (!is_locked_out(&move)) continue;
-    threads.push_back(move.thread);
-    is_awaited = is_awaited || engine.facts[move.id].is_awaited;
+  for (const LiveThread& live : live_threads) {
+    if (!is_locked_out(&live)) continue;
+    threads.push_back(live.thread);
+    is_awaited = is_awaited || engine.facts[live.id].is_awaited;
   }
   return is_awaited ? threads : std::vector<Address>{};
 }

@@ -11,9 +11,9 @@ namespace heddle {
 /// It makes the engine forget its recent steps.
 [[nodiscard]] bool is_deadlock(Engine& engine, State& state);
 
-/// The threads among the moves that wait behind a cycle of locks and joins, or for a lock whose holder has
+/// Those of the live threads that wait behind a cycle of locks and joins, or for a lock whose holder has
 /// ended. There are none unless one of them is no daemon.
 [[nodiscard]] std::vector<Address> locked_out_threads(Engine& engine, const State& state,
-                                                      std::span<const Move> moves);
+                                                      std::span<const LiveThread> live_threads);
 
 }  // namespace heddle

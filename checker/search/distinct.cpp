@@ -16,7 +16,7 @@ namespace {
 class DistinctViolations final : public Visitor {
  public:
   DistinctViolations(System& system, const SearchOptions& options, const State* start, Graph* graph,
-                     std::set<Mark>& known, const OnShowings& report)
+                     std::set<ViolationKey>& known, const OnViolations& report)
       : system_(system),
         graph_(graph),
         driver_(system, options,
@@ -41,7 +41,8 @@ class DistinctViolations final : public Visitor {
     return false;
   }
 
-  void on_violation(Engine& engine, State& state, Position position, const Finding& /*first*/) override {
+  void on_violation(Engine& engine, State& state, Position position,
+                    const ViolationCause& /*first*/) override {
     note(engine, state, position, {0});
   }
 
@@ -54,44 +55,44 @@ class DistinctViolations final : public Visitor {
   struct Candidate {
     std::uint64_t fingerprint = 0;
     Position position = 0;
-    Finding finding;
+    ViolationCause cause;
   };
 
-  /// Of the states that show a mark, the one with the least fingerprint is taken.
+  /// Of the states that show one violation, the one with the least fingerprint is taken.
   void note(Engine& engine, const State& state, Position position, StuckBudget budget) {
-    for (const Offence& offence : offences_of(engine, state, budget)) {
-      if (known_.contains(offence.mark)) continue;
-      const Candidate candidate{engine.facts.fingerprint(state), position, offence.finding};
+    for (const StateViolation& shown : violations_of(engine, state, budget)) {
+      if (known_.contains(shown.key)) continue;
+      const Candidate candidate{engine.facts.fingerprint(state), position, shown.cause};
       const std::scoped_lock lock(mutex_);
-      Candidate& least = new_.try_emplace(offence.mark, candidate).first->second;
+      Candidate& least = new_.try_emplace(shown.key, candidate).first->second;
       if (std::tie(candidate.fingerprint, position) < std::tie(least.fingerprint, least.position))
         least = candidate;
     }
   }
 
   void report_level() {
-    std::vector<Showing> showings;
-    for (const auto& [mark, showing] : std::exchange(new_, {})) {
-      known_.insert(mark);
-      showings.push_back({mark, showing.position, showing.finding});
+    std::vector<NearestViolation> nearest_ones;
+    for (const auto& [key, nearest] : std::exchange(new_, {})) {
+      known_.insert(key);
+      nearest_ones.push_back({key, nearest.position, nearest.cause});
     }
-    if (!showings.empty()) goes_on_ = report_(showings, driver_);
+    if (!nearest_ones.empty()) goes_on_ = report_(nearest_ones, driver_);
   }
 
   System& system_;
   Graph* graph_;
   Driver driver_;
-  std::set<Mark>& known_;
-  const OnShowings& report_;
+  std::set<ViolationKey>& known_;
+  const OnViolations& report_;
   std::mutex mutex_;
-  std::map<Mark, Candidate> new_;
+  std::map<ViolationKey, Candidate> new_;
   bool goes_on_ = true;
 };
 
 }  // namespace
 
 void search_distinct_violations(System& system, const SearchOptions& options, const State* start,
-                                std::set<Mark> known, Effort& effort, const OnShowings& report) {
+                                std::set<ViolationKey> known, Effort& effort, const OnViolations& report) {
   if (!DistinctViolations(system, options, start, nullptr, known, report).run(effort)) return;
   Graph graph;
   DistinctViolations(system, options, start, &graph, known, report).run(effort);
@@ -99,23 +100,24 @@ void search_distinct_violations(System& system, const SearchOptions& options, co
 
 std::optional<Schedule> way_to_nearest_violation(Simulator& simulator) {
   const State start = simulator.state();
-  std::set<Mark> known;
-  for (const Offence& offence : offences_of(simulator.engine(), start)) {
-    if (offence.is_action()) return failure_of(simulator, {}, offence).schedule;
-    known.insert(offence.mark);
+  std::set<ViolationKey> known;
+  for (const StateViolation& shown : violations_of(simulator.engine(), start)) {
+    if (shown.is_action()) return counterexample_of(simulator, {}, shown).schedule;
+    known.insert(shown.key);
   }
   const State normal = simulator.engine().collector.collect(start);
   std::optional<Schedule> way;
   Effort effort;
   search_distinct_violations(
-      simulator.system(), {}, &normal, known, effort, [&](std::span<const Showing> showings, Driver& driver) {
-        const Showing nearest = std::ranges::min(showings, {}, &Showing::position);
+      simulator.system(), {}, &normal, known, effort,
+      [&](std::span<const NearestViolation> nearest_ones, Driver& driver) {
+        const NearestViolation nearest = std::ranges::min(nearest_ones, {}, &NearestViolation::position);
         Lift lift(simulator);
-        for (const Hop hop : driver.route_to(nearest.position)) lift.follow(hop);
+        for (const Transition transition : driver.route_to(nearest.position)) lift.follow(transition);
         Schedule last;
-        for (const Offence& offence : offences_of(simulator.engine(), simulator.state(), {0})) {
-          if (last.empty() && offence.mark == nearest.mark)
-            last = failure_of(simulator, {}, offence).schedule;
+        for (const StateViolation& shown : violations_of(simulator.engine(), simulator.state(), {0})) {
+          if (last.empty() && shown.key == nearest.key)
+            last = counterexample_of(simulator, {}, shown).schedule;
         }
         simulator.restore(start);
         way = gather_turns(simulator, lift.schedule());

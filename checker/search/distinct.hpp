@@ -5,25 +5,25 @@
 #include <span>
 
 #include "checker/search/driver.hpp"
-#include "checker/search/offences.hpp"
+#include "checker/search/violations.hpp"
 
 namespace heddle {
 
 /// A nearest state that shows a violation.
-struct Showing {
-  Mark mark;
+struct NearestViolation {
+  ViolationKey key;
   Position position = 0;
-  Finding finding;
+  ViolationCause cause;
 };
 
-/// Takes the violations that are new in one level, in the order of their marks, and says whether to go on.
+/// Takes the violations that are new in one level, in the order of their keys, and says whether to go on.
 /// The driver gives the way to each.
-using OnShowings = std::function<bool(std::span<const Showing>, Driver&)>;
+using OnViolations = std::function<bool(std::span<const NearestViolation>, Driver&)>;
 
 /// Searches a system past its violations, and reports each distinct one that is not `known` once. It starts
 /// from `start`, if that is not null. It keeps `effort` up to date, since a limit throws.
 void search_distinct_violations(System& system, const SearchOptions& options, const State* start,
-                                std::set<Mark> known, Effort& effort, const OnShowings& report);
+                                std::set<ViolationKey> known, Effort& effort, const OnViolations& report);
 
 /// The fewest actions from the simulator's state to a violation that the state does not show already, or
 /// nothing if there is none. It searches without reduction, and leaves the simulator anywhere.

@@ -41,23 +41,22 @@ class alignas(64) Driver::Worker {
     state->load(root);
     Word* roster = nullptr;
     if (shortcut_->is_quiet() && take_shortcut(batch, labels, roster)) return;
-    const std::optional finding =
-        recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
+    const std::optional cause = recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
     if (roster != nullptr) *roster = labels.back();
-    if (finding) visitor.on_violation(expander.engine, state->unpacked(), position, *finding);
-    if (!finding && !is_in_doubt_ && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
+    if (cause) visitor.on_violation(expander.engine, state->unpacked(), position, *cause);
+    if (!cause && !is_in_doubt_ && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
   }
 
   /// The first transition from a state to another, if the search would take one.
-  std::optional<Hop> find_hop(Root from, Root to) {
-    std::optional<Hop> way;
+  std::optional<Transition> find_transition(Root from, Root to) {
+    std::optional<Transition> way;
     state->load(from);
-    const std::optional finding = follow_moves(
+    const std::optional cause = follow_ample_set(
         expander.inspect_view(*state), [](std::size_t /*paths*/) {},
-        [&](const Move& move, std::uint32_t path, Root next) {
-          if (!way && next == to) way = {move.thread, path};
+        [&](const LiveThread& live, std::uint32_t path, Root next) {
+          if (!way && next == to) way = {live.thread, path};
         });
-    return finding && finding->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
+    return cause && cause->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
   }
 
   Expander expander;
@@ -66,41 +65,41 @@ class alignas(64) Driver::Worker {
   std::uint64_t transitions = 0;
 
  private:
-  /// Calls `reserve` with the number of paths of each move that it follows, and `emit` with each successor.
+  /// Calls `reserve` with the number of paths of each step that it follows, and `emit` with each successor.
   template <class Reserve, class Emit>
-  [[gnu::always_inline]] std::optional<Finding> follow_moves(std::optional<Finding> finding, Reserve reserve,
-                                                             Emit emit) {
+  [[gnu::always_inline]] std::optional<ViolationCause> follow_ample_set(std::optional<ViolationCause> cause,
+                                                                        Reserve reserve, Emit emit) {
     const bool stops = !plan_.goes_past_violations;
-    if (finding && stops) return finding;
+    if (cause && stops) return cause;
     expander.choose_ample_set();
-    if (!finding && (expander.flags() & Path::fault) != 0) finding = expander.find_fault();
-    if (finding && stops) return finding;
-    const std::span<const Move> moves = expander.moves();
+    if (!cause && (expander.flags() & Path::fault) != 0) cause = expander.find_fault();
+    if (cause && stops) return cause;
+    const std::span<const LiveThread> live_threads = expander.live_threads();
     const Root root = state->root();
     ThreadId previous = ended_thread;
-    for (std::size_t index = 0; index < moves.size(); ++index) {
-      const Move& move = moves[index];
-      const std::span<const Path> paths = move.step->paths;
-      if (paths.empty() || !expander.is_chosen(index)) continue;
+    for (std::size_t index = 0; index < live_threads.size(); ++index) {
+      const LiveThread& live = live_threads[index];
+      const std::span<const Path> paths = live.step->paths;
+      if (paths.empty() || !expander.is_in_ample_set(index)) continue;
       // Twins lead to the same states, unless a third thread tells them apart.
-      if (skips_twins_ && std::exchange(previous, move.id) == move.id && move.thread < first_object_)
+      if (skips_twins_ && std::exchange(previous, live.id) == live.id && live.thread < first_object_)
         continue;
       reserve(paths.size());
-      const Root* const flips = state->flips(move);
+      const Root* const flips = state->flips(live);
       for (std::uint32_t path = 0; path < paths.size(); ++path) {
         if (flips != nullptr && (flips[path] & Packer::escape_bit) == 0) [[likely]] {
-          emit(move, path, root ^ flips[path]);
+          emit(live, path, root ^ flips[path]);
         } else if ((paths[path].flags & Path::fault) != 0) {
           continue;
         } else if (const std::optional next = state->successor(paths[path])) {
-          emit(move, path, *next);
-        } else if (!finding) {
-          finding = {Finding::Source::Leak, {move.thread, path}};
-          if (stops) return finding;
+          emit(live, path, *next);
+        } else if (!cause) {
+          cause = {ViolationCause::Source::Leak, {live.thread, path}};
+          if (stops) return cause;
         }
       }
     }
-    return finding;
+    return cause;
   }
 
   /// It declines if a graph needs a roster that is not known yet. `roster` then says where to note that.
@@ -121,36 +120,38 @@ class alignas(64) Driver::Worker {
     return true;
   }
 
-  std::optional<Finding> expand_into(Batch& batch) {
+  std::optional<ViolationCause> expand_into(Batch& batch) {
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     std::uint64_t count = 0;
-    std::optional finding = follow_moves(expander.inspect_view(*state), reserve,
-                                         [&](const Move& /*move*/, std::uint32_t /*path*/, Root next) {
-                                           ++count;
-                                           batch.add(next, recent_.may_be_new(next));
-                                         });
+    std::optional cause =
+        follow_ample_set(expander.inspect_view(*state), reserve,
+                         [&](const LiveThread& /*live*/, std::uint32_t /*path*/, Root next) {
+                           ++count;
+                           batch.add(next, recent_.may_be_new(next));
+                         });
     transitions += count;
-    if (!finding) finding = expander.find_deadlock(*state);
-    return finding;
+    if (!cause) cause = expander.find_deadlock(*state);
+    return cause;
   }
 
-  std::optional<Finding> expand_into_graph(GraphRecorder& recorder, Batch& batch, std::vector<Word>& labels) {
-    std::optional finding = expander.inspect_view(*state);
-    recorder.begin_node(!finding || plan_.goes_past_violations);
+  std::optional<ViolationCause> expand_into_graph(GraphRecorder& recorder, Batch& batch,
+                                                  std::vector<Word>& labels) {
+    std::optional cause = expander.inspect_view(*state);
+    recorder.begin_node(!cause || plan_.goes_past_violations);
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
-    finding = follow_moves(finding, reserve, [&](const Move& move, std::uint32_t path, Root next) {
+    cause = follow_ample_set(cause, reserve, [&](const LiveThread& live, std::uint32_t path, Root next) {
       ++transitions;
       batch.add(next);
-      recorder.add_edge(move, path);
+      recorder.add_edge(live, path);
     });
     if (expander.is_final() && plan_.follows_each_thread) {
       reserve(1);
       batch.add(state->root());
       recorder.add_repeating_edge();
     }
-    if (!finding) finding = expander.find_deadlock(*state);
-    recorder.end_node(finding.has_value(), labels);
-    return finding;
+    if (!cause) cause = expander.find_deadlock(*state);
+    recorder.end_node(cause.has_value(), labels);
+    return cause;
   }
 
   const Plan& plan_;
@@ -206,10 +207,10 @@ void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
   }
   const bool caches_roots = stored() >= options_.thresholds.states_before_caching_roots;
   const std::size_t turns = std::min(team_.size(), task_count_);
-std::atomic<std::size_t> next_task = 0;
+  std::atomic<std::size_t> next_task = 0;
   const auto work = [&](std::size_t index, std::size_t turn) {
     if (turn == 0) visitor.beside_slice();
-if (turn + 1 == turns) store_.spill_log();
+    if (turn + 1 == turns) store_.spill_log();
     for (std::size_t task = 0; (task = next_task++) < task_count_;) {
       Worker& self = worker(index);
       if (caches_roots) self.state->start_caching();
@@ -217,7 +218,8 @@ if (turn + 1 == turns) store_.spill_log();
       batch.clear();
       labels_[task].clear();
       const std::size_t start = task * task_size_;
-      const std::span<Root> roots = std::span(slice_).subspan(start, std::min(task_size_, slice_.size() - start));
+      const std::span<Root> roots =
+          std::span(slice_).subspan(start, std::min(task_size_, slice_.size() - start));
       store_.log().read(first + start, roots);
       for (Position position = first + start; const Root root : roots) {
         system_.watch.poll();
@@ -314,9 +316,9 @@ std::vector<State> Driver::sample(Position end) {
 
 // The task that first found a state is expanded again. Of its states that lead there, the one with the
 // least fingerprint is taken.
-std::vector<Hop> Driver::route_to(Position position) {
+std::vector<Transition> Driver::route_to(Position position) {
   Worker& self = worker(0);
-  std::vector<Hop> hops;
+  std::vector<Transition> transitions;
   std::vector<Root> parents;
   Root target = 0;
   store_.log().read(position, {&target, 1});
@@ -328,43 +330,43 @@ std::vector<Hop> Driver::route_to(Position position) {
     store_.log().read(task->first_parent, parents);
     std::optional<std::uint64_t> least;
     std::size_t best = 0;
-    hops.emplace_back();
+    transitions.emplace_back();
     for (std::size_t index = 0; index < parents.size(); ++index) {
-      const std::optional hop = self.find_hop(parents[index], target);
-      if (!hop) continue;
+      const std::optional transition = self.find_transition(parents[index], target);
+      if (!transition) continue;
       const std::uint64_t fingerprint =
           parents.size() == 1 ? 0 : self.expander.engine.facts.fingerprint(self.state->unpacked());
       if (least && *least <= fingerprint) continue;
       least = fingerprint;
       best = index;
-      hops.back() = *hop;
+      transitions.back() = *transition;
     }
     if (!least) throw std::logic_error("a stored state has no parent");
     position = task->first_parent + best;
     target = parents[best];
   }
-  std::ranges::reverse(hops);
-  return hops;
+  std::ranges::reverse(transitions);
+  return transitions;
 }
 
-Survey Driver::finish() {
+SearchSummary Driver::finish() {
   store_.drop_set();
   batches_ = {};
-  Survey survey{.effort = {.states = stored()}};
-  survey.coverage.resize(system_.code.sites().size());
-  survey.shared_shapes.resize(system_.shapes.size());
+  SearchSummary summary{.effort = {.states = stored()}};
+  summary.coverage.resize(system_.code.sites().size());
+  summary.shared_shapes.resize(system_.shapes.size());
   for (std::unique_ptr<Worker>& done : workers_) {
     if (!done) continue;
-    survey.effort.transitions += done->transitions;
-    survey.sightings.add(std::move(done->expander.sightings));
+    summary.effort.transitions += done->transitions;
+    summary.observations.add(std::move(done->expander.observations));
     const Machine& machine = done->expander.engine.stepper.machine();
-    std::ranges::transform(survey.coverage, machine.coverage(), survey.coverage.begin(), std::bit_or());
-    std::ranges::transform(survey.shared_shapes, machine.workspace().shared_shapes(),
-                           survey.shared_shapes.begin(), std::bit_or());
+    std::ranges::transform(summary.coverage, machine.coverage(), summary.coverage.begin(), std::bit_or());
+    std::ranges::transform(summary.shared_shapes, machine.workspace().shared_shapes(),
+                           summary.shared_shapes.begin(), std::bit_or());
     // A worker that a limit has stopped may have been halfway through anything.
     done.reset();
   }
-  return survey;
+  return summary;
 }
 
 }  // namespace heddle

@@ -24,7 +24,7 @@ class Visitor : public Interface {
  public:
   /// Workers may call this at once, each with its own engine.
   virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/,
-                            const Finding& /*finding*/) {}
+                            const ViolationCause& /*cause*/) {}
   /// One worker calls this while the others expand a slice of the frontier.
   virtual void beside_slice() {}
   /// Whether the successors of the slice that was just expanded are to be stored.
@@ -47,9 +47,9 @@ struct Plan {
 };
 
 /// What the workers of a search have seen.
-struct Survey {
+struct SearchSummary {
   Effort effort;
-  Sightings sightings;
+  Observations observations;
   std::vector<std::uint8_t> coverage;       ///< By site.
   std::vector<std::uint8_t> shared_shapes;  ///< By shape: whether one of its objects was marked as shared.
 };
@@ -82,10 +82,10 @@ class Driver {
   /// Some of the states just before a position.
   [[nodiscard]] std::vector<State> sample(Position end);
   /// A shortest way from the start.
-  [[nodiscard]] std::vector<Hop> route_to(Position position);
+  [[nodiscard]] std::vector<Transition> route_to(Position position);
 
   /// Ends the search, and frees most of its memory. States and routes can still be asked for.
-  [[nodiscard]] Survey finish();
+  [[nodiscard]] SearchSummary finish();
 
  private:
   class Worker;

@@ -7,7 +7,7 @@
 
 namespace heddle {
 
-void Sightings::add(Sightings other) {
+void Observations::add(Observations other) {
   final_state = final_state || other.final_state;
   path_flags |= other.path_flags;
   witnessed.resize(other.witnessed.size());
@@ -21,7 +21,7 @@ Expander::Expander(System& system, std::span<const por::Footprint> guess)
       uses_por_(system.setup.reductions.por),
       has_properties_(!system.program.properties.empty()),
       reports_races_(system.program.semantics.report_races) {
-  sightings.witnessed.resize(system.program.properties.size());
+  observations.witnessed.resize(system.program.properties.size());
 }
 
 void Expander::note_outcome(const State& state) {
@@ -30,49 +30,49 @@ void Expander::note_outcome(const State& state) {
     for (Index i = 0; i < engine.system.program.variables[variable].size; ++i)
       outcome_.push_back(engine.system.global_value(state, variable, i));
   }
-  sightings.outcomes.add(outcome_);
+  observations.outcomes.add(outcome_);
 }
 
-std::optional<Finding> Expander::find_fault() const {
-  for (std::size_t i = 0; (any_flags_ & Path::fault) != 0 && i < moves_.size(); ++i) {
-    const std::span<const Path> paths = moves_[i].step->paths;
+std::optional<ViolationCause> Expander::find_fault() const {
+  for (std::size_t i = 0; (any_flags_ & Path::fault) != 0 && i < live_threads_.size(); ++i) {
+    const std::span<const Path> paths = live_threads_[i].step->paths;
     const auto faulty =
         std::ranges::find_if(paths, [](const Path& path) { return (path.flags & Path::fault) != 0; });
-    if (is_chosen(i) && faulty != paths.end())
-      return Finding{Finding::Source::Fault,
-                     {moves_[i].thread, static_cast<std::uint32_t>(faulty - paths.begin())}};
+    if (is_in_ample_set(i) && faulty != paths.end())
+      return ViolationCause{ViolationCause::Source::Fault,
+                            {live_threads_[i].thread, static_cast<std::uint32_t>(faulty - paths.begin())}};
   }
   return std::nullopt;
 }
 
-void Expander::narrow_choice() {
-  if (moves_.size() > por::max_threads_to_choose_from) return;
+void Expander::narrow_ample_set() {
+  if (live_threads_.size() > por::max_threads_to_choose_from) return;
   por::ThreadSet moving = 0;
   por::ThreadSet seeds = 0;
   por::ThreadSet barred = 0;
-  for (std::size_t i = 0; i < moves_.size(); ++i) {
-    const Step& step = *moves_[i].step;
+  for (std::size_t i = 0; i < live_threads_.size(); ++i) {
+    const Step& step = *live_threads_[i].step;
     moving |= por::ThreadSet{!step.paths.empty()} << i;
     seeds |= por::ThreadSet{(step.flags & Path::real) != 0} << i;
     barred |= por::ThreadSet{is_barred(step)} << i;
   }
   if ((seeds & ~barred) == 0) return;
-  futures_.resize(moves_.size());
-  for (std::size_t i = 0; i < moves_.size(); ++i) futures_[i] = future_of(moves_[i].id);
-  const auto rivals_of = [&](std::size_t move) {
-    const por::Footprint& next = moves_[move].step->footprint;
+  futures_.resize(live_threads_.size());
+  for (std::size_t i = 0; i < live_threads_.size(); ++i) futures_[i] = future_of(live_threads_[i].id);
+  const auto rivals_of = [&](std::size_t live) {
+    const por::Footprint& next = live_threads_[live].step->footprint;
     por::ThreadSet rivals = 0;
     for (std::size_t other = 0; other < futures_.size(); ++other)
       rivals |= por::ThreadSet{next.conflicts_with(futures_[other])} << other;
     return rivals;
   };
-  chosen_ = por::ample_set(rivals_of, moving, seeds, barred);
+  ample_set_ = por::ample_set(rivals_of, moving, seeds, barred);
 }
 
-std::optional<Finding> Expander::probe_for_deadlock(State& state, bool may_be_total) {
-  const bool is_locked_out = !locked_out_threads(engine, state, moves_).empty();
-  if (may_be_total && is_deadlock(engine, state)) return Finding{Finding::Source::Deadlock};
-  return is_locked_out ? std::optional(Finding{Finding::Source::Stuck}) : std::nullopt;
+std::optional<ViolationCause> Expander::probe_for_deadlock(State& state, bool may_be_total) {
+  const bool is_locked_out = !locked_out_threads(engine, state, live_threads_).empty();
+  if (may_be_total && is_deadlock(engine, state)) return ViolationCause{ViolationCause::Source::Deadlock};
+  return is_locked_out ? std::optional(ViolationCause{ViolationCause::Source::Stuck}) : std::nullopt;
 }
 
 }  // namespace heddle

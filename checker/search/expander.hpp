@@ -6,21 +6,21 @@
 #include <vector>
 
 #include "checker/machine/engine.hpp"
-#include "checker/search/finding.hpp"
 #include "checker/search/races.hpp"
+#include "checker/search/violation_cause.hpp"
 #include "checker/store/row_set.hpp"
 #include "por/choice.hpp"
 
 namespace heddle {
 
 /// What has been seen in the states expanded so far.
-struct Sightings {
+struct Observations {
   bool final_state = false;
   Path::Flags path_flags = 0;
   std::vector<bool> witnessed;  ///< By property: a `sometimes` that was true.
   RowSet outcomes;
 
-  void add(Sightings other);
+  void add(Observations other);
 };
 
 /// Gives an `Expander` a state that is unpacked already. `StoredState` is the other such view.
@@ -28,8 +28,10 @@ class PlainState {
  public:
   PlainState(Engine& engine, State& state) : engine_(engine), state_(state) {}
 
-  StateKind list_movers(std::vector<Move>& moves) { return engine_.list_movers(state_, moves); }
-  [[nodiscard]] const Step& step(const Move& move) { return engine_.stepper.step(state_, move.thread); }
+  StateKind list_live_threads(std::vector<LiveThread>& live_threads) {
+    return engine_.list_live_threads(state_, live_threads);
+  }
+  [[nodiscard]] const Step& step(const LiveThread& live) { return engine_.stepper.step(state_, live.thread); }
   [[nodiscard]] const Step& evaluate(Index function) { return engine_.stepper.evaluate(state_, function); }
   [[nodiscard]] State& unpacked() { return state_; }
 
@@ -42,66 +44,67 @@ class PlainState {
 /// alone. Each worker has its own.
 class Expander {
  public:
-  /// With a `guess` by role, `por` takes it that no thread touches more. See `Guess`.
+  /// With a `guess` by role, `por` takes it that no thread touches more. See `FootprintGuess`.
   explicit Expander(System& system, std::span<const por::Footprint> guess = {});
 
   /// Finds each thread's next step, and any false property or race. After a false property the steps are
   /// missing, unless it `goes_past_violations`.
   template <class View>
-  [[nodiscard]] std::optional<Finding> inspect_view(View& view) {
+  [[nodiscard]] std::optional<ViolationCause> inspect_view(View& view) {
     engine.stepper.forget_recent();
-    kind_ = view.list_movers(moves_);
-    chosen_ = ~por::ThreadSet{0};
-    std::optional<Finding> finding;
-    if (kind_.is_final || has_properties_) finding = check_properties(view);
-    if (finding && !goes_past_violations) return finding;
+    kind_ = view.list_live_threads(live_threads_);
+    ample_set_ = ~por::ThreadSet{0};
+    std::optional<ViolationCause> cause;
+    if (kind_.is_final || has_properties_) cause = check_properties(view);
+    if (cause && !goes_past_violations) return cause;
 
     std::uint64_t touched = 0;
     std::uint64_t touched_twice = 0;
     Path::Flags any = 0;
     Path::Flags all = ~Path::Flags{0};
-    for (Move& move : moves_) {
-      if (move.step == nullptr) move.step = &view.step(move);
-      any |= move.step->flags;
-      all &= move.step->flags;
-      touched_twice |= touched & move.step->access_masks.touched;
-      touched |= move.step->access_masks.touched;
+    for (LiveThread& live : live_threads_) {
+      if (live.step == nullptr) live.step = &view.step(live);
+      any |= live.step->flags;
+      all &= live.step->flags;
+      touched_twice |= touched & live.step->access_masks.touched;
+      touched |= live.step->access_masks.touched;
     }
-    sightings.path_flags |= any_flags_ = any;
+    observations.path_flags |= any_flags_ = any;
     common_flags_ = all;
-    if (!finding && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_)
-      return find_race(moves_);
-    return finding;
+    if (!cause && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_)
+      return find_race(live_threads_);
+    return cause;
   }
-  [[nodiscard]] std::optional<Finding> inspect(State& state) {
+  [[nodiscard]] std::optional<ViolationCause> inspect(State& state) {
     PlainState view(engine, state);
     return inspect_view(view);
   }
 
   // The rest concerns the state that was inspected last.
 
-  [[nodiscard]] std::span<const Move> moves() const { return moves_; }
+  [[nodiscard]] std::span<const LiveThread> live_threads() const { return live_threads_; }
   [[nodiscard]] const StateKind& kind() const { return kind_; }
   [[nodiscard]] bool is_final() const { return kind_.is_final; }
   [[nodiscard]] bool is_cut() const { return kind_.is_cut; }
-  /// Those of any path of any move.
+  /// Those of any path of any step.
   [[nodiscard]] Path::Flags flags() const { return any_flags_; }
 
-  /// Leaves out the moves that `por` can do without.
+  /// Leaves out the steps that `por` can do without.
   void choose_ample_set() {
-    if (chooses_threads(any_flags_)) narrow_choice();
+    if (may_leave_out(any_flags_)) narrow_ample_set();
   }
-  [[nodiscard]] bool is_chosen(std::size_t move) const { return (chosen_ >> (move % 64) & 1U) != 0; }
-  /// A fault of a chosen move. One of another move will keep, and by then a race that causes it may show.
-  [[nodiscard]] std::optional<Finding> find_fault() const;
+  [[nodiscard]] bool is_in_ample_set(std::size_t live) const { return (ample_set_ >> (live % 64) & 1U) != 0; }
+  /// A fault of a step in the ample set. One of another step will keep, and by then a race that causes it may
+  /// show.
+  [[nodiscard]] std::optional<ViolationCause> find_fault() const;
 
   [[nodiscard]] bool may_hide_stuck_thread() const {
     return may_hide_stuck_thread(any_flags_, common_flags_) && kind_.may_deadlock();
   }
   /// The deadlocks that show without a search: nothing can happen at all, or a thread is locked out. Each
-  /// such state leads to one for which this gives a finding. The steps of the moves may be gone afterwards.
+  /// such state leads to one for which this gives a cause. The steps may be gone afterwards.
   template <class View>
-  [[nodiscard]] std::optional<Finding> find_deadlock(View& view) {
+  [[nodiscard]] std::optional<ViolationCause> find_deadlock(View& view) {
     const bool may_be_total = may_be_total_deadlock(any_flags_) && kind_.may_deadlock();
     if (!may_be_total && !may_hide_stuck_thread()) return std::nullopt;
     return probe_for_deadlock(view.unpacked(), may_be_total);
@@ -118,7 +121,7 @@ class Expander {
   [[nodiscard]] static bool may_hide_stuck_thread(Path::Flags any, Path::Flags all) {
     return (any & Path::onward) == 0 && (all & Path::advances) == 0;
   }
-  [[nodiscard]] bool chooses_threads(Path::Flags any) const { return uses_por_ && (any & Path::onward) != 0; }
+  [[nodiscard]] bool may_leave_out(Path::Flags any) const { return uses_por_ && (any & Path::onward) != 0; }
   /// Whether a step may be followed only if all are.
   [[nodiscard]] static bool is_barred(const Step& step) {
     return (step.flags & (Path::visible | Path::may_cycle)) != 0;
@@ -136,39 +139,39 @@ class Expander {
   }
 
   Engine engine;
-  Sightings sightings;
+  Observations observations;
   bool goes_past_violations = false;
 
  private:
   template <class View>
-  std::optional<Finding> check_properties(View& view) {
+  std::optional<ViolationCause> check_properties(View& view) {
     const std::vector<ir::Property>& properties = engine.system.program.properties;
     for (Index index = 0; index < properties.size(); ++index) {
       if (!kind_.evaluates(properties[index])) continue;
       // A `sometimes` that has its witness is still evaluated, since it may yet end in a fault.
       const Step& value = view.evaluate(properties[index].function);
       if (violates(properties[index], value.flags, value.result))
-        return Finding{.source = Finding::Source::Property, .property = index};
+        return ViolationCause{.source = ViolationCause::Source::Property, .property = index};
       if (value.result != 0 && properties[index].kind == ir::PropertyKind::Sometimes)
-        sightings.witnessed[index] = true;
+        observations.witnessed[index] = true;
     }
-    sightings.final_state |= kind_.is_final;
+    observations.final_state |= kind_.is_final;
     if (kind_.is_final && !engine.system.setup.observers.outcomes.empty()) note_outcome(view.unpacked());
     return std::nullopt;
   }
   void note_outcome(const State& state);
-  void narrow_choice();
-  std::optional<Finding> probe_for_deadlock(State& state, bool may_be_total);
+  void narrow_ample_set();
+  std::optional<ViolationCause> probe_for_deadlock(State& state, bool may_be_total);
 
   std::span<const por::Footprint> guess_;
   bool uses_por_;
   bool has_properties_;
   bool reports_races_;
-  std::vector<Move> moves_;
+  std::vector<LiveThread> live_threads_;
   StateKind kind_;
   Path::Flags any_flags_ = 0;
   Path::Flags common_flags_ = 0;
-  por::ThreadSet chosen_ = 0;
+  por::ThreadSet ample_set_ = 0;
   std::vector<por::Footprint> futures_;
   std::vector<std::int64_t> outcome_;
 };

@@ -46,15 +46,15 @@ std::vector<Node> Graph::starts() const {
 }
 
 // Nodes are numbered in the order of the first edges to them.
-std::vector<Leg> Graph::way_to(Node node) const {
-  std::vector<Leg> arrivals(1);
+std::vector<EdgeRef> Graph::way_to(Node node) const {
+  std::vector<EdgeRef> arrivals(1);
   for (Node from = 0; arrivals.size() <= node; ++from) {
     const std::span<const Node> targets = (*this)[from].targets;
     for (std::uint32_t edge = 0; edge < targets.size(); ++edge) {
       if (targets[edge] == arrivals.size()) arrivals.push_back({from, edge});
     }
   }
-  std::vector<Leg> way;
+  std::vector<EdgeRef> way;
   for (; node != 0; node = arrivals[node].from) way.push_back(arrivals[node]);
   std::ranges::reverse(way);
   return way;

@@ -17,11 +17,11 @@ using Seat = Word;
 inline constexpr Seat no_seat = 0xFFFF;
 
 /// One of the edges out of a node.
-struct Leg {
+struct EdgeRef {
   Node from = 0;
   std::uint32_t edge = 0;
 
-  friend bool operator==(const Leg&, const Leg&) = default;
+  friend bool operator==(const EdgeRef&, const EdgeRef&) = default;
 };
 
 /// The states that a search has expanded, numbered breadth first from 0, and their edges. The states
@@ -103,7 +103,7 @@ class Graph {
   /// The states just after `init`.
   [[nodiscard]] std::vector<Node> starts() const;
   /// A shortest way from node 0.
-  [[nodiscard]] std::vector<Leg> way_to(Node node) const;
+  [[nodiscard]] std::vector<EdgeRef> way_to(Node node) const;
 
   /// Adds the next nodes: a roster for each, and all their targets in order.
   /// No worker may be using the three sets.

@@ -25,11 +25,11 @@ void GraphRecorder::begin_node(bool has_steps) {
   roster_[2] = seats;
   if (!has_steps) return;
   if ((expander_.flags() & (Path::cut | Path::fault | Path::partial)) != 0) roster_[0] |= Graph::may_stop;
-  for (const Move& move : expander_.moves()) {
-    roster_[Graph::roster_prefix + seat_of(move.thread)] =
-        ((move.step->flags & Path::real) != 0 ? Graph::is_enabled : 0) |
-        ((move.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
-        (expander_.engine.facts[move.id].is_awaited ? Graph::is_awaited : 0);
+  for (const LiveThread& live : expander_.live_threads()) {
+    roster_[Graph::roster_prefix + seat_of(live.thread)] =
+        ((live.step->flags & Path::real) != 0 ? Graph::is_enabled : 0) |
+        ((live.step->flags & Path::advances) != 0 ? Graph::can_advance : 0) |
+        (expander_.engine.facts[live.id].is_awaited ? Graph::is_awaited : 0);
   }
   if (kind.is_initialising || kind.is_cut) return;
   roster_[1] = intern_valuation();

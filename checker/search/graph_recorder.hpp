@@ -25,11 +25,11 @@ class GraphRecorder {
   /// Call it once the state is inspected. Without `has_steps` the node has no seats.
   void begin_node(bool has_steps);
   /// Call it straight after the successor is made.
-  void add_edge(const Move& move, std::uint32_t path) {
-    const Path& taken = move.step->paths[path];
+  void add_edge(const LiveThread& live, std::uint32_t path) {
+    const Path& taken = live.step->paths[path];
     const Word renaming =
         may_rename_ && expander_.engine.must_collect(taken) ? intern_renaming() : Graph::no_renaming;
-    add_words(seat_of(move.thread) | (taken.flags & (Path::real | Path::cut)) << 16U, path, renaming);
+    add_words(seat_of(live.thread) | (taken.flags & (Path::real | Path::cut)) << 16U, path, renaming);
   }
   void add_repeating_edge() { add_words(no_seat, 0, Graph::no_renaming); }
   /// Appends the id of the node's roster.

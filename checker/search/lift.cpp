@@ -48,29 +48,30 @@ ToldStep Lift::tell(Address thread) {
 
 // Of the paths that meet within an action only the first goes on. So `tell` tries objects in the
 // simulator's order, and the path of the search must be found again by where it leads.
-std::size_t Lift::same_path(const ToldStep& told, Hop hop) {
-  if (!engine_.system.features->choose_objects) return hop.path;
+std::size_t Lift::same_path(const ToldStep& told, Transition transition) {
+  if (!engine_.system.features->choose_objects) return transition.path;
   const auto target = [&](const Path& path) {
     return (path.flags & Path::fault) != 0 ? State{} : engine_.successor(state_, path);
   };
-  const State wanted = target(engine_.stepper.machine().step(state_, hop.thread, memory_).paths[hop.path]);
+  const State wanted =
+      target(engine_.stepper.machine().step(state_, transition.thread, memory_).paths[transition.path]);
   const auto found = std::ranges::find(told.step.paths, wanted, target);
   require(found != told.step.paths.end());
   return static_cast<std::size_t>(found - told.step.paths.begin());
 }
 
-void Lift::follow(Hop hop) {
+void Lift::follow(Transition transition) {
   engine_.system.watch.poll();
   memory_.release();
-  const ToldStep told = tell(hop.thread);
-  const std::size_t index = same_path(told, hop);
+  const ToldStep told = tell(transition.thread);
+  const std::size_t index = same_path(told, transition);
   const Path& path = told.step.paths[index];
   // Both make the same objects in the same order.
   const auto grown = std::ranges::find(path.changes, Address{0}, &Change::address);
   plain_.resize(grown == path.changes.end() ? state_.size() : grown->value);
   std::iota(plain_.begin() + std::ssize(state_), plain_.end(), Address(simulator_.state().size()));
 
-  const Schedule actions = run(hop.thread, told.detail.paths[index]);
+  const Schedule actions = run(transition.thread, told.detail.paths[index]);
   schedule_.insert(schedule_.end(), actions.begin(), actions.end());
   if ((path.flags & Path::fault) != 0) return;
   state_ = engine_.successor(state_, path);
@@ -157,13 +158,13 @@ void Lift::meet(Address first, Address second) {
 }
 
 void Lift::take_prefixes() {
-  std::vector<Move> moves;
-  static_cast<void>(engine_.list_movers(state_, moves));
-  for (const Move& move : moves) {
-    const ToldStep told = tell(move.thread);
+  std::vector<LiveThread> live_threads;
+  static_cast<void>(engine_.list_live_threads(state_, live_threads));
+  for (const LiveThread& live : live_threads) {
+    const ToldStep told = tell(live.thread);
     if (!told.step.paths.empty() || told.detail.blocked.empty() || told.detail.blocked.front().prefix == 0)
       continue;
-    const Schedule actions = run(move.thread, {.instructions = told.detail.blocked.front().prefix});
+    const Schedule actions = run(live.thread, {.instructions = told.detail.blocked.front().prefix});
     schedule_.insert(schedule_.end(), actions.begin(), actions.end());
   }
 }
@@ -171,11 +172,11 @@ void Lift::take_prefixes() {
 Schedule lift(System& reduced, const Route& route, Simulator& simulator) {
   const Reprieve reprieve(reduced.watch);
   Lift lift(reduced, simulator);
-  for (const Hop hop : route.hops) lift.follow(hop);
-  const Finding& finding = route.finding;
-  if (finding.is_action()) lift.follow(finding.hop);
-  if (finding.source == Finding::Source::Race) lift.meet(finding.hop.thread, finding.other);
-  if (finding.source == Finding::Source::Deadlock || finding.source == Finding::Source::Stuck)
+  for (const Transition transition : route.transitions) lift.follow(transition);
+  const ViolationCause& cause = route.cause;
+  if (cause.is_action()) lift.follow(cause.transition);
+  if (cause.source == ViolationCause::Source::Race) lift.meet(cause.transition.thread, cause.other);
+  if (cause.source == ViolationCause::Source::Deadlock || cause.source == ViolationCause::Source::Stuck)
     lift.take_prefixes();
   return lift.take_schedule();
 }

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "checker/search/finding.hpp"
 #include "checker/search/simulator.hpp"
+#include "checker/search/violation_cause.hpp"
 
 namespace heddle {
 
-/// Follows hops through the states of a reduced system, and does the same in a simulator, one plain action
-/// at a time. It keeps track of how symmetry and the collector rename threads and objects.
-/// If the two ever disagree, that is a fault in heddle, and it throws `std::logic_error`.
+/// Follows transitions through the states of a reduced system, and does the same in a simulator, one plain
+/// action at a time. It keeps track of how symmetry and the collector rename threads and objects. If the two
+/// ever disagree, that is a fault in heddle, and it throws `std::logic_error`.
 class Lift {
  public:
   /// From the initial state.
@@ -17,7 +17,7 @@ class Lift {
   /// From the simulator's state, through the normal forms of its own system.
   explicit Lift(Simulator& simulator);
 
-  void follow(Hop hop);
+  void follow(Transition transition);
   /// Takes two threads whose next steps race up to the first accesses that do.
   void meet(Address first, Address second);
 
@@ -42,7 +42,7 @@ class Lift {
   };
 
   ToldStep tell(Address thread);
-  std::size_t same_path(const ToldStep& told, Hop hop);
+  std::size_t same_path(const ToldStep& told, Transition transition);
   Schedule run(Address thread, const PathDetail& path, Approaches* approaches = nullptr);
   Approaches approaches_of(Address thread);
   void rename(std::size_t old_length);

@@ -15,16 +15,18 @@ std::optional<std::pair<Access, Access>> find_race(std::span<const Access> ours,
   return std::nullopt;
 }
 
-std::optional<Finding> find_race(std::span<const Move> moves) {
+std::optional<ViolationCause> find_race(std::span<const LiveThread> live_threads) {
   AccessMasks earlier;
-  for (std::size_t second = 1; second < moves.size(); ++second) {
-    const Step& b = *moves[second].step;
-    if (!(earlier |= moves[second - 1].step->access_masks).may_race_with(b.access_masks)) continue;
-    for (const Move& first : moves.first(second)) {
+  for (std::size_t second = 1; second < live_threads.size(); ++second) {
+    const Step& b = *live_threads[second].step;
+    if (!(earlier |= live_threads[second - 1].step->access_masks).may_race_with(b.access_masks)) continue;
+    for (const LiveThread& first : live_threads.first(second)) {
       const Step& a = *first.step;
       if (!a.access_masks.may_race_with(b.access_masks) || (a.takes != 0 && a.takes == b.takes)) continue;
       if (find_race(a.accesses, b.accesses)) {
-        return Finding{.source = Finding::Source::Race, .hop = {first.thread}, .other = moves[second].thread};
+        return ViolationCause{.source = ViolationCause::Source::Race,
+                              .transition = {first.thread},
+                              .other = live_threads[second].thread};
       }
     }
   }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "checker/search/finding.hpp"
+#include "checker/search/violation_cause.hpp"
 
 namespace heddle {
 
@@ -12,7 +12,7 @@ namespace heddle {
                                                                  std::span<const Access> theirs);
 
 /// A race between two of the next steps in one state.
-[[nodiscard]] std::optional<Finding> find_race(std::span<const Move> moves);
+[[nodiscard]] std::optional<ViolationCause> find_race(std::span<const LiveThread> live_threads);
 
 /// The event of a step that makes one of its accesses.
 [[nodiscard]] Event event_of(const StepDetail& detail, const Access& access);

@@ -8,9 +8,9 @@
 namespace heddle {
 
 /// An execution that ends in a violation.
-struct Failure {
+struct Counterexample {
   Schedule schedule;  ///< With a fault, its last action is the one that fails.
-  Finding finding;
+  ViolationCause cause;
   Kind kind = Kind::Assertion;
   /// Which accesses of a race are meant. By default, those to the lowest address.
   std::optional<std::pair<Access, Access>> race;
@@ -22,11 +22,11 @@ enum class Scrutiny : std::uint8_t {
 };
 
 /// The kind of a violation that the simulator's state shows.
-[[nodiscard]] Kind kind_of(Simulator& simulator, const Finding& finding);
+[[nodiscard]] Kind kind_of(Simulator& simulator, const ViolationCause& cause);
 
 /// Runs a schedule from the initial state up to its first violation, if it has one, and leaves the
 /// simulator there. Actions that cannot be taken are left out.
-[[nodiscard]] std::optional<Failure> replay(Simulator& simulator, const Schedule& schedule, Scrutiny scrutiny,
-                                            StuckBudget& budget);
+[[nodiscard]] std::optional<Counterexample> replay(Simulator& simulator, const Schedule& schedule,
+                                                   Scrutiny scrutiny, StuckBudget& budget);
 
 }  // namespace heddle

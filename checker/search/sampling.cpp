@@ -24,14 +24,14 @@ Samples take_samples(System& system, std::size_t steps) {
   Samples samples{.sole_writers = std::vector<Address>(system.first_spawned)};
   Expander expander(system);
   std::mt19937_64 random;
-  std::vector<const Move*> enabled;
+  std::vector<const LiveThread*> enabled;
   State state = expander.engine.initial_state();
   State previous;
   for (std::size_t work = 0, length = 0; work < steps; work += 1 + state.size() / 256) {
     enabled.clear();
     if (++length < longest_run && !expander.inspect(state) && !expander.find_fault()) {
-      for (const Move& move : expander.moves()) {
-        if (!move.step->paths.empty()) enabled.push_back(&move);
+      for (const LiveThread& live : expander.live_threads()) {
+        if (!live.step->paths.empty()) enabled.push_back(&live);
       }
     }
     if (enabled.empty()) {
@@ -42,9 +42,9 @@ Samples take_samples(System& system, std::size_t steps) {
       continue;
     }
     if (samples.states.empty() || random() % steps_between_samples == 0) samples.states.push_back(state);
-    const Move& move = *enabled[random() % enabled.size()];
-    const Path& path = move.step->paths[random() % move.step->paths.size()];
-    if (!expander.kind().is_initialising) note_writes(system, move.thread, path, samples.sole_writers);
+    const LiveThread& live = *enabled[random() % enabled.size()];
+    const Path& path = live.step->paths[random() % live.step->paths.size()];
+    if (!expander.kind().is_initialising) note_writes(system, live.thread, path, samples.sole_writers);
     previous = state;
     state = expander.engine.successor(previous, path);
   }

@@ -32,7 +32,7 @@ void Scout::start_dive() {
 std::optional<Route> Scout::run(std::uint64_t steps) {
   while (work_ < head_start + steps) {
     try {
-      if (const std::optional finding = step()) return Route{hops_, *finding};
+      if (const std::optional cause = step()) return Route{hops_, *cause};
     } catch (const Stopped& stopped) {
       // The search proper may well end in a violation before it comes this deep.
       if (stopped.reason != Stop::Size) throw;
@@ -43,61 +43,61 @@ std::optional<Route> Scout::run(std::uint64_t steps) {
   return std::nullopt;
 }
 
-std::optional<Finding> Scout::step() {
+std::optional<ViolationCause> Scout::step() {
   Engine& engine = expander_.engine;
   work_ += 1 + state_.size() / 256;
-  if (std::optional finding = expander_.inspect(state_)) return finding;
-  if (std::optional finding = expander_.find_fault()) return finding;
-  const Move* const move = hops_.size() < max_length_ ? choose_move() : nullptr;
-  Hop hop;
-  if (move != nullptr) {
-    hop = {move->thread, static_cast<std::uint32_t>(below(move->step->paths.size()))};
-    draft_ = engine.successor(state_, move->step->paths[hop.path]);
-    if (engine.collector.leaked() != 0) return Finding{Finding::Source::Leak, hop};
-    current_ = engine.collector.moved(hop.thread);
+  if (std::optional cause = expander_.inspect(state_)) return cause;
+  if (std::optional cause = expander_.find_fault()) return cause;
+  const LiveThread* const live = hops_.size() < max_length_ ? choose_thread() : nullptr;
+  Transition transition;
+  if (live != nullptr) {
+    transition = {live->thread, static_cast<std::uint32_t>(below(live->step->paths.size()))};
+    draft_ = engine.successor(state_, live->step->paths[transition.path]);
+    if (engine.collector.leaked() != 0) return ViolationCause{ViolationCause::Source::Leak, transition};
+    current_ = engine.collector.moved(transition.thread);
   }
   PlainState view(engine, state_);
-  if (std::optional finding = expander_.find_deadlock(view)) return finding;
-  if (hop.thread == 0) {
+  if (std::optional cause = expander_.find_deadlock(view)) return cause;
+  if (transition.thread == 0) {
     start_dive();
   } else {
-    hops_.push_back(hop);
+    hops_.push_back(transition);
     std::swap(state_, draft_);
   }
   return std::nullopt;
 }
 
-const Move* Scout::choose_move() {
+const LiveThread* Scout::choose_thread() {
   const auto gather = [&](auto wanted) {
     candidates_.clear();
-    for (const Move& move : expander_.moves()) {
-      if (!move.step->paths.empty() && wanted(move)) candidates_.push_back(&move);
+    for (const LiveThread& live : expander_.live_threads()) {
+      if (!live.step->paths.empty() && wanted(live)) candidates_.push_back(&live);
     }
     return !candidates_.empty();
   };
-  const auto is_real = [](const Move& move) { return (move.step->flags & Path::real) != 0; };
-  const auto is_current = [&](const Move& move) { return is_real(move) && move.thread == current_; };
-  const auto is_favourite = [&](const Move& move) {
-    return is_real(move) && (favourites_ >> (move.thread % 64) & 1U) != 0;
+  const auto is_real = [](const LiveThread& live) { return (live.step->flags & Path::real) != 0; };
+  const auto is_current = [&](const LiveThread& live) { return is_real(live) && live.thread == current_; };
+  const auto is_favourite = [&](const LiveThread& live) {
+    return is_real(live) && (favourites_ >> (live.thread % 64) & 1U) != 0;
   };
 
   if (style_ == Style::Block && gather(is_real)) return most_blocking();
   const bool found =
       (below(patience_) != 0 && gather(is_current)) || (style_ == Style::Few && gather(is_favourite)) ||
-      (style_ != Style::Random && gather(is_real)) || gather([](const Move& /*any*/) { return true; });
+      (style_ != Style::Random && gather(is_real)) || gather([](const LiveThread& /*any*/) { return true; });
   return found ? candidates_[below(candidates_.size())] : nullptr;
 }
 
 // A thread that takes a lock and keeps it counts too: it blocks nobody yet, but may soon.
-const Move* Scout::most_blocking() {
+const LiveThread* Scout::most_blocking() {
   Engine& engine = expander_.engine;
-  const Move* best = nullptr;
+  const LiveThread* best = nullptr;
   std::uint64_t best_score = 0;
-  for (const Move* move : candidates_) {
-    const Path& path = move->step->paths.front();
+  for (const LiveThread* live : candidates_) {
+    const Path& path = live->step->paths.front();
     take(draft_ = state_, path);
     std::uint64_t score = 1;
-    for (const Move& other : expander_.moves()) {
+    for (const LiveThread& other : expander_.live_threads()) {
       const ThreadId id(draft_[other.thread]);
       if (id == ended_thread) continue;
       const bool is_stuck = (engine.stepper.step(draft_, other.thread).flags & Path::real) == 0;
@@ -106,7 +106,7 @@ const Move* Scout::most_blocking() {
     }
     score = score << 16U | below(1U << 16U);
     if (score > best_score) {
-      best = move;
+      best = live;
       best_score = score;
     }
   }

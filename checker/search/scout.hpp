@@ -31,9 +31,9 @@ class Scout {
   };
 
   void start_dive();
-  std::optional<Finding> step();
-  const Move* choose_move();
-  const Move* most_blocking();
+  std::optional<ViolationCause> step();
+  const LiveThread* choose_thread();
+  const LiveThread* most_blocking();
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
 
   Expander expander_;
@@ -47,8 +47,8 @@ class Scout {
   std::uint64_t favourites_ = 0;
   State state_;
   Address current_ = 0;
-  std::vector<Hop> hops_;
-  std::vector<const Move*> candidates_;
+  std::vector<Transition> hops_;
+  std::vector<const LiveThread*> candidates_;
   State draft_;
 };
 

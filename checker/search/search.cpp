@@ -4,12 +4,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "checker/search/guess.hpp"
-#include "checker/search/offences.hpp"
+#include "checker/search/footprint_guess.hpp"
 #include "checker/search/sampling.hpp"
 #include "checker/search/scout.hpp"
 #include "checker/search/stuck_components.hpp"
 #include "checker/search/stuck_walk.hpp"
+#include "checker/search/violations.hpp"
 
 namespace heddle {
 namespace {
@@ -21,8 +21,8 @@ constexpr std::size_t growth_between_checks = 8;
 /// guess, or with a graph in which to look for stuck threads.
 class FirstViolation final : public Visitor {
  public:
-  FirstViolation(System& system, const SearchOptions& options, Guess& guess, const GraphQuestion* question,
-                 bool keeps_graph)
+  FirstViolation(System& system, const SearchOptions& options, FootprintGuess& guess,
+                 const GraphQuestion* question, bool keeps_graph)
       : system_(system),
         options_(options),
         guess_(guess),
@@ -47,11 +47,12 @@ class FirstViolation final : public Visitor {
       stopped = until_stopped([&] { look_for_stuck_thread(); });
     if (least_) {
       graph_.reset();
-      Exploration::Found& found = result.found.emplace(identify(least_->state, least_->finding));
+      Exploration::Found& found = result.found.emplace(identify(least_->state, least_->cause));
       const Reprieve reprieve(system_.watch);
-      static_cast<void>(until_stopped([&] { found.hops = driver_.route_to(least_->position); }));
+      static_cast<void>(until_stopped([&] { found.transitions = driver_.route_to(least_->position); }));
     } else if (scouted_) {
-      result.found.emplace(identify(scout_->state(), scouted_->finding)).hops = std::move(scouted_->hops);
+      result.found.emplace(identify(scout_->state(), scouted_->cause)).transitions =
+          std::move(scouted_->transitions);
     } else if (stopped) {
       graph_.reset();
       result.stopped = stopped;
@@ -65,10 +66,10 @@ class FirstViolation final : public Visitor {
     return result;
   }
 
-  void on_violation(Engine& engine, State& state, Position position, const Finding& finding) override {
+  void on_violation(Engine& engine, State& state, Position position, const ViolationCause& cause) override {
     const std::uint64_t fingerprint = engine.facts.fingerprint(state);
     const std::scoped_lock lock(mutex_);
-    if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, finding};
+    if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, cause};
   }
 
   void beside_slice() override {
@@ -96,20 +97,20 @@ class FirstViolation final : public Visitor {
     std::uint64_t fingerprint = 0;
     Position position = 0;
     State state;
-    Finding finding;
+    ViolationCause cause;
   };
 
-  Exploration::Found identify(const State& state, const Finding& finding) {
+  Exploration::Found identify(const State& state, const ViolationCause& cause) {
     const Reprieve reprieve(system_.watch);
     Engine engine(system_);
-    for (const Offence& offence : offences_of(engine, state, {0})) {
-      if (offence.finding.source == finding.source && offence.finding.hop.thread == finding.hop.thread)
-        return {finding, offence.mark.kind, offence.place};
+    for (const StateViolation& shown : violations_of(engine, state, {0})) {
+      if (shown.cause.source == cause.source && shown.cause.transition.thread == cause.transition.thread)
+        return {cause, shown.key.kind, shown.place};
     }
     const std::vector<Address> stuck = StuckWalk(engine, Thresholds().steps_of_stuck_test).suspects(state);
-    if (finding.source != Finding::Source::Stuck || stuck.empty())
+    if (cause.source != ViolationCause::Source::Stuck || stuck.empty())
       throw std::logic_error("a violation is gone");
-    return {finding, Kind::Deadlock, place_of(system_, state, stuck.front())};
+    return {cause, Kind::Deadlock, place_of(system_, state, stuck.front())};
   }
 
   /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.
@@ -151,12 +152,12 @@ class FirstViolation final : public Visitor {
     if (!driver_.may_have_stuck_thread()) return;
     const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
     if (!stuck.empty())
-      least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {Finding::Source::Stuck}};
+      least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {ViolationCause::Source::Stuck}};
   }
 
   System& system_;
   const SearchOptions& options_;
-  Guess& guess_;
+  FootprintGuess& guess_;
   const GraphQuestion* question_;
   std::unique_ptr<Graph> graph_;
   Driver driver_;
@@ -176,7 +177,7 @@ class FirstViolation final : public Visitor {
 }  // namespace
 
 Exploration search(System& system, const SearchOptions& options, const GraphQuestion* question) {
-  Guess guess(system, options.thresholds);
+  FootprintGuess guess(system, options.thresholds);
   for (bool keeps_graph = question != nullptr;;) {
     FirstViolation attempt(system, options, guess, question, keeps_graph);
     if (std::optional result = attempt.run()) return std::move(*result);

@@ -19,12 +19,12 @@ struct GraphQuestion {
 
 /// With neither `found` nor `stopped`, no expanded state has a violation. They are all the states that there
 /// are, unless the search was `settled_early`.
-struct Exploration : Survey {
+struct Exploration : SearchSummary {
   struct Found {
-    Finding finding;
+    ViolationCause cause;
     Kind kind = Kind::Assertion;
     Place place;
-    std::optional<std::vector<Hop>> hops;  ///< The way there, unless a limit came first.
+    std::optional<std::vector<Transition>> transitions;  ///< The way there, unless a limit came first.
   };
 
   std::optional<Found> found;

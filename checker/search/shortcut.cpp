@@ -62,7 +62,7 @@ bool Shortcut::may_race(std::size_t threads) const {
   return may && expander_.engine.system.program.semantics.report_races;
 }
 
-void Shortcut::choose_threads(std::size_t threads) {
+void Shortcut::narrow_to_ample_set(std::size_t threads) {
   const auto rivals_of = [&](std::size_t starter) {
     Profile& profile = profiles_[entries_[starter]->profile];
     if (profile.futures_of_rivals != summary_.futures) {

@@ -39,7 +39,7 @@ class Shortcut {
         ((any & Path::exposed) != 0 && may_race(caches.size())) || !expander_.properties_hold(state_))
       return false;
     followed_ = sum.threads(Summary::moving);
-    if (expander_.chooses_threads(any)) choose_threads(caches.size());
+    if (expander_.may_leave_out(any)) narrow_to_ample_set(caches.size());
     return true;
   }
 
@@ -102,7 +102,7 @@ class Shortcut {
 
   std::uint16_t profile_of(std::size_t starter, const RootCache::Entry& entry);
   [[nodiscard]] bool may_race(std::size_t threads) const;
-  void choose_threads(std::size_t threads);
+  void narrow_to_ample_set(std::size_t threads);
 
   Expander& expander_;
   StoredState& state_;

@@ -24,8 +24,11 @@ struct Cost {
 
 class Shortener {
  public:
-  Shortener(Simulator& simulator, Failure failure, const Rerun& rerun)
-      : simulator_(simulator), rerun_(rerun), best_(std::move(failure)), cost_(cost_of(best_.schedule)) {}
+  Shortener(Simulator& simulator, Counterexample counterexample, const Rerun& rerun)
+      : simulator_(simulator),
+        rerun_(rerun),
+        best_(std::move(counterexample)),
+        cost_(cost_of(best_.schedule)) {}
 
   Schedule run() {
     for (Cost before; before != cost_ && effort_ < effort_allowed;) {
@@ -70,19 +73,20 @@ class Shortener {
   bool attempt(const Schedule& schedule) {
     if (effort_ >= effort_allowed) return false;
     effort_ += schedule.size() + 4 * simulator_.threads().size();
-    std::optional<Failure> failure;
+    std::optional<Counterexample> counterexample;
     try {
-      failure = rerun_(schedule);
+      counterexample = rerun_(schedule);
     } catch (const Stopped& stopped) {
       if (stopped.reason != Stop::Size) throw;
     }
-    if (!failure || failure->kind != best_.kind) return false;
+    if (!counterexample || counterexample->kind != best_.kind) return false;
     // A story in which all threads are stuck is the clearer one, even if it is longer.
-    if (best_.finding.source == Finding::Source::Deadlock && failure->finding.source != best_.finding.source)
+    if (best_.cause.source == ViolationCause::Source::Deadlock &&
+        counterexample->cause.source != best_.cause.source)
       return false;
-    const Cost cost = cost_of(failure->schedule);
+    const Cost cost = cost_of(counterexample->schedule);
     if (cost >= cost_) return false;
-    best_ = std::move(*failure);
+    best_ = std::move(*counterexample);
     cost_ = cost;
     return true;
   }
@@ -192,23 +196,23 @@ class Shortener {
 
   Simulator& simulator_;
   const Rerun& rerun_;
-  Failure best_;
+  Counterexample best_;
   std::size_t effort_ = 0;
   Cost cost_;
 };
 
 }  // namespace
 
-Schedule shorten(Simulator& simulator, Failure failure) {
-  StuckBudget budget{failure.finding.source == Finding::Source::Stuck ? StuckBudget::usual : 0};
-  return shorten(simulator, std::move(failure), [&](const Schedule& schedule) {
+Schedule shorten(Simulator& simulator, Counterexample counterexample) {
+  StuckBudget budget{counterexample.cause.source == ViolationCause::Source::Stuck ? StuckBudget::usual : 0};
+  return shorten(simulator, std::move(counterexample), [&](const Schedule& schedule) {
     return replay(simulator, schedule, Scrutiny::LastState, budget);
   });
 }
 
-Schedule shorten(Simulator& simulator, Failure failure, const Rerun& rerun) {
-  if (failure.schedule.size() > longest_story_to_polish) return std::move(failure.schedule);
-  return Shortener(simulator, std::move(failure), rerun).run();
+Schedule shorten(Simulator& simulator, Counterexample counterexample, const Rerun& rerun) {
+  if (counterexample.schedule.size() > longest_story_to_polish) return std::move(counterexample.schedule);
+  return Shortener(simulator, std::move(counterexample), rerun).run();
 }
 
 }  // namespace heddle

@@ -12,10 +12,10 @@ inline constexpr std::size_t longest_story_to_polish = 100'000;
 
 /// A schedule that fails in the same way with fewer actions and fewer switches, as far as a bounded effort
 /// can find one.
-[[nodiscard]] Schedule shorten(Simulator& simulator, Failure failure);
+[[nodiscard]] Schedule shorten(Simulator& simulator, Counterexample counterexample);
 
-/// Runs a schedule, and gives its failure if that counts as the same.
-using Rerun = std::function<std::optional<Failure>(const Schedule&)>;
-[[nodiscard]] Schedule shorten(Simulator& simulator, Failure failure, const Rerun& rerun);
+/// Runs a schedule, and gives its counterexample if that counts as the same.
+using Rerun = std::function<std::optional<Counterexample>(const Schedule&)>;
+[[nodiscard]] Schedule shorten(Simulator& simulator, Counterexample counterexample, const Rerun& rerun);
 
 }  // namespace heddle

@@ -80,10 +80,10 @@ ToldStep Simulator::tell_evaluation(Index function, Words arguments) {
   return told;
 }
 
-std::optional<Finding> Simulator::inspect() {
+std::optional<ViolationCause> Simulator::inspect() {
   if (system_.program.semantics.report_leaks) {
     engine().collector.collect(state_);
-    if (engine().collector.leaked() != 0) return Finding{Finding::Source::Leak};
+    if (engine().collector.leaked() != 0) return ViolationCause{ViolationCause::Source::Leak};
   }
   // A race takes two.
   const auto is_alive = [&](Address thread) { return state_[thread] != ended_thread; };
@@ -92,10 +92,10 @@ std::optional<Finding> Simulator::inspect() {
   return expander_.inspect(state_);
 }
 
-std::optional<Finding> Simulator::inspect_fully(StuckBudget& budget) {
-  if (std::optional finding = inspect()) return finding;
+std::optional<ViolationCause> Simulator::inspect_fully(StuckBudget& budget) {
+  if (std::optional cause = inspect()) return cause;
   const std::optional deadlock = deadlock_of(engine(), state_, budget);
-  return deadlock ? std::optional(Finding{deadlock->source}) : std::nullopt;
+  return deadlock ? std::optional(ViolationCause{deadlock->source}) : std::nullopt;
 }
 
 }  // namespace heddle

@@ -64,10 +64,10 @@ class Simulator {
   [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
 
   /// A leak, a false property or a race in the current state.
-  [[nodiscard]] std::optional<Finding> inspect();
+  [[nodiscard]] std::optional<ViolationCause> inspect();
   /// The same, or else a deadlock.
-  [[nodiscard]] std::optional<Finding> inspect_fully(StuckBudget& budget);
-  [[nodiscard]] std::optional<Finding> inspect_fully() {
+  [[nodiscard]] std::optional<ViolationCause> inspect_fully(StuckBudget& budget);
+  [[nodiscard]] std::optional<ViolationCause> inspect_fully() {
     StuckBudget budget;
     return inspect_fully(budget);
   }

@@ -55,7 +55,7 @@ void StoredState::review() {
   values_ = {};
 }
 
-Move StoredState::look_at(Address thread) {
+LiveThread StoredState::look_at(Address thread) {
   ++misses_;
   const ThreadId id(unpacked()[thread]);
   if (id == ended_thread) steps_[thread - first_starter_].add(root_, 0, id, nullptr, {});
@@ -71,16 +71,16 @@ std::optional<Root> StoredState::deciding_bits(const StepTree& tree, std::size_t
 }
 
 // A step reads each cell that it writes, so the deciding bits settle every field that changes.
-void StoredState::remember(const Move& move, const Step& step) {
-  const std::optional bits = deciding_bits(engine_.stepper.steps(), move.thread, move.id, step);
+void StoredState::remember(const LiveThread& live, const Step& step) {
+  const std::optional bits = deciding_bits(engine_.stepper.steps(), live.thread, live.id, step);
   if (!bits) return;
   flips_.clear();
   for (const Path& path : step.paths) {
     const bool is_plain = (path.flags & Path::fault) == 0 && !engine_.must_collect(path);
     flips_.push_back(is_plain ? packer_->pack(path.changes) ^ root_ : Packer::escape_bit);
   }
-  const std::size_t starter = move.thread - first_starter_;
-  entries_[starter] = &steps_[starter].add(root_, *bits, move.id, &step, flips_);
+  const std::size_t starter = live.thread - first_starter_;
+  entries_[starter] = &steps_[starter].add(root_, *bits, live.id, &step, flips_);
 }
 
 const Step& StoredState::evaluate_and_remember(Index function, Word argument, std::size_t slot) {

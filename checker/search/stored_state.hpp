@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "checker/machine/engine.hpp"
-#include "checker/search/finding.hpp"
 #include "checker/search/root_cache.hpp"
+#include "checker/search/violation_cause.hpp"
 #include "checker/store/tree.hpp"
 
 namespace heddle {
@@ -40,24 +40,24 @@ class StoredState {
     return *state_;
   }
 
-  StateKind list_movers(std::vector<Move>& moves) {
+  StateKind list_live_threads(std::vector<LiveThread>& live_threads) {
     drop_stale_entries();
-    if (!is_cached_) return engine_.list_movers(unpacked(), moves);
-    moves.resize(steps_.size());
+    if (!is_cached_) return engine_.list_live_threads(unpacked(), live_threads);
+    live_threads.resize(steps_.size());
     std::size_t count = 0;
     for (std::size_t starter = 0; starter < steps_.size(); ++starter) {
       const auto thread = Address(first_starter_ + starter);
       const RootCache::Entry* const entry = entries_[starter] = steps_[starter].find(root_);
-      moves[count] = entry != nullptr ? Move{thread, entry->id, entry->step} : look_at(thread);
-      count += static_cast<std::size_t>(moves[count].id != ended_thread);
+      live_threads[count] = entry != nullptr ? LiveThread{thread, entry->id, entry->step} : look_at(thread);
+      count += static_cast<std::size_t>(live_threads[count].id != ended_thread);
     }
-    moves.resize(count);
-    return engine_.keep_movers(moves);
+    live_threads.resize(count);
+    return engine_.keep_live_threads(live_threads);
   }
 
-  [[nodiscard]] const Step& step(const Move& move) {
-    const Step& step = engine_.stepper.step(unpacked(), move.thread);
-    if (is_cached_) remember(move, step);
+  [[nodiscard]] const Step& step(const LiveThread& live) {
+    const Step& step = engine_.stepper.step(unpacked(), live.thread);
+    if (is_cached_) remember(live, step);
     return step;
   }
 
@@ -77,11 +77,11 @@ class StoredState {
   /// The first `slot` that no property has.
   [[nodiscard]] std::size_t first_free_slot() const { return engine_.system.program.properties.size(); }
 
-  /// By path of a move, the bits that it flips in the root; `Packer::escape_bit` where that is not known.
-  /// Null if it is known for none.
-  [[nodiscard]] const Root* flips(const Move& move) const {
+  /// By path of a thread's step, the bits that it flips in the root; `Packer::escape_bit` where that is not
+  /// known. Null if it is known for none.
+  [[nodiscard]] const Root* flips(const LiveThread& live) const {
     if (!is_cached_) return nullptr;
-    const std::size_t starter = move.thread - first_starter_;
+    const std::size_t starter = live.thread - first_starter_;
     return entries_[starter] == nullptr ? nullptr : steps_[starter].flips(*entries_[starter]);
   }
   /// The root after a path that is no fault, or nothing if it leaks an object. If the path `must_collect`,
@@ -104,8 +104,8 @@ class StoredState {
     is_cached_ = !steps_.empty() && (root_ & Packer::escape_bit) == 0;
   }
   void clear();
-  Move look_at(Address thread);
-  void remember(const Move& move, const Step& step);
+  LiveThread look_at(Address thread);
+  void remember(const LiveThread& live, const Step& step);
   const Step& evaluate_and_remember(Index function, Word argument, std::size_t slot);
   /// The bits of the root that decide a cached step or value, or nothing if there are none such.
   std::optional<Root> deciding_bits(const StepTree& tree, std::size_t root, Word first, const Step& step);

@@ -38,9 +38,9 @@ bool never_advances(Expander& expander, State state, Address watched, StuckBudge
         (engine.stepper.step(state, watched).flags & Path::advances) != 0)
       return false;
     expander.choose_ample_set();
-    for (std::size_t index = 0; index < expander.moves().size(); ++index) {
-      const Step& step = *expander.moves()[index].step;
-      if (!expander.is_chosen(index) || (step.flags & Path::real) == 0) continue;
+    for (std::size_t index = 0; index < expander.live_threads().size(); ++index) {
+      const Step& step = *expander.live_threads()[index].step;
+      if (!expander.is_in_ample_set(index) || (step.flags & Path::real) == 0) continue;
       for (const Path& path : step.paths) {
         next = engine.successor(state, path);
         if (engine.collector.leaked() != 0) return false;
@@ -76,13 +76,13 @@ void keep_stuck(System& system, const State& state, std::vector<Address>& suspec
 
 std::optional<Deadlock> deadlock_of(Engine& engine, State state, StuckBudget& budget) {
   engine.stepper.forget_recent();
-  std::vector<Move> moves;
-  if (!engine.list_movers(state, moves).may_deadlock()) return std::nullopt;
-  for (Move& move : moves) move.step = &engine.stepper.step(state, move.thread);
-  Deadlock found{Finding::Source::Stuck, locked_out_threads(engine, state, moves)};
+  std::vector<LiveThread> live_threads;
+  if (!engine.list_live_threads(state, live_threads).may_deadlock()) return std::nullopt;
+  for (LiveThread& live : live_threads) live.step = &engine.stepper.step(state, live.thread);
+  Deadlock found{ViolationCause::Source::Stuck, locked_out_threads(engine, state, live_threads)};
   if (is_deadlock(engine, state)) {
-    found = {Finding::Source::Deadlock, {}};
-    for (const Move& move : moves) found.stuck.push_back(move.thread);
+    found = {ViolationCause::Source::Deadlock, {}};
+    for (const LiveThread& live : live_threads) found.stuck.push_back(live.thread);
   } else if (found.stuck.empty() && budget.left > 0) {
     StuckWalk walk(engine, Thresholds().steps_of_stuck_test);
     found.stuck = walk.suspects(state);

@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "checker/search/finding.hpp"
+#include "checker/search/violation_cause.hpp"
 
 namespace heddle {
 
 struct Deadlock {
-  Finding::Source source = Finding::Source::Deadlock;
+  ViolationCause::Source source = ViolationCause::Source::Deadlock;
   std::vector<Address> stuck;  ///< In the order of `System::for_each_thread`.
 };
 

@@ -6,10 +6,10 @@ namespace heddle {
 
 std::vector<Address> StuckWalk::suspects(const State& state) {
   suspects_.clear();
-  const StateKind kind = engine_.list_movers(state, moves_);
+  const StateKind kind = engine_.list_live_threads(state, live_threads_);
   if (kind.is_initialising || !kind.may_deadlock()) return {};
-  for (const Move& move : moves_) {
-    if (engine_.facts[move.id].is_awaited) suspects_.push_back({move.thread, move.thread});
+  for (const LiveThread& live : live_threads_) {
+    if (engine_.facts[live.id].is_awaited) suspects_.push_back({live.thread, live.thread});
   }
   state_ = state;
   try {
@@ -37,8 +37,8 @@ void StuckWalk::walk() {
 }
 
 bool StuckWalk::take_step(std::size_t random) {
-  for (std::size_t tried = 0; tried < moves_.size(); ++tried) {
-    const Address thread = moves_[(random + tried) % moves_.size()].thread;
+  for (std::size_t tried = 0; tried < live_threads_.size(); ++tried) {
+    const Address thread = live_threads_[(random + tried) % live_threads_.size()].thread;
     if (state_[thread] == ended_thread) continue;
     const Step& step = engine_.stepper.step(state_, thread);
     if ((step.flags & Path::real) == 0) continue;
@@ -46,14 +46,14 @@ bool StuckWalk::take_step(std::size_t random) {
       suspects_.clear();
       return false;
     }
-    const Path& path = step.paths[random / moves_.size() % step.paths.size()];
+    const Path& path = step.paths[random / live_threads_.size() % step.paths.size()];
     if ((path.flags & Path::reshapes) == 0) {
       take(state_, path);
       return true;
     }
     state_ = engine_.successor(state_, path);
     for (Suspect& suspect : suspects_) suspect.now = engine_.collector.moved(suspect.now);
-    static_cast<void>(engine_.list_movers(state_, moves_));
+    static_cast<void>(engine_.list_live_threads(state_, live_threads_));
     return true;
   }
   return false;

@@ -37,7 +37,7 @@ class StuckWalk {
   std::size_t steps_ = 0;
   bool has_failed_ = false;
   State state_;
-  std::vector<Move> moves_;
+  std::vector<LiveThread> live_threads_;
   std::vector<Suspect> suspects_;
 };
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/search/offences.hpp"
 #include "checker/search/search.hpp"
+#include "checker/search/violations.hpp"
 #include "checker/story/scenery.hpp"
 
 namespace heddle {
@@ -55,8 +55,8 @@ std::string edge_label(const System& system, const Names& names, const PathDetai
 
 std::string violations_in(Engine& engine, const State& state) {
   std::set<std::string> kinds;
-  for (const Offence& offence : offences_of(engine, state))
-    kinds.insert(fmt::format("{}{}", name(offence.mark.kind), offence.is_action() ? " (next step)" : ""));
+  for (const StateViolation& shown : violations_of(engine, state))
+    kinds.insert(fmt::format("{}{}", name(shown.key.kind), shown.is_action() ? " (next step)" : ""));
   return fmt::to_string(fmt::join(kinds, ", "));
 }
 
@@ -82,12 +82,12 @@ Drawing drawing_of(System& system, std::size_t max_states) {
     std::map<Address, StepDetail> details;
     for (std::size_t index = 0; index < node.targets.size() && !violates; ++index) {
       const Graph::Edge edge = node.edge(index);
-      const Hop hop{threads[edge.seat], edge.path};
-      const auto [detail, is_new] = details.try_emplace(hop.thread);
+      const Transition transition{threads[edge.seat], edge.path};
+      const auto [detail, is_new] = details.try_emplace(transition.thread);
       if (is_new)
-        static_cast<void>(engine.stepper.machine().step(state, hop.thread, memory, &detail->second));
-      const std::string what = edge_label(system, names, detail->second.paths.at(hop.path),
-                                          place_of(system, state, hop.thread).line);
+        static_cast<void>(engine.stepper.machine().step(state, transition.thread, memory, &detail->second));
+      const std::string what = edge_label(system, names, detail->second.paths.at(transition.path),
+                                          place_of(system, state, transition.thread).line);
       drawn.edges.push_back({edge.target, edge.seat, fmt::format("{}: {}", names.thread(edge.seat), what)});
     }
   }

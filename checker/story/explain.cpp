@@ -50,13 +50,13 @@ Violation explain_property(Narrator& narrator, const ir::Property& property) {
           .message = falsehood(narrator, path.events, property.place)};
 }
 
-Violation explain_race(Narrator& narrator, const Failure& failure) {
-  const Finding& finding = failure.finding;
+Violation explain_race(Narrator& narrator, const Counterexample& counterexample) {
+  const ViolationCause& cause = counterexample.cause;
   Simulator& simulator = narrator.simulator;
-  const std::array threads{simulator.number_of(finding.hop.thread), simulator.number_of(finding.other)};
+  const std::array threads{simulator.number_of(cause.transition.thread), simulator.number_of(cause.other)};
   const std::array steps{simulator.tell_step(threads[0]), simulator.tell_step(threads[1])};
   const std::optional race =
-      failure.race ? failure.race : find_race(steps[0].step.accesses, steps[1].step.accesses);
+      counterexample.race ? counterexample.race : find_race(steps[0].step.accesses, steps[1].step.accesses);
   if (!race) throw std::logic_error("a race has no accesses");
   const std::array accesses{race->first, race->second};
   const std::string cell = narrator.names().cell(race->first.address);
@@ -108,8 +108,8 @@ const PathDetail& play(Narrator& narrator, Action action, Story* so_far) {
 }
 
 /// The narrator has played up to the violation.
-Violation conclude(Narrator& narrator, const Failure& failure) {
-  Violation violation = explain_here(narrator, failure);
+Violation conclude(Narrator& narrator, const Counterexample& counterexample) {
+  Violation violation = explain_here(narrator, counterexample);
   violation.story = narrator.take_story();
   return violation;
 }
@@ -193,23 +193,23 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
   return violation;
 }
 
-Violation explain_here(Narrator& narrator, const Failure& failure) {
+Violation explain_here(Narrator& narrator, const Counterexample& counterexample) {
   Violation violation;
-  switch (failure.finding.source) {
-    case Finding::Source::Fault:
+  switch (counterexample.cause.source) {
+    case ViolationCause::Source::Fault:
       violation = explain_fault(narrator, narrator.last_path().fault.value_or(Fault{}),
                                 narrator.names().thread(narrator.last_thread()),
                                 narrator.notes(narrator.last_thread()));
       break;
-    case Finding::Source::Leak: violation = explain_leak(narrator); break;
-    case Finding::Source::Race: violation = explain_race(narrator, failure); break;
-    case Finding::Source::Property:
-      violation = explain_property(narrator, narrator.program.properties[failure.finding.property]);
+    case ViolationCause::Source::Leak: violation = explain_leak(narrator); break;
+    case ViolationCause::Source::Race: violation = explain_race(narrator, counterexample); break;
+    case ViolationCause::Source::Property:
+      violation = explain_property(narrator, narrator.program.properties[counterexample.cause.property]);
       break;
-    case Finding::Source::Deadlock:
-    case Finding::Source::Stuck: violation = explain_deadlock(narrator); break;
+    case ViolationCause::Source::Deadlock:
+    case ViolationCause::Source::Stuck: violation = explain_deadlock(narrator); break;
   }
-  violation.kind = failure.kind;
+  violation.kind = counterexample.kind;
   return violation;
 }
 
@@ -218,31 +218,30 @@ Violation explain(Simulator& simulator, const Source& source, Schedule schedule,
   // After a limit, a long story is better than none.
   static_cast<void>(until_stopped([&] {
     if (schedule.size() > longest_story_to_polish) return;
-    if (std::optional failure = replay(simulator, schedule, Scrutiny::EveryState, budget))
-      schedule = shorten(simulator, std::move(*failure));
+    if (std::optional counterexample = replay(simulator, schedule, Scrutiny::EveryState, budget))
+      schedule = shorten(simulator, std::move(*counterexample));
   }));
 
   const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
   narrator.expect(schedule.size());
-  std::optional<Finding> finding;
+  std::optional<ViolationCause> cause;
   for (const Action action : schedule) {
-    if (finding = simulator.inspect(); finding) break;
+    if (cause = simulator.inspect(); cause) break;
     if (play(narrator, action, so_far).fault)
-      finding = {Finding::Source::Fault, {simulator.threads()[action.thread], action.path}};
-    if (finding) break;
+      cause = {ViolationCause::Source::Fault, {simulator.threads()[action.thread], action.path}};
+    if (cause) break;
   }
-  if (!finding) finding = simulator.inspect_fully(budget);
-  if (!finding)
-    throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
-  return conclude(narrator, {.finding = *finding, .kind = kind_of(simulator, *finding)});
+  if (!cause) cause = simulator.inspect_fully(budget);
+  if (!cause) throw std::logic_error("a counterexample does not fail when it is replayed without reduction");
+  return conclude(narrator, {.cause = *cause, .kind = kind_of(simulator, *cause)});
 }
 
-Violation tell(Simulator& simulator, const Source& source, const Failure& failure) {
+Violation tell(Simulator& simulator, const Source& source, const Counterexample& counterexample) {
   const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
-  for (const Action action : failure.schedule) narrator.play(action);
-  return conclude(narrator, failure);
+  for (const Action action : counterexample.schedule) narrator.play(action);
+  return conclude(narrator, counterexample);
 }
 
 }  // namespace heddle

@@ -12,10 +12,11 @@ namespace heddle {
 [[nodiscard]] Violation explain(Simulator& simulator, const Source& source, Schedule schedule,
                                 Story* so_far = nullptr);
 
-/// A failure whose schedule the narrator has played, without its story.
-[[nodiscard]] Violation explain_here(Narrator& narrator, const Failure& failure);
-/// Tells a failure just as it is.
-[[nodiscard]] Violation tell(Simulator& simulator, const Source& source, const Failure& failure);
+/// A counterexample whose schedule the narrator has played, without its story.
+[[nodiscard]] Violation explain_here(Narrator& narrator, const Counterexample& counterexample);
+/// Tells a counterexample just as it is.
+[[nodiscard]] Violation tell(Simulator& simulator, const Source& source,
+                             const Counterexample& counterexample);
 
 /// What is said of a violation whose story a limit has cut short.
 [[nodiscard]] Violation untold_violation(Kind kind, Place place, std::string subject);

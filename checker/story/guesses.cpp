@@ -11,8 +11,8 @@ namespace heddle {
 namespace {
 
 /// A value of a location, and the predicate that is about it.
-struct Guess {
-  Guess(const Narrator& narrator, const Entry& entry)
+struct RelaxedRead {
+  RelaxedRead(const Narrator& narrator, const Entry& entry)
       : cell(narrator.names().cell(entry.cell.address())),
         value(narrator.names().value(narrator.program.variables[entry.variable].type, entry.value)) {
     const auto& all = narrator.program.abstractions;
@@ -40,11 +40,11 @@ struct Guess {
 
 void explain_stale_read(const Narrator& narrator, const Fault& fault, const std::string& who,
                         Violation& violation) {
-  const Guess guess(narrator, fault.entry);
+  const RelaxedRead read(narrator, fault.entry);
   violation.anomaly = "stale read";
   violation.message =
       fmt::format("{} commits after reading {} = {}, which the abstraction does not allow any more", who,
-                  guess.cell, guess.value);
+                  read.cell, read.value);
   const auto changes = [&](const Narrator::Deed& deed) {
     const bool deletes =
         deed.event.what == Event::What::Deletes && deed.event.cell.object == fault.entry.cell.object;
@@ -56,26 +56,26 @@ void explain_stale_read(const Narrator& narrator, const Fault& fault, const std:
     const std::string& writer = narrator.names().thread(last->thread);
     violation.explanation.push_back(last->event.what == Event::What::Deletes
                                         ? fmt::format("{} has since deleted it", writer)
-                                        : fmt::format("{} has since set {} to {}", writer, guess.cell,
+                                        : fmt::format("{} has since set {} to {}", writer, read.cell,
                                                       narrator.names().value(type, last->event.after)));
   }
-  violation.explanation.push_back(guess.predicate);
+  violation.explanation.push_back(read.predicate);
 }
 
 void explain_unsound(const Narrator& narrator, const Fault& fault, const std::string& who,
                      Violation& violation) {
-  const Guess guess(narrator, fault.entry);
+  const RelaxedRead read(narrator, fault.entry);
   if (transactions::Objection{fault.a} == transactions::Objection::NotAllowed) {
     violation.message =
-        fmt::format("{} is {}, and its predicate is false for that value", guess.cell, guess.value);
-    violation.explanation = {guess.predicate, "A predicate must always allow the current value."};
+        fmt::format("{} is {}, and its predicate is false for that value", read.cell, read.value);
+    violation.explanation = {read.predicate, "A predicate must always allow the current value."};
     return;
   }
   violation.message =
       fmt::format("a relaxed read of {} could give {} before the last action of {}, and cannot after it",
-                  guess.cell, guess.value, who);
+                  read.cell, read.value, who);
   violation.explanation = {
-      guess.predicate,
+      read.predicate,
       "What a predicate allows must stay allowed: a real transaction may have read it already."};
 }
 

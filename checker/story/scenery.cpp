@@ -20,8 +20,8 @@ class Painter {
       : engine_(engine), system_(engine.system), program_(system_.program), state_(state), names_(names) {}
 
   SceneView paint() {
-    std::vector<Move> running;
-    static_cast<void>(engine_.list_movers(state_, running));
+    std::vector<LiveThread> running;
+    static_cast<void>(engine_.list_live_threads(state_, running));
     std::vector<std::optional<Thread>> threads;
     system_.for_each_thread(state_, [&](Address cell) {
       SceneView::Thread& view = scene_.threads.emplace_back();
@@ -30,10 +30,10 @@ class Painter {
       view.status = "ended";
       if (state_[cell] == ended_thread) return;
       ThreadCodec(system_).unpack(system_.chunk(state_, cell), thread.emplace());
-      view.status = thread->status == Status::Cut                           ? "cut"
-                    : std::ranges::count(running, cell, &Move::thread) != 0 ? "ready"
-                    : running.empty()                                       ? "stopped"
-                                                                            : "not started";
+      view.status = thread->status == Status::Cut                                 ? "cut"
+                    : std::ranges::count(running, cell, &LiveThread::thread) != 0 ? "ready"
+                    : running.empty()                                             ? "stopped"
+                                                                                  : "not started";
       note_synchronisers(*thread, view);
     });
     for (std::size_t number = 0; number < threads.size(); ++number) {

@@ -49,6 +49,24 @@ TEST_CASE("--keep-going tells deadlocks apart by their lines") {
       Places{"deadlock", "deadlock"});
 }
 
+TEST_CASE(
+    "--keep-going lists one deadlock for threads that get stuck one after another, or that make garbage") {
+  for (const char* const reduce : {"all", "none"}) {
+    for (const char* const model :
+         {"mutex m; semaphore s = 1;\nthread A[2] { while (true)\ndown(s); }\nthread B[2] { with m {\nwith m "
+          "{ } } }",
+          "struct N { int v; }\nthread T { N p;\nwhile (true) {\np = new N();\n} }"})
+      CHECK(places_in(run_on(model, {"check", "--keep-going", "--reduce", reduce})) == Places{"deadlock"});
+  }
+}
+
+TEST_CASE("--keep-going goes on to the deeper violations of safety after an early lasso") {
+  CHECK(all_of_model(
+            "volatile int n; volatile bool d;\nthread M { while (n < 20000) { if (choose(bool)) n++; }\n"
+            "if (choose(bool)) assert(false);\nelse assert(n < 0); }\nltl eventually d;") ==
+        Places{"liveness 5", "assertion 3", "assertion 4"});
+}
+
 TEST_CASE("--keep-going lists each `sometimes` and `ltl` that fails") {
   const std::string model =
       "volatile int x;\nthread T { x = 1; }\nsometimes x == 2;\nltl a: always x == 0;\nltl b: eventually x "

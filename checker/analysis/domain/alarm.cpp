@@ -45,7 +45,7 @@ Violation tell_alarm(const Run& run, const Source& source) {
   Violation told{
       .kind = run.kind, .subject = std::string(name(run.kind)), .message = "it cannot be ruled out"};
   std::vector<StoryLine>& lines = told.story.lines;
-  Teller teller(*run.system);
+  AbstractStepper stepper(*run.system);
   for (Run::Turn turn : run.turns) {
     const auto line_at = [&](const Site* site) -> StoryLine& {
       const std::uint32_t number = site->instruction->place.line;
@@ -54,7 +54,8 @@ Violation tell_alarm(const Run& run, const Source& source) {
         lines.push_back({thread, number, on_one_line(source.line(number))});
       return lines.back();
     };
-    const PathDetail path = teller.step(turn.scene, turn.hop.thread).detail.paths.at(turn.hop.path);
+    const PathDetail path =
+        stepper.step(turn.scene, turn.transition.thread).detail.paths.at(turn.transition.path);
     for (const Event& event : path.events) {
       if (event.what == Event::What::Ends || event.what == Event::What::Value) continue;
       StoryLine& line = line_at(event.site);
@@ -66,9 +67,9 @@ Violation tell_alarm(const Run& run, const Source& source) {
       told.place = path.fault->site->instruction->place;
     }
   }
-  if (run.finding.source == Finding::Source::Property) {
-    told.subject = title_of(program.properties[run.finding.property]);
-    told.place = program.properties[run.finding.property].place;
+  if (run.cause.source == ViolationCause::Source::Property) {
+    told.subject = title_of(program.properties[run.cause.property]);
+    told.place = program.properties[run.cause.property].place;
   }
   return told;
 }

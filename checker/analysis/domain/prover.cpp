@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "checker/analysis/domain/abstract_search.hpp"
 #include "checker/analysis/domain/alarm.hpp"
-#include "checker/analysis/domain/survey.hpp"
 #include "checker/analysis/liveness/check.hpp"
 #include "checker/result/wording.hpp"
 #include "checker/semantics/semantics.hpp"
@@ -57,16 +57,16 @@ ir::Program with_few_paths(ir::Program program, std::uint64_t states) {
   return program;
 }
 
-Sightings concrete_sightings(const Inquiry& inquiry) {
+Observations concrete_observations(const Inquiry& inquiry) {
   const ir::Program program = with_few_paths(inquiry.program, few_states);
   System system = system_of(program, {inquiry.reductions}, inquiry.watch);
-  Sightings seen = search(system, limited(inquiry, few_states).search).sightings;
+  Observations seen = search(system, limited(inquiry, few_states).search).observations;
   inquiry.watch.poll();
   seen.witnessed.resize(program.properties.size());
   return seen;
 }
 
-void note_gaps(const domain::Survey& found, Domain domain, Result& result) {
+void note_gaps(const domain::AbstractSearchResult& found, Domain domain, Result& result) {
   result.notes.push_back(fmt::format("the proof is in the {} domain", name(domain)));
   if (found.may_overflow) {
     result.holds.front() += ", overflow aside";
@@ -106,12 +106,13 @@ Attempt Prover::check_concretely(const Inquiry& inquiry, std::uint64_t states) {
 }
 
 // Abstract states show that nothing bad happens. That something good does takes real ones.
-void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Attempt& attempt) const {
+void Prover::check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt) const {
   const ir::Program& program = inquiry.program;
   Result& result = attempt.result;
   const bool must_end = has_property(program, ir::PropertyKind::Final);
+  const bool may_be_stuck = std::ranges::count(result.unchecked, "stuck threads") != 0;
   const bool may_be_cut = (seen.path_flags & Path::cut) != 0;
-  if (!must_end && !may_be_cut && !has_property(program, ir::PropertyKind::Sometimes) &&
+  if (!must_end && !may_be_cut && !may_be_stuck && !has_property(program, ir::PropertyKind::Sometimes) &&
       program.temporal_properties.empty())
     return;
   Attempt concrete = check_concretely(inquiry, few_states);
@@ -133,7 +134,7 @@ void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Atte
     give_up(result, subject + " a `final` property: no execution ends");
     return;
   }
-  const Sightings real = concrete_sightings(inquiry);
+  const Observations real = concrete_observations(inquiry);
   for (std::size_t index = 0; index < program.properties.size(); ++index) {
     if (program.properties[index].kind == ir::PropertyKind::Sometimes && !real.witnessed[index]) {
       give_up(result, fmt::format("{} that {} is ever true", subject, title_of(program.properties[index])));
@@ -148,7 +149,7 @@ void Prover::check_existence(const Inquiry& inquiry, const Sightings& seen, Atte
 }
 
 Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const {
-  domain::Survey found = domain::survey(limited(inquiry, states), domain);
+  domain::AbstractSearchResult found = domain::search_abstractly(limited(inquiry, states), domain);
   Attempt attempt{domain, {.stopped = found.stopped, .effort = found.effort}, std::move(found.alarm)};
   Result& result = attempt.result;
   if (attempt.alarm) {
@@ -158,10 +159,10 @@ Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uin
     result.alarm = told.story;
   } else if (!result.stopped) {
     result.holds = safety_claims(inquiry);
-    result.notes = assumptions(inquiry.program.semantics, found.sightings);
+    result.notes = assumptions(inquiry.program.semantics, found.observations);
     note_gaps(found, domain, result);
     if (const std::optional stopped =
-            until_stopped([&] { check_existence(inquiry, found.sightings, attempt); }))
+            until_stopped([&] { check_existence(inquiry, found.observations, attempt); }))
       result = {.stopped = stopped, .effort = result.effort};
   }
   return attempt;

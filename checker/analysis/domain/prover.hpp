@@ -41,7 +41,7 @@ class Prover {
   bool take_turn(const Inquiry& inquiry, Domain domain, Turns& turns);
   [[nodiscard]] static Attempt check_concretely(const Inquiry& inquiry, std::uint64_t states);
   [[nodiscard]] Attempt check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const;
-  void check_existence(const Inquiry& inquiry, const Sightings& seen, Attempt& attempt) const;
+  void check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt) const;
 
   Domain domain_;
   bool yields_to_alarms_;

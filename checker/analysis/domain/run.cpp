@@ -20,13 +20,13 @@ Scene Scene::after(const ToldStep& told, std::size_t path) const {
   return next;
 }
 
-ToldStep Teller::step(Scene& scene, Address thread) {
+ToldStep AbstractStepper::step(Scene& scene, Address thread) {
   ToldStep told = request_for(scene);
   told.step = machine_.step(scene.state, thread, memory_, &told.detail);
   return told;
 }
 
-ToldStep Teller::evaluate(Scene& scene, Index function, Words arguments) {
+ToldStep AbstractStepper::evaluate(Scene& scene, Index function, Words arguments) {
   ToldStep told = request_for(scene);
   told.step = machine_.evaluate(scene.state, function, arguments, memory_, &told.detail);
   return told;
@@ -51,9 +51,9 @@ Run run_of(const Violation& violation, const ir::Program& program, Watch& watch)
   run.last = {simulator->state()};
   run.threads = simulator->threads();
   if (ends_in_fault) {
-    run.finding = {Finding::Source::Fault, run.turns.back().hop};
+    run.cause = {ViolationCause::Source::Fault, run.turns.back().transition};
   } else {
-    run.finding = simulator->inspect_fully().value_or(Finding{Finding::Source::Property});
+    run.cause = simulator->inspect_fully().value_or(ViolationCause{ViolationCause::Source::Property});
   }
   return run;
 }

@@ -22,9 +22,9 @@ struct Scene {
 };
 
 /// Gives steps in full, with the sites that they run, in any domain.
-class Teller {
+class AbstractStepper {
  public:
-  explicit Teller(System& system) : machine_(system) {}
+  explicit AbstractStepper(System& system) : machine_(system) {}
 
   /// These are valid until `forget`, and leave the scene as it was.
   [[nodiscard]] ToldStep step(Scene& scene, Address thread);
@@ -40,7 +40,7 @@ class Teller {
 struct Run {
   struct Turn {
     Scene scene;  ///< Before it.
-    Hop hop;
+    Transition transition;
     std::uint32_t thread = 0;
   };
 
@@ -49,7 +49,7 @@ struct Run {
   Scene last;
   std::vector<Address> threads;  ///< By number, where each is in `last`; 0 if it is gone.
   Kind kind = Kind::Assertion;
-  Finding finding;
+  ViolationCause cause;
 };
 
 /// The execution of a real violation. Of a lasso, it has the lead-in and one round of the loop.

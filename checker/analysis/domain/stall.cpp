@@ -30,14 +30,14 @@ Cases in_both(const Cases& ours, const Cases& theirs) {
 
 class StallProbe {
  public:
-  StallProbe(Teller& teller, Address thread, std::size_t symbols)
-      : teller_(teller), thread_(thread), symbols_(symbols) {}
+  StallProbe(AbstractStepper& stepper, Address thread, std::size_t symbols)
+      : stepper_(stepper), thread_(thread), symbols_(symbols) {}
 
   Cases from(Scene scene) {
     if (steps_ == steps_of_probe || std::ranges::find(way_, scene.state) != way_.end())
       return only(scene.symbols.value_or(Symbols{}));
     ++steps_;
-    const ToldStep told = teller_.step(scene, thread_);
+    const ToldStep told = stepper_.step(scene, thread_);
     std::vector<Leaf> leaves;
     leaves.reserve(told.detail.paths.size() + told.detail.blocked.size());
     for (const PathDetail& path : told.detail.paths) leaves.push_back({&path, leaves.size()});
@@ -89,7 +89,7 @@ class StallProbe {
     return cases;
   }
 
-  Teller& teller_;
+  AbstractStepper& stepper_;
   Address thread_;
   std::size_t symbols_;
   std::size_t steps_ = 0;
@@ -98,11 +98,11 @@ class StallProbe {
 
 }  // namespace
 
-bool may_stall(Teller& teller, const Scene& scene, std::span<const Address> threads) {
+bool may_stall(AbstractStepper& stepper, const Scene& scene, std::span<const Address> threads) {
   Cases cases{scene.symbols.value_or(Symbols{})};
   const std::size_t symbols = cases.front().size();
   for (const Address thread : threads) {
-    cases = in_both(cases, StallProbe(teller, thread, symbols).from(scene));
+    cases = in_both(cases, StallProbe(stepper, thread, symbols).from(scene));
     if (cases.empty()) return false;
   }
   return true;

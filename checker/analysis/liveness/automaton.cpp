@@ -19,10 +19,10 @@ using Duties = std::set<Terms::Id>;
 /// One way to meet some duties at one letter.
 struct Way {
   Duties next;
-  Promises put_off = 0;
+  AcceptanceSets missed = 0;
 
   [[nodiscard]] bool is_as_easy_as(const Way& other) const {
-    return (put_off & ~other.put_off) == 0 && std::ranges::includes(other.next, next);
+    return (missed & ~other.missed) == 0 && std::ranges::includes(other.next, next);
   }
 };
 
@@ -48,7 +48,7 @@ class Automaton::Tableau {
 
   std::vector<Transition> transitions(std::uint32_t state, std::size_t letter) {
     std::vector<Transition> all;
-    for (const Way& way : ways(states_[state], letter)) all.push_back({number_of(way.next), way.put_off});
+    for (const Way& way : ways(states_[state], letter)) all.push_back({number_of(way.next), way.missed});
     return all;
   }
 
@@ -87,7 +87,7 @@ class Automaton::Tableau {
     for (const Way& a : left) {
       for (const Way& b : right) {
         watch_.poll();
-        Way way{a.next, a.put_off | b.put_off};
+        Way way{a.next, a.missed | b.missed};
         way.next.insert(b.next.begin(), b.next.end());
         // `always p` brings up `p` again in any case. Operands have lower numbers, so they are behind us.
         for (const Terms::Id duty : way.next) {
@@ -106,11 +106,11 @@ class Automaton::Tableau {
     drop_conjuncts(duties, terms_[id].right);
   }
 
-  Promises promise_of(Terms::Id until) {
+  AcceptanceSets promise_of(Terms::Id until) {
     const std::size_t bit = promises_.try_emplace(until, promises_.size()).first->second;
-    if (bit >= std::numeric_limits<Promises>::digits)
+    if (bit >= std::numeric_limits<AcceptanceSets>::digits)
       throw Stopped(Stop::Size, "a formula passed the limit of 64 temporal operators");
-    return Promises{1} << bit;
+    return AcceptanceSets{1} << bit;
   }
 
   Terms terms_;
@@ -158,17 +158,17 @@ void Automaton::trim() {
   for (std::size_t row = 0; row < rows_.size(); ++row) rows_of[component[row / letters_]].push_back(row);
   std::vector<bool> is_useful(count);
   for (std::size_t own = 0; own < count; ++own) {
-    Promises put_off = all_promises;
+    AcceptanceSets missed = all_acceptance_sets;
     bool leads_on = false;
     for (const std::size_t row : rows_of[own]) {
       for (const Transition& transition : rows_[row]) {
-        if (component[transition.to] == own) put_off &= transition.put_off;
+        if (component[transition.to] == own) missed &= transition.missed;
         leads_on = leads_on || is_useful[component[transition.to]];
       }
     }
-    is_useful[own] = leads_on || put_off == 0;
+    is_useful[own] = leads_on || missed == 0;
     for (const std::size_t row : rows_of[own]) {
-      is_recurrent_[row / letters_] = put_off == 0;
+      is_recurrent_[row / letters_] = missed == 0;
       std::erase_if(rows_[row], [&](const Transition& each) { return !is_useful[component[each.to]]; });
     }
   }

@@ -11,17 +11,17 @@
 
 namespace heddle::liveness {
 
-/// A set of the things that a formula says will come, one bit for each `until` and `eventually`.
-using Promises = std::uint64_t;
-inline constexpr Promises all_promises = ~Promises{0};
+/// One bit for each acceptance set, and so for each `until` and `eventually` of a formula.
+using AcceptanceSets = std::uint64_t;
+inline constexpr AcceptanceSets all_acceptance_sets = ~AcceptanceSets{0};
 
 /// A generalised Büchi automaton with acceptance on its transitions. State 0 is the initial one. A run is
-/// accepted unless, from some point on, it puts off one promise at every transition.
+/// accepted unless, from some point on, all its transitions miss one acceptance set.
 class Automaton {
  public:
   struct Transition {
     std::uint32_t to = 0;
-    Promises put_off = 0;
+    AcceptanceSets missed = 0;
   };
 
   /// Accepts the words on which the formula holds. The alphabet is not empty.

@@ -43,9 +43,9 @@ std::vector<Claim> claims_of(const ir::Program& program) {
 }
 
 /// Answers the questions that need the graph of a search: the `ltl` properties, and fair vacuity.
-class Judge {
+class TemporalChecker {
  public:
-  explicit Judge(const Inquiry& inquiry)
+  explicit TemporalChecker(const Inquiry& inquiry)
       : inquiry_(inquiry),
         fairness_(inquiry.program.semantics.fairness),
         claims_(claims_of(inquiry.program)),
@@ -282,8 +282,8 @@ std::optional<Result> check_once(const Inquiry& inquiry, const std::optional<std
   bool is_decided = true;
   const std::optional stopped = until_stopped([&] {
     System system = system_of(inquiry.program, {inquiry.reductions, observers}, inquiry.watch);
-    Judge judge(inquiry);
-    const GraphQuestion question = judge.question();
+    TemporalChecker temporal(inquiry);
+    const GraphQuestion question = temporal.question();
     const bool needs_graph = minds_fairness || !inquiry.program.temporal_properties.empty();
     Exploration found = search(system, inquiry.search, needs_graph ? &question : nullptr);
     result.effort = found.effort;
@@ -291,9 +291,10 @@ std::optional<Result> check_once(const Inquiry& inquiry, const std::optional<std
     if (result.verdict() != Verdict::Verified) return;
     // With a cut and a cycle but no final state, it takes fairness to tell whether any execution escapes the
     // cut.
-    const bool may_be_vacuous = !found.sightings.final_state && (found.sightings.path_flags & Path::cut) != 0;
+    const bool may_be_vacuous =
+        !found.observations.final_state && (found.observations.path_flags & Path::cut) != 0;
     is_decided = minds_fairness || !may_be_vacuous || found.settled_early;
-    if (needs_graph && is_decided) judge.conclude(system, found, may_be_vacuous, result);
+    if (needs_graph && is_decided) temporal.conclude(system, found, may_be_vacuous, result);
     if (result.violation) result = {.violation = std::move(result.violation), .effort = result.effort};
   });
   if (stopped) return Result{.stopped = stopped, .effort = result.effort};

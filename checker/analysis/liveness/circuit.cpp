@@ -11,9 +11,9 @@
 namespace heddle::liveness {
 namespace {
 
-using Walk = std::vector<Arc>;
+using Walk = std::vector<ProductEdge>;
 
-/// Goes to the nearest fair component. There it goes to the nearest arc that the loop still lacks, again and
+/// Goes to the nearest fair component. There it goes to the nearest edge that the loop still lacks, again and
 /// again, and then back.
 class Router {
  public:
@@ -25,29 +25,29 @@ class Router {
         components_(product, fairness, FairComponents::Wanted::All, watch) {}
 
   Circuit run() {
-    const auto is_fair = [&](const Arc& arc, const Seating& /*seating*/) {
-      return components_.of(arc.to) != 0;
+    const auto is_fair = [&](const ProductEdge& link, const Seating& /*seating*/) {
+      return components_.of(link.to) != 0;
     };
     const Walk lead_in = is_fair({}, {}) ? Walk{} : shortest({}, 0, {}, no_seat, is_fair);
     const Vertex start = lead_in.empty() ? Vertex{} : lead_in.back().to;
     Walk loop = settle(start);
     drop_detours(start, loop);
-    return {legs_of(0, lead_in), legs_of(start.node, loop)};
+    return {refs_of(0, lead_in), refs_of(start.node, loop)};
   }
 
  private:
-  static std::vector<Leg> legs_of(Node from, const Walk& walk) {
-    std::vector<Leg> legs;
-    for (const Arc& arc : walk) legs.push_back({std::exchange(from, arc.to.node), arc.edge});
-    return legs;
+  static std::vector<EdgeRef> refs_of(Node from, const Walk& walk) {
+    std::vector<EdgeRef> refs;
+    for (const ProductEdge& link : walk) refs.push_back({std::exchange(from, link.to.node), link.edge});
+    return refs;
   }
 
-  /// Breadth first up to an arc that `is_goal`, within a fair component unless that is 0. A vertex is visited
-  /// once for each seat that the thread `followed` can have there.
+  /// Breadth first up to an edge that `is_goal`, within a fair component unless that is 0. A vertex is
+  /// visited once for each seat that the thread `followed` can have there.
   template <class IsGoal>
   Walk shortest(Vertex from, Word component, const Seating& seating, Seat followed, IsGoal is_goal) {
     struct Visit {
-      Arc arc;
+      ProductEdge link;
       std::size_t parent = 0;
       const Seating* seating = nullptr;
     };
@@ -58,22 +58,22 @@ class Router {
     for (std::size_t next = 0; next < queue.size() && goal == 0; ++next) {
       watch_.poll();
       const Seating* const before = queue[next].seating;
-      product_.for_each_arc(queue[next].arc.to, [&](const Arc& arc) {
-        if (goal != 0 || (component != 0 && components_.of(arc.to) != component)) return;
-        if (is_goal(arc, *before)) goal = queue.size();
-        const Seat seat = followed == no_seat ? no_seat : graph_.renamed(arc.renaming, (*before)[followed]);
-        std::vector<bool>& nodes = seen.try_emplace({arc.to.layer, seat}, graph_.size()).first->second;
-        if (goal == 0 && nodes[arc.to.node]) return;
-        nodes[arc.to.node] = true;
-        queue.push_back({arc, next, before});
-        if (arc.renaming == Graph::no_renaming || before->empty()) return;
-        for (Seat& each : seatings.emplace_back(*before)) each = graph_.renamed(arc.renaming, each);
+      product_.for_each_edge(queue[next].link.to, [&](const ProductEdge& link) {
+        if (goal != 0 || (component != 0 && components_.of(link.to) != component)) return;
+        if (is_goal(link, *before)) goal = queue.size();
+        const Seat seat = followed == no_seat ? no_seat : graph_.renamed(link.renaming, (*before)[followed]);
+        std::vector<bool>& nodes = seen.try_emplace({link.to.layer, seat}, graph_.size()).first->second;
+        if (goal == 0 && nodes[link.to.node]) return;
+        nodes[link.to.node] = true;
+        queue.push_back({link, next, before});
+        if (link.renaming == Graph::no_renaming || before->empty()) return;
+        for (Seat& each : seatings.emplace_back(*before)) each = graph_.renamed(link.renaming, each);
         queue.back().seating = &seatings.back();
       });
     }
     if (goal == 0) throw std::logic_error("a fair component has no fair cycle");
     Walk walk;
-    for (; goal != 0; goal = queue[goal].parent) walk.push_back(queue[goal].arc);
+    for (; goal != 0; goal = queue[goal].parent) walk.push_back(queue[goal].link);
     std::ranges::reverse(walk);
     return walk;
   }
@@ -82,16 +82,16 @@ class Router {
   Walk settle(Vertex start) {
     const Word component = components_.of(start);
     Ledger ledger(graph_, fairness_, start.node);
-    const auto helps = [&](const Arc& arc, const Seating& seating) {
-      return ledger.is_helped_by(arc, seating);
+    const auto helps = [&](const ProductEdge& link, const Seating& seating) {
+      return ledger.is_helped_by(link, seating);
     };
-    const auto closes = [&](const Arc& arc, const Seating& /*seating*/) { return arc.to == start; };
+    const auto closes = [&](const ProductEdge& link, const Seating& /*seating*/) { return link.to == start; };
     Walk loop;
     for (Vertex at = start; at != start || !ledger.is_settled(); at = loop.back().to) {
       const Walk more = ledger.is_settled()
                             ? shortest(at, component, {}, no_seat, closes)
                             : shortest(at, component, ledger.seating(), ledger.first_owed(), helps);
-      for (const Arc& arc : more) ledger.take(loop.emplace_back(arc));
+      for (const ProductEdge& link : more) ledger.take(loop.emplace_back(link));
     }
     return loop;
   }
@@ -104,8 +104,8 @@ class Router {
         if (loop[end - 1].to != (first == 0 ? start : loop[first - 1].to)) continue;
         watch_.poll();
         Ledger ledger(graph_, fairness_, start.node);
-        for (const Arc& arc : std::span(loop).first(first)) ledger.take(arc);
-        for (const Arc& arc : std::span(loop).subspan(end)) ledger.take(arc);
+        for (const ProductEdge& link : std::span(loop).first(first)) ledger.take(link);
+        for (const ProductEdge& link : std::span(loop).subspan(end)) ledger.take(link);
         if (!ledger.is_settled()) continue;
         loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(first),
                    loop.begin() + static_cast<std::ptrdiff_t>(end));
@@ -126,7 +126,7 @@ class Router {
 Circuit find_circuit(Product product, ir::Fairness fairness, const Watch& watch) {
   Circuit circuit = Router(product, fairness, watch).run();
   // The model may be in its loop some steps before the automaton is.
-  std::vector<Leg>& loop = circuit.loop;
+  std::vector<EdgeRef>& loop = circuit.loop;
   std::size_t shared = 0;
   for (; !circuit.lead_in.empty() && circuit.lead_in.back() == loop[loop.size() - 1 - shared % loop.size()];
        ++shared)

@@ -8,8 +8,8 @@ namespace heddle::liveness {
 
 /// A way from node 0, and a cycle from where that ends.
 struct Circuit {
-  std::vector<Leg> lead_in;
-  std::vector<Leg> loop;
+  std::vector<EdgeRef> lead_in;
+  std::vector<EdgeRef> loop;
 };
 
 /// A short fair execution of a product that has one.

@@ -49,20 +49,20 @@ void FairComponents::search_after_waiting() {
   }
 }
 
-Promises FairComponents::link_members(std::span<const Vertex> members) {
-  Promises put_off = all_promises;
+AcceptanceSets FairComponents::link_members(std::span<const Vertex> members) {
+  AcceptanceSets missed = all_acceptance_sets;
   const bool links = orbits_.needs_links() && fairness_ != ir::Fairness::None;
   if (links) orbits_.reset(members.size());
-  for (std::size_t from = 0; from < members.size() && (links || put_off != 0); ++from) {
+  for (std::size_t from = 0; from < members.size() && (links || missed != 0); ++from) {
     watch_.poll();
     const std::size_t seats = product_.graph[members[from].node].seats.size();
-    product_.for_each_arc(members[from], [&](const Arc& arc) {
-      const std::optional to = search_.member(arc.to);
-      if (to) put_off &= arc.put_off;
-      if (to && links) orbits_.link(from, seats, arc.renaming, *to);
+    product_.for_each_edge(members[from], [&](const ProductEdge& link) {
+      const std::optional to = search_.member(link.to);
+      if (to) missed &= link.missed;
+      if (to && links) orbits_.link(from, seats, link.renaming, *to);
     });
   }
-  return put_off;
+  return missed;
 }
 
 void FairComponents::open_accounts(std::span<const Vertex> members) {
@@ -71,10 +71,10 @@ void FairComponents::open_accounts(std::span<const Vertex> members) {
     watch_.poll();
     const Words seats = product_.graph[members[member].node].seats;
     for (Seat seat = 0; seat < seats.size(); ++seat) accounts_[orbits_.of(member, seat)].see(seats[seat]);
-    product_.for_each_arc(members[member], [&](const Arc& arc) {
-      if (arc.mover == no_seat) return;
-      Account& account = accounts_[orbits_.of(member, arc.mover)];
-      account.has_moved = account.has_moved || search_.member(arc.to).has_value();
+    product_.for_each_edge(members[member], [&](const ProductEdge& link) {
+      if (link.mover == no_seat) return;
+      Account& account = accounts_[orbits_.of(member, link.mover)];
+      account.has_moved = account.has_moved || search_.member(link.to).has_value();
     });
   }
 }

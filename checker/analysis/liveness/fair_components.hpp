@@ -48,8 +48,8 @@ class FairComponents {
 
  private:
   void search_after_waiting();
-  /// The acceptance sets that no arc within the component is in.
-  Promises link_members(std::span<const Vertex> members);
+  /// The acceptance sets that no edge within the component is in.
+  AcceptanceSets link_members(std::span<const Vertex> members);
   void open_accounts(std::span<const Vertex> members);
 
   Product& product_;

@@ -16,10 +16,10 @@ namespace {
 constexpr std::size_t most_threads_told = 6;
 
 /// Tells a lasso that has a witness.
-class Teller {
+class LassoNarrator {
  public:
-  Teller(Simulator& simulator, const Source& source, const ir::TemporalProperty& property, const Lasso& lasso,
-         const Witness& witness)
+  LassoNarrator(Simulator& simulator, const Source& source, const ir::TemporalProperty& property,
+                const Lasso& lasso, const Witness& witness)
       : narrator_(simulator, source), property_(property), lasso_(lasso), witness_(witness) {}
 
   Violation tell_fault(Index atom, std::size_t actions) {
@@ -194,7 +194,7 @@ std::optional<Violation> replay_lasso(Simulator& simulator, const Source& source
   if (property == properties.end()) return std::nullopt;
   const std::optional witness = liveness::witness_of(simulator, property->formula, lasso);
   if (!witness) return std::nullopt;
-  liveness::Teller teller(simulator, source, *property, lasso, *witness);
+  liveness::LassoNarrator teller(simulator, source, *property, lasso, *witness);
   Violation violation =
       witness->fault ? teller.tell_fault(witness->fault->first, witness->fault->second) : teller.tell();
   violation.lasso = lasso;

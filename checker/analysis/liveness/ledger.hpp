@@ -37,13 +37,13 @@ class Ledger {
     see(start);
   }
 
-  void take(const Arc& arc) {
-    put_off_ &= arc.put_off;
+  void take(const ProductEdge& link) {
+    missed_ &= link.missed;
     for (std::size_t thread = 0; thread < seating_.size(); ++thread) {
-      accounts_[thread].has_moved |= arc.mover != no_seat && seating_[thread] == arc.mover;
-      seating_[thread] = graph_.renamed(arc.renaming, seating_[thread]);
+      accounts_[thread].has_moved |= link.mover != no_seat && seating_[thread] == link.mover;
+      seating_[thread] = graph_.renamed(link.renaming, seating_[thread]);
     }
-    see(arc.to.node);
+    see(link.to.node);
   }
 
   [[nodiscard]] const Seating& seating() const { return seating_; }
@@ -53,16 +53,16 @@ class Ledger {
         std::ranges::find_if(accounts_, [&](const Account& each) { return each.is_owed(fairness_); });
     return owed == accounts_.end() ? no_seat : static_cast<Seat>(owed - accounts_.begin());
   }
-  [[nodiscard]] bool is_settled() const { return put_off_ == 0 && first_owed() == no_seat; }
+  [[nodiscard]] bool is_settled() const { return missed_ == 0 && first_owed() == no_seat; }
 
-  /// Whether an arc would make up for some lack, if it is taken with the threads seated so.
-  [[nodiscard]] bool is_helped_by(const Arc& arc, const Seating& seating) const {
-    if ((put_off_ & ~arc.put_off) != 0) return true;
+  /// Whether an edge would make up for some lack, if it is taken with the threads seated so.
+  [[nodiscard]] bool is_helped_by(const ProductEdge& link, const Seating& seating) const {
+    if ((missed_ & ~link.missed) != 0) return true;
     for (std::size_t thread = 0; thread < seating.size(); ++thread) {
       if (!accounts_[thread].is_owed(fairness_)) continue;
-      const Seat next = graph_.renamed(arc.renaming, seating[thread]);
-      if (seating[thread] == arc.mover || next == no_seat) return true;
-      if (fairness_ == ir::Fairness::Weak && (graph_[arc.to.node].seats[next] & Graph::is_enabled) == 0)
+      const Seat next = graph_.renamed(link.renaming, seating[thread]);
+      if (seating[thread] == link.mover || next == no_seat) return true;
+      if (fairness_ == ir::Fairness::Weak && (graph_[link.to.node].seats[next] & Graph::is_enabled) == 0)
         return true;
     }
     return false;
@@ -80,7 +80,7 @@ class Ledger {
   ir::Fairness fairness_;
   Seating seating_;
   std::vector<Account> accounts_;
-  Promises put_off_ = all_promises;
+  AcceptanceSets missed_ = all_acceptance_sets;
 };
 
 }  // namespace heddle::liveness

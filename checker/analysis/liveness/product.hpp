@@ -11,16 +11,16 @@
 namespace heddle::liveness {
 
 /// An edge of a `Product`. The layer of a vertex is the state of the automaton before it reads the node.
-struct Arc {
+struct ProductEdge {
   Vertex to;
   std::uint32_t edge = 0;
   Seat mover = no_seat;
   Word renaming = Graph::no_renaming;
-  Promises put_off = 0;
+  AcceptanceSets missed = 0;
 };
 
 /// The executions of a graph, from the vertex {0, 0}, that an automaton accepts and in which no thread is
-/// cut. Its arcs are never stored.
+/// cut. Its edges are never stored.
 class Product {
  public:
   /// Those on which a formula holds. `atoms` gives the functions of the bits from `first_bit` on.
@@ -40,13 +40,14 @@ class Product {
   }
 
   template <class Visit>
-  void for_each_arc(Vertex from, Visit visit) {
+  void for_each_edge(Vertex from, Visit visit) {
     const Graph::View view = graph[from.node];
     for (const Automaton::Transition& transition : transitions(from)) {
       for (std::uint32_t index = 0; index < view.targets.size(); ++index) {
         const Graph::Edge edge = view.edge(index);
         if (edge.target < graph.size())
-          visit(Arc{{edge.target, transition.to}, index, edge.seat, edge.renaming, transition.put_off});
+          visit(
+              ProductEdge{{edge.target, transition.to}, index, edge.seat, edge.renaming, transition.missed});
       }
     }
   }
@@ -54,7 +55,7 @@ class Product {
   const Graph& graph;
 
  private:
-  static constexpr Automaton::Transition during_init{0, all_promises};
+  static constexpr Automaton::Transition during_init{0, all_acceptance_sets};
 
   std::vector<std::uint32_t> letters_;  ///< By valuation.
   Automaton automaton_;

@@ -11,9 +11,9 @@ namespace heddle::liveness {
 // With symmetry a round of the loop may leave the threads in each other's places, so it can take several.
 void unroll(System& reduced, const Graph& graph, const Circuit& circuit, Simulator& simulator, Lasso& lasso) {
   Lift lift(reduced, simulator);
-  const auto follow = [&](const std::vector<Leg>& legs) {
-    for (const Leg leg : legs) {
-      const Graph::Edge edge = graph[leg.from].edge(leg.edge);
+  const auto follow = [&](const std::vector<EdgeRef>& refs) {
+    for (const EdgeRef ref : refs) {
+      const Graph::Edge edge = graph[ref.from].edge(ref.edge);
       if (edge.seat != no_seat) lift.follow({thread_in_seat(reduced, lift.state(), edge.seat), edge.path});
     }
   };

@@ -19,10 +19,10 @@ bool changes_memory(const Event& event) {
 class PremiseFinder {
  public:
   PremiseFinder(const Run& run, const Sections& sections)
-      : run_(run), sections_(sections), teller_(*run.system) {}
+      : run_(run), sections_(sections), stepper_(*run.system) {}
 
   Sections find() {
-    if (run_.kind == Kind::Divergence && run_.finding.source == Finding::Source::Fault)
+    if (run_.kind == Kind::Divergence && run_.cause.source == ViolationCause::Source::Fault)
       add(path_of(run_.turns.back()));
     if (run_.kind == Kind::Deadlock) for_each_thread(run_.last, [&](Address thread) { add_futures(thread); });
     if (run_.kind == Kind::Liveness) {
@@ -40,7 +40,7 @@ class PremiseFinder {
   }
 
   PathDetail path_of(Run::Turn turn) {
-    return teller_.step(turn.scene, turn.hop.thread).detail.paths.at(turn.hop.path);
+    return stepper_.step(turn.scene, turn.transition.thread).detail.paths.at(turn.transition.path);
   }
 
   /// The sections that a path enters.
@@ -61,7 +61,7 @@ class PremiseFinder {
       }
       Scene scene = std::move(open.back());
       open.pop_back();
-      const ToldStep told = teller_.step(scene, thread);
+      const ToldStep told = stepper_.step(scene, thread);
       for (const PathDetail& path : told.detail.blocked) add(path);
       for (std::size_t path = 0; path < told.step.paths.size(); ++path) {
         add(told.detail.paths[path]);
@@ -76,19 +76,19 @@ class PremiseFinder {
   /// If it changes two things at once, it hides the state between them from the property.
   void add_watched(const Run::Turn& turn) {
     run_.system->watch.poll();
-    teller_.forget();
+    stepper_.forget();
     if (const PathDetail path = path_of(turn); std::ranges::count_if(path.events, changes_memory) > 1)
       add(path);
     Scene scene = turn.scene;
     for_each_thread(turn.scene, [&](Address thread) {
-      const ToldStep told = teller_.step(scene, thread);
+      const ToldStep told = stepper_.step(scene, thread);
       for (const PathDetail& path : told.detail.blocked) add(path);
     });
   }
 
   const Run& run_;
   const Sections& sections_;
-  Teller teller_;
+  AbstractStepper stepper_;
   Sections premise_;
 };
 

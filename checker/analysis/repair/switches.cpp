@@ -66,18 +66,18 @@ class Trail {
 class SwitchFinder {
  public:
   explicit SwitchFinder(const Run& run)
-      : run_(run), system_(*run.system), teller_(system_), codec_(system_), trails_(run.threads.size()) {}
+      : run_(run), system_(*run.system), stepper_(system_), codec_(system_), trails_(run.threads.size()) {}
 
   std::vector<Section> find() {
     for (std::size_t turn = 0; turn < run_.turns.size(); ++turn) play(turn);
-    const bool ends_in_fault = run_.finding.source == Finding::Source::Fault;
+    const bool ends_in_fault = run_.cause.source == ViolationCause::Source::Fault;
     for (std::uint32_t thread = 0; thread < run_.threads.size(); ++thread) {
       const Address address = run_.threads[thread];
       if (address == 0 || (ends_in_fault && thread == run_.turns.back().thread)) continue;
       go_to_anchor(trails_[thread], cut_at_.contains(thread) ? cut_at_.at(thread)->scene : run_.last,
-                   cut_at_.contains(thread) ? cut_at_.at(thread)->hop.thread : address);
+                   cut_at_.contains(thread) ? cut_at_.at(thread)->transition.thread : address);
     }
-    if (run_.finding.source == Finding::Source::Race) add_race();
+    if (run_.cause.source == ViolationCause::Source::Race) add_race();
     return {found_.begin(), found_.end()};
   }
 
@@ -100,16 +100,16 @@ class SwitchFinder {
 
   void play(std::size_t index) {
     system_.watch.poll();
-    teller_.forget();
+    stepper_.forget();
     Run::Turn turn = run_.turns[index];
-    const ToldStep told = teller_.step(turn.scene, turn.hop.thread);
-    if ((told.step.paths[turn.hop.path].flags & Path::cut) != 0) {
+    const ToldStep told = stepper_.step(turn.scene, turn.transition.thread);
+    if ((told.step.paths[turn.transition.path].flags & Path::cut) != 0) {
       cut_at_[turn.thread] = &run_.turns[index];
       return;
     }
     Trail& trail = trails_[turn.thread];
-    resume(trail, turn.scene, turn.hop.thread);
-    const std::vector<const Site*>& sites = told.detail.paths[turn.hop.path].sites;
+    resume(trail, turn.scene, turn.transition.thread);
+    const std::vector<const Site*>& sites = told.detail.paths[turn.transition.path].sites;
     for (const Site* const site : sites) {
       const bool anchors = is_anchor(*site);
       trail.reach(*site, anchors);
@@ -118,8 +118,8 @@ class SwitchFinder {
     }
     // A spurious wakeup runs no instruction. An `ltl` property and fairness watch like one more thread.
     const Scene& next = index + 1 < run_.turns.size() ? run_.turns[index + 1].scene : run_.last;
-    if (sites.empty() || (run_.kind == Kind::Liveness &&
-                          view_of(turn.scene, turn.hop.thread) != view_of(next, turn.hop.thread)))
+    if (sites.empty() || (run_.kind == Kind::Liveness && view_of(turn.scene, turn.transition.thread) !=
+                                                             view_of(next, turn.transition.thread)))
       last_.reset();
   }
 
@@ -129,7 +129,7 @@ class SwitchFinder {
       return;
     }
     const Words arguments(&member, system_.program.functions[formula.function].parameters);
-    const Step value = teller_.evaluate(scene, formula.function, arguments).step;
+    const Step value = stepper_.evaluate(scene, formula.function, arguments).step;
     view.push_back((value.flags & Path::fault) != 0 ? 2 : value.result);
   }
 
@@ -142,7 +142,7 @@ class SwitchFinder {
     }
     system_.for_each_thread(scene.state, [&](Address thread) {
       if (thread != mover && scene.state[thread] != ended_thread)
-        view.push_back(teller_.step(scene, thread).step.flags & Path::real);
+        view.push_back(stepper_.step(scene, thread).step.flags & Path::real);
     });
     return view;
   }
@@ -163,7 +163,7 @@ class SwitchFinder {
   void go_to_anchor(Trail trail, Scene scene, Address thread) {
     for (std::size_t steps = 0; steps < steps_to_anchor && !trail.spans().empty(); ++steps) {
       if (scene.state[thread] == ended_thread) return;
-      const ToldStep told = teller_.step(scene, thread);
+      const ToldStep told = stepper_.step(scene, thread);
       if (told.detail.paths.empty() && told.detail.blocked.empty()) break;
       resume(trail, scene, thread);
       const bool blocks = told.detail.paths.empty();
@@ -178,8 +178,8 @@ class SwitchFinder {
 
   void add_race() {
     Scene scene = run_.last;
-    const std::array threads{run_.finding.hop.thread, run_.finding.other};
-    const std::array steps{teller_.step(scene, threads[0]), teller_.step(scene, threads[1])};
+    const std::array threads{run_.cause.transition.thread, run_.cause.other};
+    const std::array steps{stepper_.step(scene, threads[0]), stepper_.step(scene, threads[1])};
     if (const std::optional race = find_race(steps[0].step.accesses, steps[1].step.accesses)) {
       add_racer(threads[0], steps[0], race->first);
       add_racer(threads[1], steps[1], race->second);
@@ -210,7 +210,7 @@ class SwitchFinder {
 
   const Run& run_;
   System& system_;
-  Teller teller_;
+  AbstractStepper stepper_;
   ThreadCodec codec_;
   Thread thread_;
   std::vector<Trail> trails_;                         ///< By thread.

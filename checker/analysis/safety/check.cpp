@@ -20,7 +20,7 @@ std::string quoted(const Inquiry& inquiry, Place place) {
   return fmt::format("`{}`", on_one_line(inquiry.source.slice(place)));
 }
 
-std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& seen) {
+std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Observations& seen) {
   const std::vector<ir::Property>& properties = inquiry.program.properties;
   const auto vacuous = [](Place place, std::string subject, std::string message) {
     return Violation{
@@ -46,7 +46,7 @@ std::optional<Violation> find_vacuity(const Inquiry& inquiry, const Sightings& s
   return std::nullopt;
 }
 
-Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, Sightings& seen) {
+Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& variables, Observations& seen) {
   std::vector<Outcomes::Column> columns;
   for (const Index index : variables) {
     const ir::Variable& variable = program.variables[index];
@@ -66,14 +66,14 @@ Outcomes outcomes_of(const ir::Program& program, const std::vector<Index>& varia
 
 /// The verdict and the place stand even if a limit ends the work on the story.
 Violation tell_found(const Inquiry& inquiry, System& system, const Exploration::Found& found) {
-  const std::string subject = found.finding.source == Finding::Source::Property
-                                  ? title_of(inquiry.program.properties[found.finding.property])
+  const std::string subject = found.cause.source == ViolationCause::Source::Property
+                                  ? title_of(inquiry.program.properties[found.cause.property])
                                   : subject_of(found.kind);
   Violation violation = untold_violation(found.kind, found.place, subject);
   static_cast<void>(until_stopped([&] {
-    if (!found.hops) return;
+    if (!found.transitions) return;
     Simulator simulator(inquiry.program, inquiry.watch);
-    violation = explain(simulator, inquiry.source, lift(system, {*found.hops, found.finding}, simulator),
+    violation = explain(simulator, inquiry.source, lift(system, {*found.transitions, found.cause}, simulator),
                         &violation.story);
   }));
   return violation;
@@ -81,7 +81,7 @@ Violation tell_found(const Inquiry& inquiry, System& system, const Exploration::
 
 }  // namespace
 
-std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen) {
+std::vector<std::string> assumptions(const ir::Semantics& semantics, const Observations& seen) {
   std::vector<std::string> notes;
   if (!semantics.report_races) notes.emplace_back("races were ignored");
   if (semantics.granularity == ir::Granularity::Statement)
@@ -124,7 +124,7 @@ std::vector<std::string> safety_claims(const Inquiry& inquiry) {
 Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
                      const std::optional<std::vector<Index>>& outcomes) {
   Result result{.effort = found.effort};
-  Sightings& seen = found.sightings;
+  Observations& seen = found.observations;
   if (found.found) {
     result.violation = tell_found(inquiry, system, *found.found);
   } else if (found.stopped || (seen.path_flags & Path::partial) != 0) {

@@ -30,7 +30,7 @@ struct Inquiry {
 [[nodiscard]] std::vector<std::string> safety_claims(const Inquiry& inquiry);
 
 /// What a proof has taken for granted.
-[[nodiscard]] std::vector<std::string> assumptions(const ir::Semantics& semantics, const Sightings& seen);
+[[nodiscard]] std::vector<std::string> assumptions(const ir::Semantics& semantics, const Observations& seen);
 
 /// What a search that was not settled early has shown of all that a finite execution can violate. With
 /// `outcomes`, it lists the final values of those globals, which the system must observe.

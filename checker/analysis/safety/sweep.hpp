@@ -4,11 +4,10 @@
 
 namespace heddle {
 
-/// Finds each distinct violation that a finite execution can have; see `Mark`. It goes on past races and
-/// false properties, but not past an action that fails or leaks.
+/// Finds each distinct violation that a finite execution can have; see `ViolationKey`. It goes on past races
+/// and false properties, but not past an action that fails or leaks.
 ///
-/// Of the reductions it uses only `symmetry`. The others keep some violation if there is any, not each.
-///
+
 /// The nearest to the initial state come first. With `only_first`, it gives just the nearest of that kind.
 [[nodiscard]] Violations sweep_violations(const Inquiry& inquiry,
                                           std::optional<Kind> only_first = std::nullopt);

@@ -95,17 +95,18 @@ void ActionGraph::expand(Node node) {
     vertex.edges.push_back({Alphabet::silent, end});
     return;
   }
-  if (std::ranges::any_of(expander_.moves(), [&](const Move& move) { return is_at_dead_end(move.thread); }))
+  if (std::ranges::any_of(expander_.live_threads(),
+                          [&](const LiveThread& live) { return is_at_dead_end(live.thread); }))
     return;
-  for (const Move& move : expander_.moves()) {
-    vertex.is_passing = take_local_step(node, move.thread);
+  for (const LiveThread& live : expander_.live_threads()) {
+    vertex.is_passing = take_local_step(node, live.thread);
     if (vertex.is_passing) return;
   }
   if (options_.may_race && !system_.is_initialising(state_)) {
     follow_merges(node);
     return;
   }
-  for (const Move& move : expander_.moves()) take_step(node, move.thread);
+  for (const LiveThread& live : expander_.live_threads()) take_step(node, live.thread);
 }
 
 bool ActionGraph::is_at_dead_end(Address thread) {
@@ -116,7 +117,7 @@ bool ActionGraph::is_at_dead_end(Address thread) {
 
 void ActionGraph::follow_merges(Node node) {
   using What = MergeTree::Next::What;
-  const MergeTree::Next next = merges_.next(state_, expander_.moves(), commitments_);
+  const MergeTree::Next next = merges_.next(state_, expander_.live_threads(), commitments_);
   if (next.what == What::Abort) vertices_[node].edges.push_back({Alphabet::abort, end});
   if (next.what == What::Act) take_step(node, next.thread);
   for (const MergeTree::Choice choice : next.choices) {

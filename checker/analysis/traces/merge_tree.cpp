@@ -34,24 +34,24 @@ MergeTree::MergeTree(System& system, bool has_tries)
   }
 }
 
-MergeTree::Next MergeTree::next(const State& state, std::span<const Move> moves,
+MergeTree::Next MergeTree::next(const State& state, std::span<const LiveThread> live_threads,
                                 const Commitments& commitments) {
   commitments_ = &commitments;
   leaves_.clear();
   std::set<Address> branches;
-  for (const Move& move : moves) {
-    Leaf& leaf = leaves_[move.thread] = {move};
-    codec_.unpack(system_.chunk(state, move.thread), leaf.thread);
+  for (const LiveThread& live : live_threads) {
+    Leaf& leaf = leaves_[live.thread] = {live};
+    codec_.unpack(system_.chunk(state, live.thread), leaf.thread);
     leaf.branches = branches_of(leaf.thread, state);
     branches.insert(leaf.branches.begin(), leaf.branches.end());
   }
   std::vector<Address> roots;
-  for (const Move& move : moves) {
-    if (!branches.contains(move.thread)) roots.push_back(move.thread);
+  for (const LiveThread& live : live_threads) {
+    if (!branches.contains(live.thread)) roots.push_back(live.thread);
   }
   const std::optional offer = offer_of(roots);
   if (!offer) return std::move(next_);
-  return {offer->aborts ? Next::What::Abort : Next::What::Act, offer->leaf->move.thread};
+  return {offer->aborts ? Next::What::Abort : Next::What::Act, offer->leaf->live.thread};
 }
 
 // A `||` is Region, a Fork for each branch, EndRegion, and a Join for each.
@@ -77,7 +77,7 @@ std::optional<MergeTree::Offer> MergeTree::offer_of(const Leaf& leaf) {
   if (!offer) return std::nullopt;
   offer->members.push_back(&leaf);
   if (!is_hidden_by(*offer, leaf)) return offer;
-  next_ = {Next::What::Act, offer->leaf->move.thread};
+  next_ = {Next::What::Act, offer->leaf->live.thread};
   return std::nullopt;
 }
 
@@ -93,7 +93,7 @@ std::optional<MergeTree::Offer> MergeTree::offer_of(std::span<const Address> thr
 
 std::optional<MergeTree::Offer> MergeTree::merge(Offer left, Offer right) {
   const auto is_chosen = [&](const Offer& offer) {
-    const auto found = commitments_->find(offer.leaf->move.thread);
+    const auto found = commitments_->find(offer.leaf->live.thread);
     return found != commitments_->end() && found->second > offer.merges;
   };
   const auto passed = [&](const Offer& offer, bool aborts) {
@@ -101,8 +101,8 @@ std::optional<MergeTree::Offer> MergeTree::merge(Offer left, Offer right) {
     merged.members.insert(merged.members.end(), right.members.begin(), right.members.end());
     return merged;
   };
-  const std::array moves{left.leaf->move, right.leaf->move};
-  if (!left.aborts && !right.aborts && find_race(moves)) return passed(left, true);
+  const std::array live_threads{left.leaf->live, right.leaf->live};
+  if (!left.aborts && !right.aborts && find_race(live_threads)) return passed(left, true);
   if (is_chosen(left) || is_kept_out(right, left)) return passed(left, left.aborts);
   if (is_chosen(right) || is_kept_out(left, right)) return passed(right, right.aborts);
   next_ = {.what = Next::What::Choose,
@@ -113,7 +113,7 @@ std::optional<MergeTree::Offer> MergeTree::merge(Offer left, Offer right) {
 /// An action that blocks is not hidden: the thread has nothing else to offer.
 bool MergeTree::is_hidden_by(const Offer& offer, const Leaf& owner) const {
   const Site& site = site_of(offer.leaf->thread);
-  const bool can_act = !offer.leaf->move.step->paths.empty() || (has_tries_ && offer.merges > 0);
+  const bool can_act = !offer.leaf->live.step->paths.empty() || (has_tries_ && offer.merges > 0);
   if (offer.aborts || !can_act || ir::traits(site.op).id != ir::IdKind::Variable) return false;
   const auto found = resource_owners_.find(system_.program.variables[site.id].shape);
   return found != resource_owners_.end() && found->second == site_of(owner.thread).function;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/machine/engine.hpp"
-#include "checker/search/finding.hpp"
+#include "checker/search/violation_cause.hpp"
 
 namespace heddle::traces {
 
@@ -40,11 +40,12 @@ class MergeTree {
   MergeTree(System& system, bool has_tries);
 
   /// `moves` has every thread that has not ended.
-  [[nodiscard]] Next next(const State& state, std::span<const Move> moves, const Commitments& commitments);
+  [[nodiscard]] Next next(const State& state, std::span<const LiveThread> live_threads,
+                          const Commitments& commitments);
 
  private:
   struct Leaf {
-    Move move;
+    LiveThread live;
     Thread thread;
     std::vector<Address> branches;  ///< Those of the `||` that it waits for, if they have not ended.
   };

@@ -11,10 +11,11 @@ namespace heddle {
 
 /// A guess at the globals that each role touches, for indices that the text leaves too open for `por`,
 /// such as those of a hash table. The search then tests the guess: a step outside it widens it, and the
-/// search starts again. docs/reductions.md says why a search that never meets such a step is complete.
-class Guess {
+/// search starts again. docs/internals/reductions.md says why a search that never meets such a step is
+/// complete.
+class FootprintGuess {
  public:
-  Guess(System& system, const Thresholds& thresholds);
+  FootprintGuess(System& system, const Thresholds& thresholds);
 
   /// By role. Empty unless the search is to rely on it.
   [[nodiscard]] std::span<const por::Footprint> footprints() const { return footprints_; }
@@ -27,7 +28,7 @@ class Guess {
   void reconsider();
 
  private:
-  [[nodiscard]] std::size_t count_moves(std::span<const por::Footprint> guess);
+  [[nodiscard]] std::size_t count_steps(std::span<const por::Footprint> guess);
 
   System& system_;
   Thresholds thresholds_;

@@ -1,4 +1,4 @@
-#include "checker/search/offences.hpp"
+#include "checker/search/violations.hpp"
 
 #include <algorithm>
 #include <array>
@@ -27,15 +27,15 @@ class Inspector {
   Inspector(Engine& engine, State state)
       : engine_(engine), program_(engine.system.program), state_(std::move(state)) {}
 
-  std::vector<Offence> run(StuckBudget& budget) {
+  std::vector<StateViolation> run(StuckBudget& budget) {
     engine_.stepper.forget_recent();
-    std::vector<Move> moves;
-    check_properties(engine_.list_movers(state_, moves));
-    for (Move& move : moves) {
-      move.step = &engine_.stepper.step(state_, move.thread);
-      for (const Move& earlier : std::span(moves.data(), &move)) check_pair(earlier, move);
+    std::vector<LiveThread> live_threads;
+    check_properties(engine_.list_live_threads(state_, live_threads));
+    for (LiveThread& live : live_threads) {
+      live.step = &engine_.stepper.step(state_, live.thread);
+      for (const LiveThread& earlier : std::span(live_threads.data(), &live)) check_pair(earlier, live);
     }
-    for (const Move& move : moves) check_paths(move);
+    for (const LiveThread& live : live_threads) check_paths(live);
     if (const std::optional deadlock = deadlock_of(engine_, state_, budget)) {
       std::vector<std::uint32_t> lines(deadlock->stuck.size());
       std::ranges::transform(deadlock->stuck, lines.begin(),
@@ -47,8 +47,8 @@ class Inspector {
   }
 
  private:
-  void add(Kind kind, Place place, const Finding& finding) {
-    found_.push_back({{kind, {place.begin}}, place, finding});
+  void add(Kind kind, Place place, const ViolationCause& cause) {
+    found_.push_back({{kind, {place.begin}}, place, cause});
   }
 
   const StepDetail& detail_of(Address thread) {
@@ -61,7 +61,7 @@ class Inspector {
     for (Index index = 0; index < program_.properties.size(); ++index) {
       const ir::Property& property = program_.properties[index];
       if (!kind.evaluates(property)) continue;
-      const Finding finding{.source = Finding::Source::Property, .property = index};
+      const ViolationCause cause{.source = ViolationCause::Source::Property, .property = index};
       const Step& value = engine_.stepper.evaluate(state_, property.function);
       if (!violates(property, value.flags, value.result)) continue;
       if ((value.flags & Path::fault) != 0) {
@@ -69,20 +69,19 @@ class Inspector {
         static_cast<void>(
             engine_.stepper.machine().evaluate(state_, property.function, {}, memory_, &detail));
         if (const std::optional<Fault>& fault = detail.paths.at(0).fault)
-          add(fault->kind(), fault->site->instruction->place, finding);
+          add(fault->kind(), fault->site->instruction->place, cause);
       } else {
-        add(property.kind == ir::PropertyKind::Final ? Kind::Final : Kind::Invariant, property.place,
-            finding);
+        add(property.kind == ir::PropertyKind::Final ? Kind::Final : Kind::Invariant, property.place, cause);
       }
     }
   }
 
-  void check_pair(const Move& first, const Move& second) {
+  void check_pair(const LiveThread& first, const LiveThread& second) {
     if (!program_.semantics.report_races) return;
-    const std::optional finding = find_race(std::array{first, second});
-    if (!finding) return;
-    const auto place_of_access = [&](const Move& move, const Access& access) {
-      return event_of(detail_of(move.thread), access).site->instruction->place;
+    const std::optional cause = find_race(std::array{first, second});
+    if (!cause) return;
+    const auto place_of_access = [&](const LiveThread& live, const Access& access) {
+      return event_of(detail_of(live.thread), access).site->instruction->place;
     };
     for (const Access& a : first.step->accesses) {
       for (const Access& b :
@@ -91,21 +90,22 @@ class Inspector {
         if (!race) continue;
         const Place place = place_of_access(first, a);
         found_.push_back(
-            {{Kind::Race, as_set({place.line, place_of_access(second, b).line})}, place, *finding, race});
+            {{Kind::Race, as_set({place.line, place_of_access(second, b).line})}, place, *cause, race});
       }
     }
   }
 
-  void check_paths(const Move& move) {
-    for (std::uint32_t index = 0; index < move.step->paths.size(); ++index) {
-      const Path& path = move.step->paths[index];
+  void check_paths(const LiveThread& live) {
+    for (std::uint32_t index = 0; index < live.step->paths.size(); ++index) {
+      const Path& path = live.step->paths[index];
       if ((path.flags & Path::fault) == 0 && !loses_object(engine_, state_, path)) continue;
-      const PathDetail& detail = detail_of(move.thread).paths.at(index);
-      const Hop hop{move.thread, index};
+      const PathDetail& detail = detail_of(live.thread).paths.at(index);
+      const Transition transition{live.thread, index};
       if (detail.fault) {
-        add(detail.fault->kind(), detail.fault->site->instruction->place, {Finding::Source::Fault, hop});
+        add(detail.fault->kind(), detail.fault->site->instruction->place,
+            {ViolationCause::Source::Fault, transition});
       } else {
-        add(Kind::Leak, detail.last_site->instruction->place, {Finding::Source::Leak, hop});
+        add(Kind::Leak, detail.last_site->instruction->place, {ViolationCause::Source::Leak, transition});
       }
     }
   }
@@ -124,7 +124,7 @@ class Inspector {
       const auto line = [](const Site* site) { return site->instruction->place.line; };
       lines.push_back(line(std::ranges::min(detail.paths.front().sites, {}, line)));
       state = engine_.successor(state, step.paths.front());
-thread = engine_.collector.moved(thread);
+      thread = engine_.collector.moved(thread);
     }
     return *std::min_element(
         lines.begin() + (lines.size() < most_steps ? visits[ThreadId(state[thread])] : 0), lines.end());
@@ -135,38 +135,40 @@ thread = engine_.collector.moved(thread);
   State state_;
   std::pmr::monotonic_buffer_resource memory_;
   std::map<Address, StepDetail> details_;
-  std::vector<Offence> found_;
+  std::vector<StateViolation> found_;
 };
 
 }  // namespace
 
-std::vector<Offence> offences_of(Engine& engine, State state, StuckBudget budget) {
+std::vector<StateViolation> violations_of(Engine& engine, State state, StuckBudget budget) {
   return Inspector(engine, std::move(state)).run(budget);
 }
 
-Failure failure_of(const Simulator& simulator, Schedule schedule, const Offence& offence) {
-  const Hop hop = offence.finding.hop;
-  if (offence.is_action()) schedule.push_back({simulator.number_of(hop.thread), hop.path});
-  return {std::move(schedule), offence.finding, offence.mark.kind, offence.race};
+Counterexample counterexample_of(const Simulator& simulator, Schedule schedule, const StateViolation& shown) {
+  const Transition transition = shown.cause.transition;
+  if (shown.is_action()) schedule.push_back({simulator.number_of(transition.thread), transition.path});
+  return {std::move(schedule), shown.cause, shown.key.kind, shown.race};
 }
 
 bool is_fatal(Simulator& simulator, const Path& path) {
   return (path.flags & Path::fault) != 0 || loses_object(simulator.engine(), simulator.state(), path);
 }
 
-std::optional<Failure> fatal_failure(Simulator& simulator, const Schedule& schedule, Action action) {
+std::optional<Counterexample> fatal_counterexample(Simulator& simulator, const Schedule& schedule,
+                                                   Action action) {
   const Path* const path = simulator.path_of(action);
   if (path == nullptr || !is_fatal(simulator, *path)) return std::nullopt;
-  for (const Offence& offence : offences_of(simulator.engine(), simulator.state(), {0})) {
-    const Hop hop = offence.finding.hop;
-    if (offence.is_action() && hop.thread == simulator.threads()[action.thread] && hop.path == action.path)
-      return failure_of(simulator, schedule, offence);
+  for (const StateViolation& shown : violations_of(simulator.engine(), simulator.state(), {0})) {
+    const Transition transition = shown.cause.transition;
+    if (shown.is_action() && transition.thread == simulator.threads()[action.thread] &&
+        transition.path == action.path)
+      return counterexample_of(simulator, schedule, shown);
   }
   throw std::logic_error("a fatal action is no violation");
 }
 
-std::optional<Failure> replay_to(Simulator& simulator, const Schedule& schedule, const Mark& mark,
-                                 StuckBudget& budget) {
+std::optional<Counterexample> replay_to(Simulator& simulator, const Schedule& schedule,
+                                        const ViolationKey& key, StuckBudget& budget) {
   simulator.restart();
   Schedule taken;
   for (const Action action : schedule) {
@@ -176,10 +178,10 @@ std::optional<Failure> replay_to(Simulator& simulator, const Schedule& schedule,
     taken.push_back(action);
     simulator.take(*path);
   }
-  const std::vector<Offence> offences = Inspector(simulator.engine(), simulator.state()).run(budget);
-  const auto found = std::ranges::find(offences, mark, &Offence::mark);
-  if (found == offences.end()) return std::nullopt;
-  return failure_of(simulator, std::move(taken), *found);
+  const std::vector<StateViolation> shown_here = Inspector(simulator.engine(), simulator.state()).run(budget);
+  const auto found = std::ranges::find(shown_here, key, &StateViolation::key);
+  if (found == shown_here.end()) return std::nullopt;
+  return counterexample_of(simulator, std::move(taken), *found);
 }
 
 }  // namespace heddle

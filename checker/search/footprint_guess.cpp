@@ -1,4 +1,4 @@
-#include "checker/search/guess.hpp"
+#include "checker/search/footprint_guess.hpp"
 
 #include <algorithm>
 
@@ -21,13 +21,13 @@ por::Footprint all_but_globals(const System& system) {
 }  // namespace
 
 // A thread's future covers the threads that it may spawn or abort, and its own steps tell nothing of those.
-Guess::Guess(System& system, const Thresholds& thresholds)
+FootprintGuess::FootprintGuess(System& system, const Thresholds& thresholds)
     : system_(system),
       thresholds_(thresholds),
       may_begin_(system.setup.reductions.por && !system.tables.roles().has_spawns() &&
                  !system.features->interrupt_threads) {}
 
-bool Guess::begins(std::size_t states) {
+bool FootprintGuess::begins(std::size_t states) {
   if (states < thresholds_.states_before_guessing || !std::exchange(may_begin_, false)) return false;
   std::optional samples = sample_runs(system_, thresholds_.steps_of_guess);
   if (!samples) return false;
@@ -38,7 +38,7 @@ bool Guess::begins(std::size_t states) {
   return !footprints_.empty();
 }
 
-bool Guess::widen(std::span<const por::Footprint> seen) {
+bool FootprintGuess::widen(std::span<const por::Footprint> seen) {
   bool is_new = false;
   for (std::size_t role = 0; role < footprints_.size(); ++role) {
     const por::Footprint before = footprints_[role];
@@ -47,18 +47,18 @@ bool Guess::widen(std::span<const por::Footprint> seen) {
   return is_new;
 }
 
-void Guess::reconsider() {
-  if (++restarts_ > most_restarts || 4 * count_moves(footprints_) >= 3 * count_moves({})) footprints_.clear();
+void FootprintGuess::reconsider() {
+  if (++restarts_ > most_restarts || 4 * count_steps(footprints_) >= 3 * count_steps({})) footprints_.clear();
 }
 
-std::size_t Guess::count_moves(std::span<const por::Footprint> guess) {
+std::size_t FootprintGuess::count_steps(std::span<const por::Footprint> guess) {
   Expander expander(system_, guess);
   std::size_t count = 0;
   for (State& state : samples_) {
     if (expander.inspect(state)) continue;
     expander.choose_ample_set();
-    for (std::size_t index = 0; index < expander.moves().size(); ++index)
-      count += expander.is_chosen(index) && !expander.moves()[index].step->paths.empty() ? 1 : 0;
+    for (std::size_t index = 0; index < expander.live_threads().size(); ++index)
+      count += expander.is_in_ample_set(index) && !expander.live_threads()[index].step->paths.empty() ? 1 : 0;
   }
   return count;
 }
