@@ -105,8 +105,9 @@ std::optional<MergeTree::Offer> MergeTree::merge(Offer left, Offer right) {
   if (!left.aborts && !right.aborts && find_race(live_threads)) return passed(left, true);
   if (is_chosen(left) || is_kept_out(right, left)) return passed(left, left.aborts);
   if (is_chosen(right) || is_kept_out(left, right)) return passed(right, right.aborts);
-  next_ = {.what = Next::What::Choose,
-           .choices = {{moves[0].thread, left.merges + 1}, {moves[1].thread, right.merges + 1}}};
+  next_ = {
+      .what = Next::What::Choose,
+      .choices = {{live_threads[0].thread, left.merges + 1}, {live_threads[1].thread, right.merges + 1}}};
   return std::nullopt;
 }
 
