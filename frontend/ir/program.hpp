@@ -53,6 +53,8 @@ struct Variable {
   bool is_element = false;        ///< The elements of a heap array, which follow its other cells.
   bool in_specification = false;  ///< A global of a `linearizable { }` block.
 
+  bool is_released = false;  ///< The text has a `release` of it.
+  bool is_relaxed = false;   ///< It is released, or the text reads it under `!WAR` or another weak form.
   Place place;
   /// At `word` granularity: the unnamed global that holds its words, `words_per_int` for each element. Its
   /// own cells then hold the lengths. See words.hpp.

@@ -37,6 +37,8 @@ void split_variable(ir::Program& program, Index index) {
                      .offset = program.global_cells,
                      .initial = std::vector<std::int32_t>(lengths.initial.size() * stride),
 
+                     .is_released = lengths.is_released,
+                     .is_relaxed = lengths.is_relaxed,
                      .place = lengths.place,
                      .words_of = index};
   for (std::size_t element = 0; element < lengths.initial.size(); ++element) {

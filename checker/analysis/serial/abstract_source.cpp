@@ -7,8 +7,6 @@
 
 #include "checker/analysis/serial/accessors.hpp"
 #include "checker/result/wording.hpp"
-#include "checker/semantics/transactions/relaxed_reads.hpp"
-#include "frontend/driver/compile.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
@@ -34,12 +32,7 @@ constexpr std::string_view legend =
 class Rewriter {
  public:
   Rewriter(const Source& source, const CompileOptions& options)
-      : source_(source), model_(syntax::parse(source)), checked_(compiler::check(model_, options)) {
-    const ir::Program program = compile(source, options);
-    const transactions::RelaxedReads relaxed(program);
-    for (const ir::Instruction* load : relaxed.loads) relaxed_.insert(load->place);
-    is_relaxed_ = relaxed.is_relaxed;
-  }
+      : source_(source), model_(syntax::parse(source)), checked_(compiler::check(model_, options)) {}
 
   std::string run() {
     std::vector<Child> bodies;
@@ -68,7 +61,7 @@ class Rewriter {
   [[nodiscard]] bool is_tracked(const Expr& place) const {
     const compiler::Meaning& meaning = checked_[place];
     return meaning.variable != ir::no_index && meaning.rank == 0 && meaning.local == nullptr &&
-           is_relaxed_[meaning.variable];
+           checked_.program.variables[meaning.variable].is_relaxed;
   }
 
   /// The object and the indices of a location.
@@ -92,7 +85,7 @@ class Rewriter {
   }
 
   std::string text_of(const Expr& expr) {
-    if (is_tracked(expr) && relaxed_.contains(expr.place)) return call("read", expr);
+    if (is_tracked(expr) && checked_.relaxed_reads.contains(expr.place)) return call("read", expr);
     const auto* const increment = std::get_if<syntax::Increment>(&expr.node);
     if (increment == nullptr || !is_tracked(*increment->target))
       return spliced(expr.place, syntax::children(&expr));
@@ -138,8 +131,6 @@ class Rewriter {
   const Source& source_;
   syntax::Model model_;
   compiler::Checked checked_;
-  std::set<Place> relaxed_;
-  std::vector<bool> is_relaxed_;  ///< By variable.
   std::set<Index> used_;
 };
 

@@ -42,7 +42,7 @@ class Abstract final : public Transactional {
     const bool is_guarded = transaction.guards_reads();
     Word read = committed;
     if (predicates().is_declared(site.id) && cell.object < step_.now().action.length &&
-        (!is_guarded || relaxed_.is_released[site.id])) {
+        (!is_guarded || program_.variables[site.id].is_released)) {
       std::vector<Word> values = allowed_values(site.id, cell);
       if (const std::optional fault = predicates().take_fault()) return step_.fail(*fault);
       // The committed value comes first, so that stories stray from the real program only where they must.
@@ -67,8 +67,8 @@ class Abstract final : public Transactional {
     for (Record& record : thread_.records) {
       if (record.tag == Stale && record.cells[0] - write.cell.address() < size) record.tag = Owed;
     }
-    return write.variable == ir::no_index || relaxed_.is_released[write.variable] ? Flow::Next
-                                                                                  : step_.block();
+    return write.variable == ir::no_index || program_.variables[write.variable].is_released ? Flow::Next
+                                                                                            : step_.block();
   }
 
   Flow commit(Transaction& open) override {
@@ -95,8 +95,6 @@ class Abstract final : public Transactional {
 
 }  // namespace
 
-std::unique_ptr<Extension> make_abstract(StepContext& context, const RelaxedReads& relaxed) {
-  return std::make_unique<Abstract>(context, relaxed);
-}
+std::unique_ptr<Extension> make_abstract(StepContext& context) { return std::make_unique<Abstract>(context); }
 
 }  // namespace heddle::transactions

@@ -210,8 +210,8 @@ class Optimistic final : public Transactional {
 
 }  // namespace
 
-std::unique_ptr<Extension> make_optimistic(StepContext& context, const RelaxedReads& relaxed) {
-  return std::make_unique<Optimistic>(context, relaxed);
+std::unique_ptr<Extension> make_optimistic(StepContext& context) {
+  return std::make_unique<Optimistic>(context);
 }
 
 }  // namespace heddle::transactions

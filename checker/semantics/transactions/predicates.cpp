@@ -19,12 +19,11 @@ std::vector<Word> predicate_arguments(const System& system, const Entry& read) {
 
 }  // namespace
 
-Predicates::Predicates(System& system, Workspace& space, const std::vector<bool>& relaxed)
+Predicates::Predicates(System& system, Workspace& space)
     : system_(system),
       space_(space),
       machine_(system),
       declared_(system.program.variables.size()),
-      relaxed_(relaxed),
       read_by_predicate_(declared_.size()) {
   const por::Locations& locations = system.tables.locations();
   for (const ir::Abstraction& abstraction : system.program.abstractions) {
@@ -34,8 +33,8 @@ Predicates::Predicates(System& system, Workspace& space, const std::vector<bool>
         read_by_predicate_[abstraction.variable] |= effect.mask;
     }
   }
-  for (Index variable = 0; variable < relaxed_.size(); ++variable) {
-    if (!relaxed_[variable]) continue;
+  for (Index variable = 0; variable < declared_.size(); ++variable) {
+    if (!system_.program.variables[variable].is_relaxed) continue;
     concerned_ |= locations.effect(variable, std::nullopt, false).mask;
     concerned_ |= read_by_predicate_[variable];
   }
@@ -85,7 +84,8 @@ std::vector<Word> Predicates::values(Index variable, Word end) {
 
 std::optional<Fault> Predicates::find_unsound(State* before, State& after, por::Mask written) {
   const auto visit = [&](Index variable, Cell cell) {
-    if (relaxed_[variable] && !fault_) judge(before, after, written, variable, cell);
+    if (system_.program.variables[variable].is_relaxed && !fault_)
+      judge(before, after, written, variable, cell);
   };
   system_.for_each_global(visit);
   for (Address object = system_.first_object; object < space_.read(0); object += space_.size_of(object)) {

@@ -18,8 +18,7 @@ namespace heddle::transactions {
 /// It notes each cell that an answer depends on in that step's workspace, so the step can be cached.
 class Predicates {
  public:
-  /// `relaxed` says which variables the conditions of soundness are about.
-  Predicates(System& system, Workspace& space, const std::vector<bool>& relaxed);
+  Predicates(System& system, Workspace& space);
 
   [[nodiscard]] bool is_declared(Index variable) const { return declared_[variable] != nullptr; }
   /// Whether a write of these locations can make the abstraction unsound.
@@ -43,7 +42,6 @@ class Predicates {
   Workspace& space_;
   Machine machine_;
   std::vector<const ir::Abstraction*> declared_;  ///< By variable.
-  const std::vector<bool>& relaxed_;
   std::vector<por::Mask> read_by_predicate_;
   por::Mask concerned_;
   std::optional<Fault> fault_;

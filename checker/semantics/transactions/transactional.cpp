@@ -156,7 +156,7 @@ void Transactional::write_back(const Transaction& transaction) {
 
 // It is made only when needed, since it has a machine of its own, which has this extension again.
 Predicates& Transactional::predicates() {
-  if (!predicates_) predicates_ = std::make_unique<Predicates>(step_.system(), space_, relaxed_.is_relaxed);
+  if (!predicates_) predicates_ = std::make_unique<Predicates>(step_.system(), space_);
   return *predicates_;
 }
 

@@ -5,7 +5,6 @@
 
 #include "checker/machine/step_context.hpp"
 #include "checker/semantics/transactions/predicates.hpp"
-#include "checker/semantics/transactions/relaxed_reads.hpp"
 #include "checker/semantics/transactions/transaction.hpp"
 
 namespace heddle::transactions {
@@ -19,12 +18,8 @@ namespace heddle::transactions {
 /// them back, and release reads.
 class Transactional : public Extension {
  public:
-  Transactional(StepContext& context, const RelaxedReads& relaxed)
-      : step_(context),
-        program_(context.program()),
-        space_(context.space()),
-        thread_(context.thread()),
-        relaxed_(relaxed) {}
+  explicit Transactional(StepContext& context)
+      : step_(context), program_(context.program()), space_(context.space()), thread_(context.thread()) {}
 
   [[nodiscard]] std::optional<ir::Mover> mover(const Site& site) override;
   [[nodiscard]] std::optional<Flow> execute(const Site& site) override;
@@ -50,7 +45,6 @@ class Transactional : public Extension {
   const ir::Program& program_;
   Workspace& space_;
   Thread& thread_;
-  const RelaxedReads& relaxed_;
 
  private:
   bool check_visible(const Transaction& transaction, Address object);
@@ -62,8 +56,8 @@ class Transactional : public Extension {
 };
 
 /// Transactions as they really run: interleaved with other threads, whose writes abort them.
-[[nodiscard]] std::unique_ptr<Extension> make_optimistic(StepContext& context, const RelaxedReads& relaxed);
+[[nodiscard]] std::unique_ptr<Extension> make_optimistic(StepContext& context);
 /// Each transaction is one action, in which a relaxed read gives any value that the abstraction allows.
-[[nodiscard]] std::unique_ptr<Extension> make_abstract(StepContext& context, const RelaxedReads& relaxed);
+[[nodiscard]] std::unique_ptr<Extension> make_abstract(StepContext& context);
 
 }  // namespace heddle::transactions

@@ -19,9 +19,7 @@ bool has_transactions(const ir::Program& program) {
 
 class TransactionalMemory final : public Memory {
  public:
-  explicit TransactionalMemory(const ir::Program& program) : program_(program), relaxed_(program) {}
-
-  [[nodiscard]] const RelaxedReads& relaxed() const { return relaxed_; }
+  explicit TransactionalMemory(const ir::Program& program) : program_(program) {}
 
   [[nodiscard]] bool claims(ir::Op op) const override {
     using enum ir::Op;
@@ -30,7 +28,7 @@ class TransactionalMemory final : public Memory {
   }
 
   [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override {
-    return (program_.mode == ir::Mode::Abstract ? make_abstract : make_optimistic)(context, relaxed_);
+    return (program_.mode == ir::Mode::Abstract ? make_abstract : make_optimistic)(context);
   }
 
   void pack(const std::any& view, ChunkWriter& writer) const override {
@@ -89,7 +87,6 @@ class TransactionalMemory final : public Memory {
   }
 
   const ir::Program& program_;
-  RelaxedReads relaxed_;
 };
 
 }  // namespace
@@ -97,8 +94,7 @@ class TransactionalMemory final : public Memory {
 void add(const ir::Program& program, FeatureSet& features) {
   const bool has_any = has_transactions(program);
   if (!has_any && program.mode == ir::Mode::Real) return;
-  const TransactionalMemory& memory = features.add(std::make_unique<TransactionalMemory>(program));
-  features.memory = &memory;
+  features.memory = &features.add(std::make_unique<TransactionalMemory>(program));
   features.interrupt_threads |= has_any;
   features.name_threads |= tracks_dependencies(program);
   // The predicates of an abstraction are evaluated within steps.
@@ -107,7 +103,7 @@ void add(const ir::Program& program, FeatureSet& features) {
   features.choose_objects = true;
   // A relaxed read may give any object of its type, and a predicate is about each object with the field.
   for (const ir::Abstraction& abstraction : program.abstractions) {
-    if (!memory.relaxed().is_relaxed[abstraction.variable]) continue;
+    if (!program.variables[abstraction.variable].is_relaxed) continue;
     const ir::Variable& variable = program.variables[abstraction.variable];
     if (variable.type.is_pointer()) features.lasting_shapes.push_back(variable.type.index);
     if (!variable.is_global()) features.lasting_shapes.push_back(variable.shape);

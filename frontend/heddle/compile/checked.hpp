@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -121,6 +122,8 @@ struct Checked {
   std::unordered_map<const syntax::Identifier*, const Local*> declared;
   std::unordered_map<const syntax::Stmt*, Index> branches;  ///< The routine of each branch of `||`.
   std::unordered_map<Index, Monitor> monitors;              ///< By shape.
+  /// The reads that are relaxed, or may turn out to be because their variable is released.
+  std::set<Place> relaxed_reads;
 
   [[nodiscard]] const Meaning& operator[](const syntax::Expr& expr) const { return meanings[expr.id]; }
 };

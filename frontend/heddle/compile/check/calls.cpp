@@ -168,6 +168,10 @@ void check_release(Context& context, const syntax::Expr& expr, Place place) {
     context.error(place, "`release` is for the reads of a transaction; write `unlock(m)` or `up(s)`");
   } else if (!check_value(context, expr).is_error() && context.checked[expr].variable == no_index) {
     context.error(expr.place, "`release` needs a global, a field or an element of one");
+  } else if (const Index index = context.checked[expr].variable; index != no_index) {
+    ir::Variable& variable = context.checked.program.variables[index];
+    variable.is_released = variable.is_relaxed = true;
+    context.effects.forget_read(expr.place);
   }
   context.effects.note_relaxation(place, "release");
 }

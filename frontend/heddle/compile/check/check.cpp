@@ -163,6 +163,7 @@ Checked check(const syntax::Model& model, const CompileOptions& options) {
 
   // This comes last: a family whose size has an error counts as empty, which would cause a second error.
   require_ending_thread(model, context.checked.program);
+  context.effects.mark_relaxed_reads(context.checked);
   context.lay_out();
   return std::move(context.checked);
 }

@@ -56,7 +56,9 @@ void Effects::note(Effect effect, Place place, std::string_view verb, std::strin
 }
 
 void Effects::note_call(Index callee, Place place) {
-  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place}, .callee = callee});
+  calls_.push_back({.site = {.function = function_, .zone = zone_, .place = place},
+                    .callee = callee,
+                    .reading = reading_});
   summary(callee).callers.push_back(function_);
   if (function_ != no_index) summary(function_).callees.push_back(callee);
 }
@@ -136,6 +138,28 @@ std::vector<bool> Effects::reached_from(std::vector<Index> functions) const {
                      summaries_[function].callees.end());
   }
   return reached;
+}
+
+void Effects::mark_relaxed_reads(Checked& checked) const {
+  const auto called_while = [&](Reading reading) {
+    std::vector<Index> called;
+    for (const Call& call : calls_) {
+      if (call.reading >= reading) called.push_back(call.callee);
+    }
+    return reached_from(std::move(called));
+  };
+  const std::vector<bool> transactional = called_while(Reading::Plain);
+  const std::vector<bool> relaxed = called_while(Reading::Relaxed);
+  for (const Read& read : reads_) {
+    const Index index = read.local != nullptr ? read.local->box : read.variable;
+    if (index == no_index) continue;
+    ir::Variable& variable = checked.program.variables[index];
+    const Reading least = variable.is_released ? Reading::Plain : Reading::Relaxed;
+    const std::vector<bool>& called = variable.is_released ? transactional : relaxed;
+    if (read.reading < least && (read.function >= called.size() || !called[read.function])) continue;
+    variable.is_relaxed = true;
+    checked.relaxed_reads.insert(read.place);
+  }
 }
 
 /// A function may serve both inside and outside transactions, so only code that runs in none is refused.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "frontend/base/diagnostic.hpp"
@@ -49,6 +51,26 @@ class Effects {
   /// The text at `place`, `release` or `!WAR`, has a meaning only in a transaction.
   void note_relaxation(Place place, std::string_view word);
 
+  /// How the text reads: outside any transaction, in a plain one, or under `!WAR` or another weak form.
+  enum class Reading : std::uint8_t { Outside, Plain, Relaxed };
+  /// Runs `check` on text that reads at least so.
+  template <typename Check>
+  bool with_reading(Reading reading, const Check& check) {
+    const Reading outer = std::exchange(reading_, std::max(reading_, reading));
+    const bool result = check();
+    reading_ = outer;
+    return result;
+  }
+  /// The text names a variable. `forget_read` takes that back, where it turns out not to read it.
+  void note_read(const Meaning& meaning, Place place) {
+    reads_.push_back({function_, meaning.variable, meaning.local, place, reading_});
+  }
+  void forget_read(Place place) {
+    if (!reads_.empty() && reads_.back().place == place) reads_.pop_back();
+  }
+  /// Decides which reads are relaxed, through calls too. To be run when all text has been seen.
+  void mark_relaxed_reads(Checked& checked) const;
+
   [[nodiscard]] bool is_called(Index function) const {
     return function < summaries_.size() && !summaries_[function].callers.empty();
   }
@@ -75,6 +97,14 @@ class Effects {
   struct Call {
     Site site;
     Index callee = no_index;
+    Reading reading{};
+  };
+  struct Read {
+    Index function = no_index;
+    Index variable = no_index;
+    const Local* local = nullptr;
+    Place place;
+    Reading reading{};
   };
   struct Relaxation {
     Site site;
@@ -103,6 +133,8 @@ class Effects {
   std::vector<Zone> zones_;
   std::vector<Cause> causes_;
   std::vector<Call> calls_;
+  std::vector<Read> reads_;
+  Reading reading_ = Reading::Outside;
   std::vector<Relaxation> relaxations_;
   std::vector<Summary> summaries_;
 };

@@ -243,6 +243,8 @@ bool can_have_effect(const Expr& expr) {
 const Meaning& check_any(Context& context, const Expr& expr) {
   const Meaning meaning = std::visit(ExpressionChecker(context, expr.place), expr.node);
 
+  if (meaning.rank == 0 && (meaning.variable != no_index || meaning.local != nullptr))
+    context.effects.note_read(meaning, expr.place);
   return context.checked.meanings[expr.id] = meaning;
 }
 

@@ -83,6 +83,8 @@ class BodyChecker {
     if (node.op) {
       require_fit(*context_, *node.target, type, int_type, "the left side of this assignment");
       type = int_type;
+    } else {
+      context_->effects.forget_read(node.target->place);
     }
     check_as(*context_, *node.value, type, "the right side of this assignment");
     return true;
@@ -215,13 +217,17 @@ class BodyChecker {
 
   bool check(const syntax::Transaction& node, Place place) {
     context_->effects.note(Effect::Transacts, place, "uses", "transaction");
-    return check_restricted(*node.body, Restriction::Transaction,
-                            fmt::format("the transaction on line {}", place.line));
+    const bool is_plain = node.form == syntax::TransactionForm::Plain;
+    return context_->effects.with_reading(
+        is_plain ? Effects::Reading::Plain : Effects::Reading::Relaxed, [&] {
+          return check_restricted(*node.body, Restriction::Transaction,
+                                  fmt::format("the transaction on line {}", place.line));
+        });
   }
 
   bool check(const syntax::Relaxed& node, Place place) {
     context_->effects.note_relaxation(place, "!WAR");
-    return check(*node.body);
+    return context_->effects.with_reading(Effects::Reading::Relaxed, [&] { return check(*node.body); });
   }
 
   Context* context_;
