@@ -80,9 +80,8 @@ void OptionText::fill(RunOptions& options) const {
 }
 
 std::uint64_t OptionText::count(std::uint64_t least, std::uint64_t most) const {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-  if (error == std::errc() && *end == '\0' && least <= number && number <= most) return number;
+  const std::optional number = parse_integer<std::uint64_t>(value);
+  if (number && least <= *number && *number <= most) return *number;
   refuse(most == UINT64_MAX ? fmt::format("a whole number of at least {}", least)
                             : fmt::format("a whole number from {} to {}", least, most));
 }

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -20,6 +19,7 @@
 #include <thread>
 
 #include "checker/platform/signals.hpp"
+#include "checker/result/wording.hpp"
 #include "frontend/base/diagnostic.hpp"
 
 namespace heddle {
@@ -51,12 +51,8 @@ std::filesystem::path behind_links(const std::string& path) {
 /// The descriptor that a path such as `/dev/stdout` names, or the standard one that goes to this very file.
 /// To open or replace that file would lose what the shell has put there, or what is yet to be printed.
 std::optional<int> own_descriptor(const std::string& path) {
-  if (const std::filesystem::path target = behind_links(path); names_descriptor(target)) {
-    const std::string name = target.filename();
-    int descriptor = -1;
-    std::from_chars(name.data(), name.data() + name.size(), descriptor);
-    return descriptor;
-  }
+  if (const std::filesystem::path target = behind_links(path); names_descriptor(target))
+    return parse_integer<int>(target.filename().string()).value_or(-1);
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
     struct stat named{};
     struct stat opened{};

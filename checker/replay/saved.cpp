@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "checker/platform/input_file.hpp"
@@ -84,10 +83,8 @@ Script::Step read_step(const Field& item, bool has_path, Script& script,
 void read_schedule(const Field& schedule, SavedResult& saved) {
   Script& script = saved.script;
   for (const auto& [key, text] : schedule["lines"].texts_by_key()) {
-    std::uint32_t line = 0;
-    const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), line);
-    schedule["lines"].require(error == std::errc() && end == key.data() + key.size() && line != 0,
-                              "keyed by line numbers");
+    const std::uint32_t line = parse_integer<std::uint32_t>(key).value_or(0);
+    schedule["lines"].require(line != 0, "keyed by line numbers");
     script.lines[line] = text;
   }
   std::map<std::string, std::uint32_t> numbers;

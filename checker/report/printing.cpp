@@ -63,7 +63,7 @@ void print_rows(const Outcomes& outcomes, const Sink& sink) {
 }
 
 bool has_binary(const Json& value) {
-  return value.is_binary() || (value.is_structured() && std::any_of(value.begin(), value.end(), has_binary));
+  return value.is_binary() || (value.is_structured() && std::ranges::any_of(value, has_binary));
 }
 
 void print_value(const Report& report, const Json& value, const Sink& sink) {

@@ -2,9 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <new>
+
 #include "frontend/base/text.hpp"
 
 namespace heddle {
+namespace {
+
+Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* source, bool colour) {
+  Report report{{.verdict = Verdict::Error, .message = diagnostics.front().message}};
+  Json errors = Json::array();
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const bool has_place = source != nullptr && diagnostic.place.line != 0;
+    report.text += has_place ? render(diagnostic, *source, colour)
+                             : fmt::format("heddle: error: {}\n", printable(diagnostic.message));
+    Json& error = errors.emplace_back(Json{{"message", diagnostic.message}});
+    if (diagnostic.place.line != 0)
+      error.update({{"line", diagnostic.place.line}, {"column", diagnostic.place.column}});
+  }
+  report.json = {{"verdict", name(Verdict::Error)}};
+  report.json.update(errors.front());
+  if (source != nullptr) report.json["model"] = source->name();
+  report.json["errors"] = std::move(errors);
+  return report;
+}
+
+}  // namespace
 
 void Report::add_headline(const std::string& headline, Style style, const std::string& banner) {
   text += fmt::format("{}  {}\n", banner.empty() ? style.banner(verdict) : banner, headline);
@@ -33,21 +56,13 @@ Report incomplete_report(const std::string& message, Style style, std::string_vi
   return report;
 }
 
-Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* source, bool colour) {
-  Report report{{.verdict = Verdict::Error, .message = diagnostics.front().message}};
-  Json errors = Json::array();
-  for (const Diagnostic& diagnostic : diagnostics) {
-    const bool has_place = source != nullptr && diagnostic.place.line != 0;
-    report.text += has_place ? render(diagnostic, *source, colour)
-                             : fmt::format("heddle: error: {}\n", printable(diagnostic.message));
-    Json& error = errors.emplace_back(Json{{"message", diagnostic.message}});
-    if (diagnostic.place.line != 0)
-      error.update({{"line", diagnostic.place.line}, {"column", diagnostic.place.column}});
-  }
-  report.json = {{"verdict", name(Verdict::Error)}};
-  report.json.update(errors.front());
-  if (source != nullptr) report.json["model"] = source->name();
-  report.json["errors"] = std::move(errors);
+Report report_of(const std::exception& error, const Source* source, Style style, bool colours_errors) {
+  if (const auto* const bad = dynamic_cast<const InputError*>(&error))
+    return error_report(bad->diagnostics(), source, colours_errors);
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    return incomplete_report("memory ran out", style, "; nothing is proved");
+  Report report = error_report({{{}, internal_error_text(error)}}, nullptr, false);
+  report.json["internal"] = report.is_internal = true;
   return report;
 }
 

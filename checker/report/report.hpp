@@ -57,9 +57,9 @@ struct Report : Summary {
 [[nodiscard]] Report listing_report(const char* field, const std::string& text);
 /// Of a command that has no result to show. The text adds `remark` to the message.
 [[nodiscard]] Report incomplete_report(const std::string& message, Style style, std::string_view remark = {});
-/// `source` is the text that the places refer to, or null.
-[[nodiscard]] Report error_report(const std::vector<Diagnostic>& diagnostics, const Source* source,
-                                  bool colour);
+/// Of bad input, of a lack of memory, or else of a bug. `source` is the text that places refer to, or null.
+[[nodiscard]] Report report_of(const std::exception& error, const Source* source, Style style,
+                               bool colours_errors);
 /// The message for an exception that no input should cause.
 [[nodiscard]] std::string internal_error_text(const std::exception& error);
 

@@ -16,10 +16,7 @@ constexpr std::size_t widest_aligned_source = 56;
 constexpr std::size_t most_source_bytes = 160;
 
 std::string shown_source(const StoryLine& line) {
-  std::string_view code = line.source;
-  if (code.find('"') == std::string_view::npos) code = code.substr(0, code.find(" //"));
-  if (code.size() <= most_source_bytes) return printable(code);
-  return printable(code.substr(0, code.rfind(' ', most_source_bytes) % (most_source_bytes + 1))) + " ...";
+  return printable(shortened(without_comment(line.source), most_source_bytes));
 }
 
 std::string indented(const std::vector<std::string>& lines, std::string_view label = {}) {

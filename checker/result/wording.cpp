@@ -40,4 +40,13 @@ std::vector<std::string> split_list(std::string_view text, char separator) {
   return items;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  return text.size() <= most ? std::string(text)
+                             : std::string(text.substr(0, text.rfind(' ', most) % (most + 1))) + " ...";
+}
+
+std::string_view without_comment(std::string_view line) {
+  return line.find('"') == std::string_view::npos ? line.substr(0, line.find(" //")) : line;
+}
+
 }  // namespace heddle

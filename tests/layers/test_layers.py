@@ -37,8 +37,8 @@ class Layers(unittest.TestCase):
                          ["frontend/ir/deep/a.cpp:2: frontend/ir may not include frontend/heddle/syntax"])
 
     def test_a_tool_may_not_go_round_the_library(self) -> None:
-        self.assertEqual(errors_of_tree_with("checker/tools/debugger/a.cpp", '"checker/search/b.hpp"'),
-                         ["checker/tools/debugger/a.cpp:2: checker/tools/debugger may not include checker/search"])
+        self.assertEqual(errors_of_tree_with("checker/tools/cli/a.cpp", '"checker/search/b.hpp"'),
+                         ["checker/tools/cli/a.cpp:2: checker/tools/cli may not include checker/search"])
 
     def test_a_library_stays_in_its_folders(self) -> None:
         for folder, header, library in (("checker/store", "<tbb/task_arena.h>", "TBB"),

@@ -4,18 +4,12 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ctime>
+
+#include "checker/result/wording.hpp"
 
 namespace heddle::history {
 namespace {
-
-template <class Number>
-std::optional<Number> number_in(std::string_view text, int base = 10) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
 
 bool take_char(std::string_view& text, std::string_view choices) {
   if (text.empty() || choices.find(text.front()) == std::string_view::npos) return false;
@@ -45,7 +39,7 @@ struct Decimal {
     if (take_char(text, "eE")) {
       const bool down = text.starts_with('-');
       take_char(text, "+-");
-      const auto power = number_in<std::int64_t>(take_digits(text));
+      const auto power = parse_integer<std::int64_t>(take_digits(text));
       if (!power || *power > never / 2) return std::nullopt;
       result.exponent = down ? -*power : *power;
     }
@@ -73,7 +67,7 @@ struct Decimal {
 };
 
 std::optional<Datum> integer_datum(std::string_view text) {
-  const auto number = number_in<std::int64_t>(text);
+  const auto number = parse_integer<std::int64_t>(text);
   if (!number) return std::nullopt;
   return Datum{.kind = Datum::Kind::Integer, .integer = *number};
 }
@@ -98,7 +92,7 @@ std::optional<std::string> in_utc(std::string_view text) {
   std::array parts{0, 1, 1, 0, 0, 0};
   constexpr std::string_view separators = " --T::";
   for (std::size_t i = 0; i < parts.size() && (i == 0 || take_char(text, separators.substr(i, 1))); ++i) {
-    const auto part = number_in<std::int16_t>(take_digits(text));
+    const auto part = parse_integer<std::int16_t>(take_digits(text));
     if (!part) return std::nullopt;
     parts.at(i) = *part;
   }
@@ -106,8 +100,8 @@ std::optional<std::string> in_utc(std::string_view text) {
   fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
   const int sign = text.starts_with('-') ? -1 : 1;
   if (take_char(text, "+-")) {
-    const auto hours = number_in<std::int16_t>(take_digits(text));
-    const auto minutes = take_char(text, ":") ? number_in<std::int16_t>(take_digits(text)) : std::nullopt;
+    const auto hours = parse_integer<std::int16_t>(take_digits(text));
+    const auto minutes = take_char(text, ":") ? parse_integer<std::int16_t>(take_digits(text)) : std::nullopt;
     if (!hours || !minutes) return std::nullopt;
     parts[4] -= sign * (*hours * 60 + *minutes);
   }
@@ -167,7 +161,7 @@ std::size_t unescape_unicode(std::string_view text, std::string& out) {
   std::array<std::uint16_t, 2> units{};
   for (std::size_t count = 1; count <= units.size(); ++count, text.remove_prefix(length)) {
     if (!text.starts_with("\\u") || text.size() < length) return 0;
-    const auto unit = number_in<std::uint16_t>(text.substr(2, 4), 16);
+    const auto unit = parse_integer<std::uint16_t>(text.substr(2, 4), 16);
     if (!unit) return 0;
     units.at(count - 1) = *unit;
     const bool leads = *unit >> 10U == 0xD800U >> 10U;
@@ -189,9 +183,9 @@ std::optional<ExactTime> exact_time(const Datum& number) {
   std::string places = number.text.substr(point + 1);
   if (places.size() > 2 * half) return std::nullopt;
   places.resize(2 * half, '0');
-  const auto whole = number_in<std::int64_t>(std::string_view(number.text).substr(0, point));
-  const auto high = number_in<std::int64_t>(std::string_view(places).substr(0, half));
-  const auto low = number_in<std::int64_t>(std::string_view(places).substr(half));
+  const auto whole = parse_integer<std::int64_t>(std::string_view(number.text).substr(0, point));
+  const auto high = parse_integer<std::int64_t>(std::string_view(places).substr(0, half));
+  const auto low = parse_integer<std::int64_t>(std::string_view(places).substr(half));
   if (!whole || !high || !low || *whole < -never) return std::nullopt;
   if (!number.text.starts_with('-')) return ExactTime{*whole, {*high, *low}};
   return ExactTime{*whole - 1, {unit - *high - (*low > 0 ? 1 : 0), *low > 0 ? unit - *low : 0}};

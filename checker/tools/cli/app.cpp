@@ -37,15 +37,14 @@ class ProgressLine {
 }  // namespace
 
 Report execute(const std::vector<std::string>& arguments, const Terminal& terminal) {
-  Request request;
   try {
-    request = parse_request(arguments);
-  } catch (const InputError& error) {
-    return error_report(error.diagnostics(), nullptr, false);
+    const Request request = parse_request(arguments);
+    Call call{request, {terminal.colours_output}};
+    if (terminal.shows_progress) call.job.on_progress = ProgressLine();
+    return perform(call, terminal.colours_errors);
+  } catch (const std::exception& error) {
+    return report_of(error, nullptr, {terminal.colours_output}, false);
   }
-  Call call{request, {terminal.colours_output}};
-  if (terminal.shows_progress) call.job.on_progress = ProgressLine();
-  return perform(call, terminal.colours_errors);
 }
 
 }  // namespace heddle::cli

@@ -1,7 +1,5 @@
 #include "checker/tools/cli/command.hpp"
 
-#include <new>
-
 #include "checker/tools/cli/page_file.hpp"
 
 namespace heddle::cli {
@@ -26,17 +24,11 @@ Report perform(Call& call, bool colours_errors) {
     Report report = request.command->run(call);
     if (request.html) write_page(*request.html, report, call);
     return report;
-  } catch (const InputError& error) {
-    return error_report(error.diagnostics(), call.source.get(), colours_errors);
   } catch (const Stopped& stopped) {
     return report_of(Result{.stopped = stopped},
                      circumstances_of(call.job, request.operands.front(), call.presentation()));
-  } catch (const std::bad_alloc&) {
-    return incomplete_report("memory ran out", call.style, "; nothing is proved");
   } catch (const std::exception& error) {
-    Report report = error_report({{{}, internal_error_text(error)}}, nullptr, false);
-    report.json["internal"] = report.is_internal = true;
-    return report;
+    return report_of(error, call.source.get(), call.style, colours_errors);
   }
 }
 

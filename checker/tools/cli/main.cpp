@@ -27,7 +27,8 @@ void print(const heddle::Report& report, bool wants_json) {
   const Console stream = is_complaint ? Console::Error : Console::Output;
   std::string pending;
   const auto sink = [&](std::string_view piece) {
-    if ((pending += piece).size() < batch) return;
+    pending += piece;
+    if (pending.size() < batch) return;
     heddle::write_result(stream, pending);
     pending.clear();
   };

@@ -1,26 +1,18 @@
 #include <fmt/format.h>
 
-#include <charconv>
-#include <string_view>
-
+#include "checker/result/wording.hpp"
 #include "checker/tools/cli/command.hpp"
 
 namespace heddle::cli {
 namespace {
 
-bool read_bound(std::string_view text, std::int32_t& bound) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bound);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 ValueRange range_of(const OptionText& given) {
-  const std::string_view text = given.value;
-  const std::size_t dots = text.find("..");
-  ValueRange range;
-  if (dots == std::string_view::npos || !read_bound(text.substr(0, dots), range.low) ||
-      !read_bound(text.substr(dots + 2), range.high) || !range.is_valid())
-    given.refuse(fmt::format("a range of 1 to {} values, such as 0..1", ValueRange::most_values));
-  return range;
+  const std::size_t dots = given.value.find("..");
+  const std::optional low = parse_integer<std::int32_t>(given.value.substr(0, dots));
+  const std::optional high =
+      parse_integer<std::int32_t>(dots == std::string::npos ? "" : given.value.substr(dots + 2));
+  if (low && high && ValueRange{*low, *high}.is_valid()) return {*low, *high};
+  given.refuse(fmt::format("a range of 1 to {} values, such as 0..1", ValueRange::most_values));
 }
 
 Flags trace_flags(Request& request) {

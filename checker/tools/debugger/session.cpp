@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 
 #include "checker/platform/output_file.hpp"
@@ -24,14 +23,8 @@ std::pair<std::string, std::string> split_word(const std::string& line) {
   return {line.substr(0, space), space == std::string::npos ? "" : line.substr(space + 1)};
 }
 
-std::optional<std::size_t> as_number(const std::string& word) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
-
 std::size_t count_of_steps(const std::string& word) {
-  if (const std::optional number = word.empty() ? 1 : as_number(word)) return *number;
+  if (const std::optional number = word.empty() ? 1 : parse_integer<std::size_t>(word)) return *number;
   throw InputError(fmt::format("`{}` is not a number of steps", word));
 }
 
@@ -128,7 +121,7 @@ std::string Session::dispatch(const std::string& line) {
     return plan_.empty() ? situation() : step(simulation_->thread_names()[plan_.back().back().thread]);
   }
   const auto [word, rest] = split_word(line);
-  if (as_number(word) || thread_named(word)) return step(line);
+  if (parse_integer<std::size_t>(word) || thread_named(word)) return step(line);
   std::vector<std::string> known = simulation_->thread_names();
   for (const Verb& verb : verbs()) {
     known.emplace_back(verb.name);
@@ -179,7 +172,8 @@ std::string Session::step(const std::string& words) {
   Action action;
   if (const std::optional thread = thread_named(word)) {
     action = action_of(*thread, choice);
-  } else if (const std::size_t number = as_number(words).value_or(0); number >= 1 && number <= menu_.size()) {
+  } else if (const std::size_t number = parse_integer<std::size_t>(words).value_or(0);
+             number >= 1 && number <= menu_.size()) {
     action = menu_[number - 1];
   } else {
     throw InputError(fmt::format("`{}` is neither a listed step nor a thread{}", words,

@@ -20,10 +20,6 @@ constexpr std::size_t most_steps_told = 400;
 constexpr std::size_t most_code_bytes = 100;
 constexpr std::size_t most_reason_bytes = 300;
 
-std::string shortened(const std::string& text, std::size_t most) {
-  return text.size() <= most ? text : text.substr(0, text.rfind(' ', most) % (most + 1)) + " ...";
-}
-
 /// The story, with the file of each line.
 std::string steps_text(const Story& story, const lab::Joined& joined) {
   const std::size_t first = story.lines.size() - std::min(story.lines.size(), most_steps_told);
@@ -33,10 +29,8 @@ std::string steps_text(const Story& story, const lab::Joined& joined) {
     const StoryLine& line = story.lines[i];
     if (story.loop == i) rows.push_back({"", "", "and then, over and over:"});
     const bool starts_turn = i == first || story.loop == i || story.lines[i - 1].thread != line.thread;
-    const bool has_string = line.source.find('"') != std::string::npos;
     rows.push_back({starts_turn ? line.thread : "", joined.where(line.line),
-                    shortened(has_string ? line.source : line.source.substr(0, line.source.find(" //")),
-                              most_code_bytes),
+                    shortened(without_comment(line.source), most_code_bytes),
                     joined.reworded(fmt::to_string(fmt::join(line.effects, ", ")))});
   }
   return table(rows);
