@@ -153,7 +153,7 @@ std::vector<Violation> Simulation::violations(bool with_stories) const {
     Simulator other(model().program(), parts_->job.watch);
     return tell(other, model().source(), counterexample);
   };
-  if (const std::optional<Failure>& fatal = parts_->fatal) return {told(*fatal)};
+  if (const std::optional<Counterexample>& fatal = parts_->fatal) return {told(*fatal)};
   Simulator& simulator = parts_->simulator;
   std::vector<Violation> violations;
   std::set<ViolationKey> keys;

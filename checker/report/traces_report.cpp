@@ -20,11 +20,13 @@ std::vector<std::string> remarks_on(const TraceList& list) {
     count += fmt::format(", of which {} abort{}", grouped(list.aborting), list.aborting == "1" ? "s" : "");
   std::vector<std::string> remarks{count + (list.traces.empty() ? "" : ":")};
   if (list.left_out != "0") remarks.push_back(grouped(list.left_out) + " left out; `--limit` shows more");
+  const char* const more = list.count == "0" ? "some" : "more";
   if (list.is_endless) {
-    remarks.emplace_back("there are more: the program has a loop, and so infinite traces");
+    remarks.push_back(fmt::format("{}the program has a loop, and so infinite traces",
+                                  list.count == "0" ? "" : "there are more: "));
   } else if (list.goes_on) {
-    remarks.emplace_back(
-        "there may be more: some executions are longer, and `--max-length` follows them further");
+    remarks.push_back(fmt::format(
+        "there may be {}: some executions are longer, and `--max-length` follows them further", more));
   }
   return remarks;
 }

@@ -111,6 +111,11 @@ TEST_CASE("an expect line does not take a list that is cut off for the whole set
   CHECK(run_on(R"(// expect: traces --limit 1 => ["abort"])" + model, {"test"}).verdict == Verdict::Violated);
 }
 
+TEST_CASE("a program with only infinite traces is not said to have more of them") {
+  const Report report = run_on("volatile bool b; thread T { while (true) b = !b; }", {"traces"});
+  CHECK(report.text.find("0 traces of up to 200 actions\n  the program has a loop") != std::string::npos);
+}
+
 TEST_CASE("with a wide range, a race is found whether it needs the first values or the last") {
   for (const char* const value : {"0", "40"}) {
     const std::string model =
