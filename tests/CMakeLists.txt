@@ -10,9 +10,8 @@ target_link_libraries(heddle_test_main PUBLIC doctest::doctest)
 
 # heddle_test(frontend compile ...) makes one doctest program of the sources in tests/frontend.
 function(heddle_test folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(test_${folder} ${sources})
-  heddle_compile_by_folder(test_${folder} ${sources})
+  add_executable(test_${folder})
+  heddle_add_sources(test_${folder} ${folder})
   list(TRANSFORM ARGN PREPEND heddle_)
   target_link_libraries(test_${folder} PRIVATE heddle_test_main ${ARGN})
   target_compile_definitions(test_${folder} PRIVATE HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -26,9 +25,8 @@ add_test(NAME mutants-fit COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE
 add_test(NAME process COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/cli/process.sh $<TARGET_FILE:heddle>)
 add_subdirectory(fuzz)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(heddle_test_support STATIC ${support_sources})
-heddle_compile_by_folder(heddle_test_support ${support_sources})
+add_library(heddle_test_support STATIC)
+heddle_add_sources(heddle_test_support support)
 target_link_libraries(heddle_test_support PUBLIC heddle_base)
 
 # For the tests that run commands as the program does, and may look inside as well.

@@ -64,3 +64,12 @@ def sources(root: Path) -> list[Path]:
 def errors(root: Path) -> list[str]:
     return [error for file in sources(root)
             for error in errors_of_file(file.relative_to(root).as_posix(), file.read_text(encoding="utf-8"))]
+
+
+def unlisted(root: Path) -> list[str]:
+    """The sources that the sources.cmake above them lacks, and that no CMakeLists.txt names either."""
+    named = (root / "CMakeLists.txt").read_text("utf-8")
+    return sorted(path for top in (*TOP_FOLDERS, "tests") for listing in (root / top).rglob("sources.cmake")
+                  for file in listing.parent.rglob("*.cpp")
+                  if file.relative_to(listing.parent).as_posix() not in listing.read_text("utf-8").split()
+                  and (path := file.relative_to(root).as_posix()) not in named)

@@ -53,6 +53,17 @@ class Layers(unittest.TestCase):
         for header in ('"../syntax/b.hpp"', '"frontend/ir/../syntax/b.hpp"'):
             self.assertEqual(len(errors_of_tree_with("frontend/ir/a.cpp", header)), 1)
 
+    def test_every_source_is_listed(self) -> None:
+        self.assertEqual(layers.unlisted(ROOT), [])
+
+    def test_a_source_that_is_not_listed_is_noticed(self) -> None:
+        with tempfile.TemporaryDirectory() as root:
+            Path(root, "por").mkdir()
+            for name in ("CMakeLists.txt", "por/a.cpp", "por/b.cpp"):
+                Path(root, name).touch()
+            Path(root, "por/sources.cmake").write_text("set(sources\n  a.cpp\n)\n")
+            self.assertEqual(layers.unlisted(Path(root)), ["por/b.cpp"])
+
     def test_a_new_folder_must_be_added_to_the_table(self) -> None:
         self.assertEqual(errors_of_tree_with("checker/new/a.cpp", "<vector>"),
                          ["checker/new/a.cpp: its folder is not in the table of layers"])

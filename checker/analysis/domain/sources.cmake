@@ -1,0 +1,9 @@
+set(sources
+  abstract_search.cpp
+  abstraction.cpp
+  alarm.cpp
+  progress.cpp
+  prover.cpp
+  run.cpp
+  stall.cpp
+)

@@ -1,0 +1,14 @@
+set(sources
+  automaton.cpp
+  blame.cpp
+  brief.cpp
+  check.cpp
+  circuit.cpp
+  fair_components.cpp
+  formula.cpp
+  lasso.cpp
+  product.cpp
+  terms.cpp
+  unroll.cpp
+  witness.cpp
+)

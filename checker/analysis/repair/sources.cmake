@@ -1,0 +1,11 @@
+set(sources
+  earlier_repair.cpp
+  hitting_sets.cpp
+  outline.cpp
+  patch.cpp
+  premise.cpp
+  rewrite.cpp
+  statement_count.cpp
+  switches.cpp
+  synthesise.cpp
+)

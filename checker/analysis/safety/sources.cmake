@@ -1,0 +1,7 @@
+set(sources
+  check.cpp
+  growth.cpp
+  statistics.cpp
+  sweep.cpp
+  unrun.cpp
+)

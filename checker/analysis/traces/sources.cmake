@@ -1,0 +1,11 @@
+set(sources
+  action_graph.cpp
+  automaton.cpp
+  granularity.cpp
+  listing.cpp
+  merge_tree.cpp
+  notation.cpp
+  product.cpp
+  regions.cpp
+  traces.cpp
+)

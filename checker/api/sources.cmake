@@ -1,0 +1,11 @@
+set(sources
+  heddle.cpp
+  job.cpp
+  keep_going.cpp
+  model.cpp
+  option_text.cpp
+  outcome_variables.cpp
+  search_scope.cpp
+  simulation.cpp
+  verify.cpp
+)

@@ -1,0 +1,5 @@
+set(sources
+  audit.cpp
+  joined.cpp
+  lab.cpp
+)

@@ -1,0 +1,18 @@
+set(sources
+  code.cpp
+  collector.cpp
+  gates.cpp
+  instructions.cpp
+  machine.cpp
+  paths.cpp
+  step.cpp
+  step_context.cpp
+  step_tree.cpp
+  stepper.cpp
+  synchronisation.cpp
+  system.cpp
+  thread.cpp
+  thread_facts.cpp
+  translator.cpp
+  workspace.cpp
+)

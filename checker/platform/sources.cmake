@@ -1,0 +1,10 @@
+set(sources
+  children.cpp
+  control_group.cpp
+  input_file.cpp
+  memory.cpp
+  output_file.cpp
+  signals.cpp
+  spill_file.cpp
+  team.cpp
+)

@@ -1,0 +1,5 @@
+set(sources
+  follow.cpp
+  peek.cpp
+  saved.cpp
+)

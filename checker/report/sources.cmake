@@ -1,0 +1,19 @@
+set(sources
+  circumstances.cpp
+  grade_report.cpp
+  granularity_report.cpp
+  graph_report.cpp
+  history_report.cpp
+  html.cpp
+  printing.cpp
+  repair_report.cpp
+  replay_report.cpp
+  report.cpp
+  result_json.cpp
+  result_text.cpp
+  statistics_report.cpp
+  style.cpp
+  traces_report.cpp
+  transaction_report.cpp
+  verify_report.cpp
+)

@@ -1,0 +1,26 @@
+set(sources
+  atom_cache.cpp
+  deadlock.cpp
+  distinct.cpp
+  driver.cpp
+  expander.cpp
+  footprint_guess.cpp
+  graph.cpp
+  graph_recorder.cpp
+  lift.cpp
+  races.cpp
+  replay.cpp
+  root_cache.cpp
+  sampling.cpp
+  scout.cpp
+  search.cpp
+  shortcut.cpp
+  shorten.cpp
+  simulator.cpp
+  stored_state.cpp
+  stuck.cpp
+  stuck_components.cpp
+  stuck_walk.cpp
+  turns.cpp
+  violations.cpp
+)

@@ -1,0 +1,17 @@
+set(sources
+  approximation/approximation.cpp
+  approximation/number.cpp
+  approximation/symbols.cpp
+  environment/environment.cpp
+  linearizability/histories.cpp
+  linearizability/linearizability.cpp
+  linearizability/linearizer.cpp
+  linearizability/specification.cpp
+  semantics.cpp
+  transactions/abstract.cpp
+  transactions/dependencies.cpp
+  transactions/optimistic.cpp
+  transactions/predicates.cpp
+  transactions/transactional.cpp
+  transactions/transactions.cpp
+)

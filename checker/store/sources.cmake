@@ -1,0 +1,11 @@
+set(sources
+  batch.cpp
+  census.cpp
+  layout.cpp
+  root_log.cpp
+  root_map.cpp
+  root_set.cpp
+  row_set.cpp
+  state_store.cpp
+  tree.cpp
+)

@@ -1,0 +1,11 @@
+set(sources
+  dependency_cycle.cpp
+  drawing.cpp
+  explain.cpp
+  guesses.cpp
+  misordered.cpp
+  names.cpp
+  narrator.cpp
+  scenery.cpp
+  stuck.cpp
+)

@@ -1,0 +1,15 @@
+set(sources
+  app.cpp
+  check_commands.cpp
+  command.cpp
+  expect_commands.cpp
+  fix_command.cpp
+  flags.cpp
+  history_command.cpp
+  listing_commands.cpp
+  page_file.cpp
+  request.cpp
+  schedule_commands.cpp
+  trace_commands.cpp
+  transaction_commands.cpp
+)

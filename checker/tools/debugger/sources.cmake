@@ -1,0 +1,5 @@
+set(sources
+  console.cpp
+  prompt.cpp
+  session.cpp
+)

@@ -1,0 +1,6 @@
+set(sources
+  expectation.cpp
+  grade.cpp
+  hand_ins.cpp
+  marking.cpp
+)

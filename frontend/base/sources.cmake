@@ -1,0 +1,6 @@
+set(sources
+  decode.cpp
+  diagnostic.cpp
+  source.cpp
+  text.cpp
+)

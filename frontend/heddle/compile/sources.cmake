@@ -1,0 +1,24 @@
+set(sources
+  check/calls.cpp
+  check/check.cpp
+  check/constants.cpp
+  check/context.cpp
+  check/definitions.cpp
+  check/effects.cpp
+  check/expressions.cpp
+  check/functions.cpp
+  check/linearizable.cpp
+  check/names.cpp
+  check/operators.cpp
+  check/options.cpp
+  check/properties.cpp
+  check/statements.cpp
+  check/variables.cpp
+  checked.cpp
+  heddle_frontend.cpp
+  lower/builder.cpp
+  lower/expressions.cpp
+  lower/lower.cpp
+  lower/operations.cpp
+  lower/places.cpp
+)

@@ -1,0 +1,4 @@
+set(sources
+  print.cpp
+  verify.cpp
+)

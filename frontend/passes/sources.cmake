@@ -1,0 +1,5 @@
+set(sources
+  live_slots.cpp
+  passes.cpp
+  split_words.cpp
+)

@@ -1,0 +1,9 @@
+set(sources
+  counted_loop.cpp
+  local_graph.cpp
+  local_walk.cpp
+  locations.cpp
+  reach.cpp
+  roles.cpp
+  tables.cpp
+)

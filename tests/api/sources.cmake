@@ -1,0 +1,3 @@
+set(sources
+  library_test.cpp
+)

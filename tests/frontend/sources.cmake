@@ -1,0 +1,10 @@
+set(sources
+  analysis_test.cpp
+  check_test.cpp
+  limits_test.cpp
+  lower_test.cpp
+  random_test.cpp
+  source_test.cpp
+  syntax_test.cpp
+  verify_test.cpp
+)

@@ -1,0 +1,3 @@
+set(sources
+  random_model_test.cpp
+)

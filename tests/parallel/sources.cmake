@@ -1,0 +1,3 @@
+set(sources
+  parallel_test.cpp
+)

@@ -1,0 +1,9 @@
+set(sources
+  cache_test.cpp
+  fast_paths_test.cpp
+  guess_test.cpp
+  jobs_test.cpp
+  random_test.cpp
+  seam_test.cpp
+  stuck_test.cpp
+)

@@ -1,0 +1,3 @@
+set(sources
+  store_test.cpp
+)

@@ -1,0 +1,6 @@
+set(sources
+  grammar.cpp
+  plots.cpp
+  random_model.cpp
+  topics.cpp
+)

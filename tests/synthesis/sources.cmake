@@ -1,0 +1,5 @@
+set(sources
+  domain_test.cpp
+  minimal_test.cpp
+  output_test.cpp
+)

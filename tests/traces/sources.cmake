@@ -1,0 +1,6 @@
+set(sources
+  denotation_test.cpp
+  fairmerge.cpp
+  granularity_test.cpp
+  listing_test.cpp
+)

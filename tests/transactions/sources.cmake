@@ -1,0 +1,5 @@
+set(sources
+  reference_test.cpp
+  report_test.cpp
+  theorem_test.cpp
+)
