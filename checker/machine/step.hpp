@@ -174,6 +174,7 @@ struct StepDetail {
   std::span<const Address> ranks;
   /// Whether a path may be dropped once it meets another, though their events differ.
   bool joins_paths = true;
+  bool lists_events = true;
   bool lists_sites = false;
   /// Only if integers are known only in part. The system may have no reduction but `local`.
   const ValueDomain* domain = nullptr;

@@ -107,7 +107,7 @@ class StepContext {
 
   // For the story.
   void tell(Event&& event) {
-    if (detail_ == nullptr) return;
+    if (detail_ == nullptr || !detail_->lists_events) return;
     event.site = here();
     told_.events.push_back(std::move(event));
   }

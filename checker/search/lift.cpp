@@ -41,7 +41,7 @@ void Lift::rename(std::size_t old_length) {
 }
 
 ToldStep Lift::tell(Address thread) {
-  ToldStep told{.detail = {.ranks = plain_}};
+  ToldStep told{.detail = {.ranks = plain_, .lists_events = false}};
   told.step = engine_.stepper.machine().step(state_, thread, memory_, &told.detail);
   return told;
 }
@@ -90,7 +90,7 @@ Schedule Lift::run(Address thread, const PathDetail& path, Approaches* approache
   std::uint64_t instructions = 0;
   do {
     require(simulator_.is_running(number));
-    const ToldStep& told = simulator_.tell_step_in_passing(number);
+    const ToldStep& told = simulator_.tell_step_in_passing(number, false);
     for (const Access& access : approaches != nullptr ? told.step.accesses : std::span<const Access>{}) {
       approaches->all.push_back({access, approaches->paths.size(), actions.size()});
     }

@@ -62,6 +62,8 @@ class FirstViolation final : public Visitor {
       }
     }
     result.settled_early = settled_early_;
+    if (const std::optional faulty = graph_ ? graph_->first_faulty() : std::nullopt)
+      result.state_with_faulty_atom = driver_.state_at(*faulty);
     if (question_ != nullptr) result.graph = std::move(graph_);
     return result;
   }

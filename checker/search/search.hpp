@@ -31,6 +31,7 @@ struct Exploration : SearchSummary {
   std::optional<Stopped> stopped;
   bool settled_early = false;
   std::unique_ptr<Graph> graph;  ///< If there was a question.
+  State state_with_faulty_atom;  ///< That of `Graph::first_faulty`, if there is one.
   /// If it was stopped: some states from halfway through the search, and some of the newest.
   std::vector<State> earlier_states;
   std::vector<State> latest_states;

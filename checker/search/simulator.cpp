@@ -65,7 +65,8 @@ ToldStep Simulator::tell_step(std::uint32_t thread) {
   return told;
 }
 
-const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread) {
+const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread, bool with_events) {
+  passing_.detail.lists_events = with_events;
   passing_memory_.release();
   passing_.detail.paths.clear();
   passing_.detail.blocked.clear();

@@ -51,8 +51,9 @@ class Inspector {
     found_.push_back({{kind, {place.begin}}, place, cause});
   }
 
-  const StepDetail& detail_of(Address thread) {
-    const auto [entry, is_new] = details_.try_emplace(thread);
+  const StepDetail& detail_of(Address thread, bool with_events) {
+    const auto [entry, is_new] =
+        details_.try_emplace({thread, with_events}, StepDetail{.lists_events = with_events});
     if (is_new) static_cast<void>(engine_.stepper.machine().step(state_, thread, memory_, &entry->second));
     return entry->second;
   }
@@ -81,7 +82,7 @@ class Inspector {
     const std::optional cause = find_race(std::array{first, second});
     if (!cause) return;
     const auto place_of_access = [&](const LiveThread& live, const Access& access) {
-      return event_of(detail_of(live.thread), access).site->instruction->place;
+      return event_of(detail_of(live.thread, true), access).site->instruction->place;
     };
     for (const Access& a : first.step->accesses) {
       for (const Access& b :
@@ -99,7 +100,7 @@ class Inspector {
     for (std::uint32_t index = 0; index < live.step->paths.size(); ++index) {
       const Path& path = live.step->paths[index];
       if ((path.flags & Path::fault) == 0 && !loses_object(engine_, state_, path)) continue;
-      const PathDetail& detail = detail_of(live.thread).paths.at(index);
+      const PathDetail& detail = detail_of(live.thread, false).paths.at(index);
       const Transition transition{live.thread, index};
       if (detail.fault) {
         add(detail.fault->kind(), detail.fault->site->instruction->place,
@@ -118,7 +119,7 @@ class Inspector {
     std::vector<std::uint32_t> lines;
     while (lines.size() < most_steps &&
            visits.try_emplace(ThreadId(state[thread]), std::ssize(lines)).second) {
-      StepDetail detail{.lists_sites = true};
+      StepDetail detail{.lists_events = false, .lists_sites = true};
       const Step step = engine_.stepper.machine().step(state, thread, memory_, &detail);
       if ((step.flags & Path::real) == 0) return place_of(engine_.system, state, thread).line;
       const auto line = [](const Site* site) { return site->instruction->place.line; };
@@ -127,14 +128,15 @@ class Inspector {
       thread = engine_.collector.moved(thread);
     }
     return *std::min_element(
-        lines.begin() + (lines.size() < most_steps ? visits[ThreadId(state[thread])] : 0), lines.end());
+        lines.begin() + (lines.size() < most_steps ? visits[ThreadId(state[thread])] : std::ssize(lines) / 2),
+        lines.end());
   }
 
   Engine& engine_;
   const ir::Program& program_;
   State state_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::map<Address, StepDetail> details_;
+  std::map<std::pair<Address, bool>, StepDetail> details_;
   std::vector<StateViolation> found_;
 };
 

@@ -83,6 +83,12 @@ expect 2 UTF-16 "$heddle" replay "$work/small.hed" <(printf '\xff\xfe{\0}\0')
 model outcomes <<<'int x, y; thread T { x = choose(0..299); y = choose(0..499); }'
 expect 0 '"x":299,"y":499' capped -v 150000 "$heddle" outcomes "$work/outcomes.hed" --json --jobs 1
 
+# Each search fits its limit, and its story does not: that of one long step, or of a fault in an atom.
+model long_step <<<'int x; thread A { for (i : 300000) x++; assert(false); }'
+expect 1 assertion "$heddle" check "$work/long_step.hed" --max-memory 60M
+model late_atom <<<'volatile int x; thread A { for (i : 300000) x++; } ltl always 1 / (300000 - x) >= 0;'
+expect 1 arithmetic "$heddle" check "$work/late_atom.hed" --max-memory 100M
+
 lab=$(dirname "$0")/../../models/labs/bridge
 echo earlier >"$work/all.csv"
 "$heddle" grade "$lab/lab.hed" "$lab/solution.hed" --csv /dev/stdout >>"$work/all.csv"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <memory_resource>
 #include <set>
 #include <stdexcept>
 
@@ -66,7 +67,8 @@ class TemporalChecker {
   void conclude(System& system, const Exploration& found, bool may_be_vacuous, Result& result) {
     use(*found.graph);
     if (const std::optional faulty = graph_->first_faulty()) {
-      result.violation = tell_fault(system, *faulty);
+      result.violation = untold_fault(system, found.state_with_faulty_atom);
+      static_cast<void>(until_stopped([&] { result.violation = tell_fault(system, *faulty); }));
     } else if (const Claim* const failed = first_to_fail(claims_, fairness_)) {
       report_failure(system, *failed, !found.settled_early, result);
     } else if (may_be_vacuous && !has_fair_run(Product(*graph_), Fairness::Weak)) {
@@ -164,6 +166,20 @@ class TemporalChecker {
   void aim(Lasso& lasso, const Claim& claim) const {
     lasso.property = name_of(*claim.property, inquiry_.source);
     lasso.member = claim.property->family_size ? std::optional(claim.member) : std::nullopt;
+  }
+
+  /// The verdict and the place, which stand even if a limit ends the work on the story.
+  Violation untold_fault(System& system, State state) {
+    const Reprieve reprieve(inquiry_.watch);
+    Machine machine(system);
+    std::pmr::monotonic_buffer_resource memory;
+    for (const Atom atom : question().atoms) {
+      const Words arguments(&atom.argument, inquiry_.program.functions[atom.function].parameters);
+      static_cast<void>(machine.evaluate(state, atom.function, arguments, memory));
+      if (const std::optional<Fault>& fault = machine.fault())
+        return untold_violation(fault->kind(), fault->site->instruction->place, subject_of(fault->kind()));
+    }
+    throw std::logic_error("an atom's fault is gone");
   }
 
   Violation tell_fault(System& system, Node node) {

@@ -15,11 +15,17 @@ namespace {
 
 Counterexample shortest_counterexample(System& system, const std::vector<Transition>& transitions,
                                        const NearestViolation& nearest, Simulator& simulator) {
-  const ViolationKey& key = nearest.key;
+  ViolationKey key = nearest.key;
   Lift lift(system, simulator);
   for (const Transition transition : transitions) lift.follow(transition);
   if (nearest.cause.source == ViolationCause::Source::Fault) lift.follow(nearest.cause.transition);
   StuckBudget whole{key.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
+  // The lines of a very long spin are judged by its first steps, and those depend on the reductions.
+  for (const StateViolation& shown : key.kind == Kind::Deadlock
+                                         ? violations_of(simulator.engine(), simulator.state(), whole)
+                                         : std::vector<StateViolation>()) {
+    if (shown.key.kind == Kind::Deadlock) key = shown.key;
+  }
   StuckBudget part{std::min(whole.left, StuckBudget::usual)};
   const auto rerun = [&](const Schedule& schedule) { return replay_to(simulator, schedule, key, part); };
   std::optional counterexample = replay_to(simulator, lift.schedule(), key, whole);
