@@ -210,7 +210,7 @@ bool Prover::take_turn(const Inquiry& inquiry, Domain domain, Turns& turns) {
 std::vector<Attempt> Prover::check_in_turn(const Inquiry& inquiry) {
   Turns turns{.domains = {Domain::Concrete}};
   if (!is_split(inquiry.program) && inquiry.program.temporal_properties.empty())
-    turns.domains.insert(turns.domains.end(), {Domain::Product, Domain::Interval, Domain::Parity});
+    turns.domains = {Domain::Concrete, Domain::Product, Domain::Interval, Domain::Parity};
   bool is_over = false;
   for (; !is_over && !turns.domains.empty(); turns.room *= growth_of_turns) {
     for (const Domain domain : std::vector(turns.domains)) {
