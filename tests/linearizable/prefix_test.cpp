@@ -13,10 +13,10 @@ namespace {
 
 /// An operation on a register that starts by waiting, perhaps for ever, and perhaps after local work.
 std::string guarded(generator::Dice& dice, const std::string& access) {
-  const std::string before = dice.pick<std::string>(
+  const auto before = dice.pick<std::string>(
       {"", "", "", "", "Box own = new Box(1);", "Box own = new Box(); own.v = 1;", "int seen = fixed.v;",
        "if (choose(bool)) { lock(b); unlock(b); }", "Box own = new Box(); if (fixed.v == 0) own = null;"});
-  const std::string guard = dice.pick<std::string>(
+  const auto guard = dice.pick<std::string>(
       {"with a { @ }", "with a { @ }", "with b { @ }", "with a { with b { @ } }", "with b { with a { @ } }",
        "lock(a); @", "down(s); @ up(s);", "down(s); @", "synchronized (fixed) { @ }", "await(!busy); @",
        "atomic { await(!busy); busy = true; } @ busy = false;", "atomic { await(!busy); assume(x != 2); @ }",
@@ -36,10 +36,10 @@ std::string locked_register(std::uint64_t seed) {
                       guarded(dice, dice.pick<std::string>({"x = v;", "x = v;", "x = 3; x = v;"})));
   text += fmt::format("int get() {{ int r; {} return r; }}\n", guarded(dice, "r = x;"));
   for (std::size_t thread = 0, threads = 2 + dice.below(2); thread < threads; ++thread) {
-    const std::string body = dice.pick<std::string>(
-        {"put(1);", "put(2); get();", "get(); put(1);", "get(); get();", "put(1); put(0);",
-         "if (choose(bool)) put(2); else get();", "while (true) get();", "with b { get(); }",
-         "while (get() == 0) { }", "while (true) { with b { } }"});
+    const auto body = dice.pick<std::string>({"put(1);", "put(2); get();", "get(); put(1);", "get(); get();",
+                                              "put(1); put(0);", "if (choose(bool)) put(2); else get();",
+                                              "while (true) get();", "with b { get(); }",
+                                              "while (get() == 0) { }", "while (true) { with b { } }"});
     const bool is_daemon = thread > 0 && dice.percent(20);
     text += fmt::format("{}thread T{}[{}] {{ {} }}\n", is_daemon ? "daemon " : "", thread,
                         threads == 2 && thread == 0 ? 1 + dice.below(2) : 1, body);

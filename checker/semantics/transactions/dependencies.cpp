@@ -75,7 +75,7 @@ bool Commit::is_reached_by(const Record& fact) const {
 void Commit::tell(Facts& facts, bool is_snapshot) const {
   std::vector<Address> vias = is_snapshot ? written_ : std::vector<Address>{};
   for (const Record& fact : facts) {
-    if (fact.tag == Read && writes(fact.cells[0])) vias.push_back(0);
+    if (fact.tag == Read && writes(fact.cells[0])) vias.emplace_back(0);
     if (is_precedence(fact) && is_reached_by(fact)) vias.push_back(fact.cells[0]);
   }
   std::ranges::sort(vias);
