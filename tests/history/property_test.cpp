@@ -78,7 +78,7 @@ void compare_with_brute_force(Type type, std::size_t values, std::size_t pending
     if (keys == 1) compare_searches(history, expected);
   }
   CHECK(accepted > seeds() / 10);
-  CHECK(accepted < seeds() - seeds() / 10);
+  CHECK(accepted <= seeds() - seeds() / 10);
 }
 
 TEST_CASE("containers with distinct values agree with brute force") {

@@ -31,6 +31,12 @@ ActionGraph::ActionGraph(const ir::Program& program, Alphabet& alphabet, Options
       effort_(effort) {
   vertices_[intern(std::array<Word, 1>{})].phase = Phase::Done;
   key_ = expander_.engine.initial_state();
+  system_.for_each_global([&](Index index, Cell cell) {
+    const ir::Variable& variable = program.variables[index];
+    if (program.semantics.open && !variable.type.is_pointer() && !variable.type.is_synchroniser() &&
+        !variable.in_specification)
+      open_cells_.push_back({cell.address(), key_[cell.address()]});
+  });
   key_.push_back(0);
   ObjectNumbers(system_).pack(key_, expander_.engine.collector, 0);
   intern(key_);
@@ -183,6 +189,9 @@ ActionGraph::Node ActionGraph::link(Node node, const Trace& actions, const Objec
                                     const Commitments& commitments) {
   system_.watch.poll();
   ++effort_.transitions;
+  if (!system_.is_initialising(draft_)) {
+    for (const Change cell : open_cells_) draft_[cell.address] = cell.value;
+  }
   key_ = expander_.engine.collector.collect(draft_);
   const Collector& collector = expander_.engine.collector;
   key_.push_back(static_cast<Word>(2 * commitments.size()));

@@ -75,6 +75,9 @@ class ActionGraph {
   VectorSet keys_;
   std::deque<Vertex> vertices_;
   bool has_cut_ = false;
+  /// The globals of an open program, with their first values. After `init` no read sees what they hold, so
+  /// every node has these values, and states that differ only there are one.
+  std::vector<Change> open_cells_;
 
   State state_;
   Commitments commitments_;
