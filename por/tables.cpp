@@ -32,7 +32,9 @@ Tables::Tables(const ir::Program& program, Reductions reductions, const Observer
       sees_allocation_(observers.allocation),
       roles_(program, reductions.symmetry && !observers.every_violation),
       locations_(program),
-      usage_(locations_.count()) {
+      usage_(locations_.count()),
+      is_written_(program.variables.size()) {
+  mark_written();
   mark_observed(observers);
   mark_groups(observers.enabledness);
   for (Location location = 0; location < locations_.count(); ++location) {
@@ -64,6 +66,18 @@ void Tables::mark_observed(const Observers& observers) {
   for (const Index variable : outcomes) {
     const Effect all = locations_.effect(variable, std::nullopt, false);
     for (Usage& usage : std::span(usage_).subspan(all.first, all.count)) usage.read_at_end = true;
+  }
+}
+
+void Tables::mark_written() {
+  std::vector<Index> bodies;
+  for (const Role& role : roles_.all()) {
+    if (role.function != program_.init) bodies.push_back(role.function);
+  }
+  for (const Instruction* at : code_of(program_, bodies)) {
+    if (ir::traits(at->op).effect == ir::Effect::Writes) is_written_[at->id] = true;
+    if (ir::traits(at->op).effect != ir::Effect::Deletes) continue;
+    for (const Index field : program_.shapes[at->id].variables) is_written_[field] = true;
   }
 }
 

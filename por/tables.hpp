@@ -39,6 +39,8 @@ class Tables {
   [[nodiscard]] const Locations& locations() const { return locations_; }
   /// Who uses what is known only if some reduction merges steps.
   [[nodiscard]] const Usage& usage(Location location) const { return usage_[location]; }
+  /// Whether no code that threads run writes the variable. Unlike `usage`, it does not depend on reductions.
+  [[nodiscard]] bool is_fixed_after_init(Index variable) const { return !is_written_[variable]; }
   /// All that transactions may touch.
   [[nodiscard]] Mask transactional() const { return transactional_; }
 
@@ -63,6 +65,7 @@ class Tables {
  private:
   void mark(const std::vector<const ir::Instruction*>& code, bool Usage::* flag);
   void mark_observed(const Observers& observers);
+  void mark_written();
   void mark_groups(bool enabledness);
   void mark_enabling(const ir::Function& function, Index pc);
   void walk_roles();
@@ -74,6 +77,7 @@ class Tables {
   Roles roles_;
   Locations locations_;
   std::vector<Usage> usage_;
+  std::vector<bool> is_written_;  ///< By variable.
   Mask transactional_;
   std::vector<LocalGraph> graphs_;
   std::unordered_set<const ir::Instruction*> cyclic_jumps_;

@@ -5,7 +5,6 @@
 #include <limits>
 #include <map>
 #include <set>
-#include <span>
 
 #include "checker/machine/feature.hpp"
 #include "por/reach.hpp"
@@ -15,16 +14,6 @@ namespace {
 
 using ir::Op;
 using ir::SlotRun;
-
-/// Whether no jump and no `return` leaves the loop that the jump back at `pc` closes.
-bool has_no_way_out(const ir::Function& function, Index pc) {
-  const Index head = function.code[pc].id;
-  return std::ranges::none_of(
-      std::span(function.code).subspan(head, pc - head), [&](const ir::Instruction& at) {
-        return at.op == Op::Return ||
-               (ir::traits(at.op).id == ir::IdKind::Target && (at.id < head || at.id > pc));
-      });
-}
 
 Site site_of(const ir::Program& program, const por::Tables& tables, const FeatureSet& features,
              Index function, Index pc) {
@@ -39,7 +28,7 @@ Site site_of(const ir::Program& program, const por::Tables& tables, const Featur
   assert(features.all.size() <= std::numeric_limits<decltype(site.claims)>::digits);
   for (std::size_t i = 0; i < features.all.size(); ++i)
     site.claims |= features.all[i]->claims(at.op) ? 1U << i : 0;
-  site.closes_endless_loop = jumps_back && has_no_way_out(program.functions[function], pc);
+  site.closes_endless_loop = at.closes_endless_loop;
   site.is_cyclic = jumps_back && tables.is_cyclic(at);
   site.ends_statement = program.semantics.granularity == ir::Granularity::Statement &&
                         (at.op == Op::Statement || at.op == Op::Retake || jumps_back || enters_function);

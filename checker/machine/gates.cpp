@@ -13,7 +13,10 @@ using ir::Op;
 /// Whether the step goes on with the instruction at `site`.
 bool Machine::passes_gate(const Site& site) {
   const bool ends_thread = site.op == Op::Return && thread_.stack.frames.size() == 1;
-  if (now_.in_statement && now_.groups == 0 && (site.ends_statement || ends_thread)) {
+  // A thread that this very action has started cannot end within it, so a `join` of it is an action of its
+  // own.
+  const bool joins_new_thread = site.op == Op::Join && pointer(site.in[0]) >= now_.action.length;
+  if (now_.in_statement && now_.groups == 0 && (site.ends_statement || ends_thread || joins_new_thread)) {
     now_.in_statement = false;
     close_group();
     if (now_.finished) return false;
@@ -45,7 +48,7 @@ void Machine::end_prefix(const Site& site, Mover mover) {
       program_.semantics.report_leaks)
     return;
   now_.prefix = now_.instructions;
-  now_.has_read = false;
+  now_.has_read = now_.is_steered = false;
 }
 
 bool Machine::admit_once(bool& done) const {

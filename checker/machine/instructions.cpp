@@ -57,13 +57,13 @@ Flow Machine::execute(const Site& site) {
     case Op::ClearSlots: std::fill_n(slots_ + site.id, value(site.in[0]), 0); return Flow::Next;
     case Op::Jump: return site.id <= site.pc && jump_back() == Flow::Fault ? Flow::Fault : jump(site);
     case Op::Repeat: system_.watch.poll(); return jump(site);
-    case Op::JumpIf: return value(site.in[0]) != 0 ? jump(site) : Flow::Next;
-    case Op::JumpUnless: return value(site.in[0]) == 0 ? jump(site) : Flow::Next;
+    case Op::JumpIf: return steer(site.in[0]) != 0 ? jump(site) : Flow::Next;
+    case Op::JumpUnless: return steer(site.in[0]) == 0 ? jump(site) : Flow::Next;
     case Op::Call: return call(site);
     case Op::Return: return leave(site);
     case Op::Choose: return choose(site);
     case Op::Assert: return value(site.in[0]) != 0 ? Flow::Next : fail(Cause::Assertion);
-    case Op::Assume: return value(site.in[0]) != 0 ? Flow::Next : Flow::Cut;
+    case Op::Assume: return steer(site.in[0]) != 0 ? Flow::Next : Flow::Cut;
     case Op::Note: tell({.what = What::Value, .after = value(site.in[0])}); return Flow::Next;
     case Op::New:
     case Op::NewArray: return make(site);
@@ -163,6 +163,8 @@ Flow Machine::leave(const Site& site) {
 }
 
 Flow Machine::choose(const Site& site) {
+  steer(site.in[0]);
+  steer(site.in[1]);
   const std::int64_t count = std::int64_t{number(site.in[1])} - number(site.in[0]) + 1;
   if (count <= 0) return Flow::Cut;
   Flow flow = Flow::Next;
@@ -209,7 +211,7 @@ Flow Machine::length(const Site& site) {
 }
 
 Flow Machine::access(const Site& site) {
-  now_.has_read = now_.has_read || site.op != Op::Store;
+  now_.has_read = now_.has_read || (site.op != Op::Store && !system_.tables.is_fixed_after_init(site.id));
   const std::optional cell = locate(site);
   if (!cell) return Flow::Fault;
   if (site.op == Op::Store) {

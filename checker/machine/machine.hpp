@@ -73,6 +73,13 @@ class Machine : private StepContext {
   Flow wake_spuriously();
   Flow spawn(const Site& site);
   Flow join(const Site& site);
+  /// The value of an operand that decides where the path goes, or what it waits for.
+  Word steer(ir::Operand operand) {
+    now_.is_steered |= now_.has_read && !operand.is_constant;
+    return value(operand);
+  }
+  /// Whether the path would have come to the same instruction and operands, whatever other threads write.
+  [[nodiscard]] bool is_bound_to_come_here() const { return !now_.is_steered && !has_forked(); }
   [[nodiscard]] bool is_first_action() const { return now_.instructions == now_.prefix + 1; }
 
   std::pmr::memory_resource* memory_ = nullptr;

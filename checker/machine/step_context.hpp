@@ -30,7 +30,8 @@ class StepContext {
     bool committed = false;  ///< It has done its Other action, or a Release.
     bool finished = false;   ///< It ends as soon as its action does.
     bool has_chosen = false;
-    bool has_read = false;  ///< What it does may depend on memory, other than by blocking.
+    bool has_read = false;    ///< It has read what another thread may change.
+    bool is_steered = false;  ///< ... and since then has branched, or named a lock or thread by a value.
     bool has_cycled = false;
     bool in_prologue = false;  ///< It began where its thread does, and all so far is local.
     bool in_prefix = false;    ///< It began with a Prefix, and all since is local.

@@ -15,6 +15,8 @@ using Cause = Fault::Cause;
 using What = Event::What;
 
 Flow Machine::synchronise(const Site& site) {
+  steer(site.in[0]);
+  steer(site.in[1]);
   const std::optional cell = locate(site);
   if (!cell) return Flow::Fault;
   if (site.op == Op::Lock || site.op == Op::TryLock) return lock(site, *cell, 1);
@@ -44,7 +46,7 @@ Flow Machine::lock(const Site& site, Cell cell, Word levels) {
   }
   if (!is_free && !reenters) {
     if (site.op != Op::TryLock) {
-      if (!now_.has_read && !has_forked()) step_.waits_for = cell.address();
+      if (is_bound_to_come_here()) step_.waits_for = cell.address();
       return block(site.id, cell);
     }
     load(site.id, cell);
@@ -161,14 +163,14 @@ Flow Machine::spawn(const Site& site) {
 }
 
 Flow Machine::join(const Site& site) {
-  const Address object = pointer(site.in[0]);
+  const Address object(steer(site.in[0]));
   if (!check_object(object)) return Flow::Fault;
   if (space_.read(object + ThreadObject::ended) != 0) {
     tell({.what = What::Joins, .cell = {object}});
     return Flow::Next;
   }
   touch(system_.tables.locations().thread_end(), false);
-  if (!now_.has_read && !has_forked()) {
+  if (is_bound_to_come_here()) {
     step_.waits_for = object + ThreadObject::thread;
     step_.waits_for_thread = true;
   }

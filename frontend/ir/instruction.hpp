@@ -251,6 +251,8 @@ struct Instruction {
   /// condition for Assert and Assume, all of `await(e)` for its Atomic and Require, the closing brace
   /// for what leaving a block does.
   Place place;
+  /// Of a Jump back: its loop has no way out, so a thread that goes round it is not stuck.
+  bool closes_endless_loop = false;
   /// The slots whose values may yet be read when it is about to run, in order. A pass fills this in.
   std::vector<SlotRun> live;
 };

@@ -12,6 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace heddle;
   try {
     const Source source("fuzz.hed", std::string(data, data + size));
+    static_cast<void>(frontend_for(source).analyse(source, {}));
     try {
       ir::Program program = compile(source, {});
       test::Fuse fuse;

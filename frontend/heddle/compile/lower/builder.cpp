@@ -44,8 +44,8 @@ void Builder::jump_if(ir::Operand condition, bool when, Label label, Place place
   }
 }
 
-void Builder::jump_back(ir::Op op, Index target, Place place) {
-  emit({.op = op, .id = target, .place = place});
+void Builder::jump_back(ir::Op op, Index target, Place place, bool is_endless) {
+  emit({.op = op, .id = target, .place = place, .closes_endless_loop = is_endless});
   reachable_ = false;
 }
 

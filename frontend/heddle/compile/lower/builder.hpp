@@ -26,11 +26,12 @@ class Builder {
   /// A label for jumps forwards, to be bound later.
   Label label();
   void bind(Label label);
+  [[nodiscard]] bool is_used(Label label) const { return !jumps_[static_cast<Index>(label)].empty(); }
   void jump(Label label, Place place);
   void jump_if(ir::Operand condition, bool when, Label label, Place place);
   /// The position of the next instruction, for a jump backwards.
   [[nodiscard]] Index here() const { return static_cast<Index>(function_.code.size()); }
-  void jump_back(ir::Op op, Index target, Place place);
+  void jump_back(ir::Op op, Index target, Place place, bool is_endless = false);
 
   /// Temporaries form a stack: `release(mark())` frees those taken in between.
   Index temporary(ir::Type type);

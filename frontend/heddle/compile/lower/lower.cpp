@@ -1,10 +1,12 @@
 #include "frontend/heddle/compile/lower/lower.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <variant>
 
 #include "frontend/heddle/compile/lower/builder.hpp"
 #include "frontend/heddle/compile/lower/expressions.hpp"
+#include "frontend/heddle/syntax/children.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -21,6 +23,18 @@ ir::Form form_of(syntax::TransactionForm form) {
     case syntax::TransactionForm::Plain: break;
   }
   return ir::Form::Plain;
+}
+
+/// Whether the text of a loop's body has a `return`, or a `break` of that loop, even one that cannot run.
+bool has_way_out(const Stmt& stmt, bool in_inner_loop = false) {
+  if (std::holds_alternative<syntax::Return>(stmt.node)) return true;
+  if (std::holds_alternative<syntax::Break>(stmt.node)) return !in_inner_loop;
+  const bool loops = std::holds_alternative<syntax::Loop>(stmt.node) ||
+                     std::holds_alternative<syntax::CountedLoop>(stmt.node);
+  return std::ranges::any_of(syntax::children(&stmt), [&](syntax::Child child) {
+    const auto* const inner = std::get_if<const Stmt*>(&child);
+    return inner != nullptr && has_way_out(**inner, in_inner_loop || loops);
+  });
 }
 
 /// Lowers the statements of one routine.
@@ -237,7 +251,7 @@ class RoutineLowering {
     code_.bind(next);
     for (const syntax::StmtPtr& stmt : node.step) lower_scoped(*stmt);
     if (!node.tests_first) jump_unless(*node.condition, node.header, end);
-    code_.jump_back(Op::Jump, top, node.header);
+    code_.jump_back(Op::Jump, top, node.header, !code_.is_used(end) && !has_way_out(*node.body));
     code_.close_scopes(scopes);
     code_.bind(end);
   }
