@@ -40,9 +40,9 @@ TEST_CASE("a queue on tmpfs counts as memory") {
   {
     RootLog log;
     for (int round = 0; round < 16; ++round) {
-log.append(roots);
-log.spill();
-}
+      log.append(roots);
+      log.spill();
+    }
     CHECK(memory_in_use() >= before + log.size() * sizeof(Root));
   }
   CHECK(memory_in_use() < before + roots.size());
