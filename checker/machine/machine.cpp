@@ -92,8 +92,7 @@ Flow Machine::run(bool resumes) {
       if (detail_ != nullptr && detail_->lists_sites) told_.sites.push_back(&site);
       coverage_[&site - system_.code.sites().data()] = 1;
     }
-    const std::optional intercepted = site.claims != 0 || domain_ != nullptr ? intercept(site) : std::nullopt;
-    const Flow flow = intercepted ? *intercepted : execute(site);
+    const Flow flow = detail_ != nullptr && detail_->lists_locals ? execute_and_tell(site) : dispatch(site);
     if (flow == Flow::Next) {
       here() = &site + 1;
     } else if (flow != Flow::Jumped) {

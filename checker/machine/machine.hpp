@@ -37,6 +37,10 @@ class Machine : private StepContext {
   void explore();
   Flow run(bool resumes);
   std::optional<Flow> intercept(const Site& site);
+  Flow dispatch(const Site& site) {
+    const std::optional intercepted = site.claims != 0 || domain_ != nullptr ? intercept(site) : std::nullopt;
+    return intercepted ? *intercepted : execute(site);
+  }
   void end_path(Flow flow);
   void add_path(Path::Flags flags);
   void add_changes();
@@ -53,6 +57,9 @@ class Machine : private StepContext {
   ir::Mover mover_of_location(const Site& site);
   [[nodiscard]] ir::Mover mover_of_end() const;
   bool is_private(Cell cell, const por::Usage& usage, bool writes);
+
+  // locals.cpp
+  Flow execute_and_tell(const Site& site);
 
   // instructions.cpp
   Flow execute(const Site& site);

@@ -3,6 +3,7 @@ set(sources
   collector.cpp
   gates.cpp
   instructions.cpp
+  locals.cpp
   machine.cpp
   paths.cpp
   step.cpp

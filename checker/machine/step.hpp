@@ -134,6 +134,10 @@ struct Event {
               ///< it.
     Calls,    ///< The operation `variable`, with `arguments`.
     Returns,  ///< From that operation, with the result `after`.
+    // Only with `StepDetail::lists_locals`. `depth` counts the frames up to that of `site`.
+    Enters,  ///< The function that `site` calls, with `arguments`.
+    Leaves,  ///< That function, with the result `after`.
+    Sets,    ///< The slot `variable` goes from `before` to `after`.
   };
 
   What what = What::Read;
@@ -142,7 +146,10 @@ struct Event {
   Cell cell;
   Word before = 0;
   Word after = 0;
+  Word depth = 0;
   std::vector<Word> arguments;
+
+  [[nodiscard]] bool is_local() const { return what >= What::Enters; }
 };
 
 struct Choice {
@@ -175,6 +182,7 @@ struct StepDetail {
   /// Whether a path may be dropped once it meets another, though their events differ.
   bool joins_paths = true;
   bool lists_events = true;
+  bool lists_locals = false;
   bool lists_sites = false;
   /// Only if integers are known only in part. The system may have no reduction but `local`.
   const ValueDomain* domain = nullptr;

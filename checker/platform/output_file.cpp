@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -120,6 +121,11 @@ bool write_all(int descriptor, std::string_view content) {
 }
 
 bool is_terminal(Console stream) { return isatty(static_cast<int>(stream)) != 0; }
+
+std::size_t columns_of(Console stream) {
+  winsize size{};
+  return ioctl(static_cast<int>(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;  // NOLINT(*-vararg)
+}
 
 void write_result(Console stream, std::string_view content) {
   const auto refuse = [](int error) {

@@ -13,6 +13,8 @@ namespace heddle {
 enum class Console : std::uint8_t { Input, Output, Error };
 
 [[nodiscard]] bool is_terminal(Console stream);
+/// The width of the terminal, or 0 if the stream is none.
+[[nodiscard]] std::size_t columns_of(Console stream);
 
 /// False, with `errno` set, if it cannot.
 [[nodiscard]] bool write_all(int descriptor, std::string_view content);

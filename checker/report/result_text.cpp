@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <stdexcept>
 
 #include "checker/report/parts.hpp"
@@ -10,14 +9,6 @@
 
 namespace heddle {
 namespace {
-
-/// A longer line of source pushes its own effects to the right, and not those of all.
-constexpr std::size_t widest_aligned_source = 56;
-constexpr std::size_t most_source_bytes = 160;
-
-std::string shown_source(const StoryLine& line) {
-  return printable(shortened(without_comment(line.source), most_source_bytes));
-}
 
 std::string indented(const std::vector<std::string>& lines, std::string_view label = {}) {
   std::string text;
@@ -40,33 +31,6 @@ std::string details_text(const Violation& violation, const Circumstances& run) {
 }
 
 }  // namespace
-
-std::string story_text(const Story& story, Style style) {
-  std::size_t thread_width = 0;
-  std::size_t number_width = 0;
-  std::size_t source_width = 0;
-  for (const StoryLine& line : story.lines) {
-    thread_width = std::max(thread_width, width_of(line.thread));
-    number_width = std::max(number_width, std::to_string(line.line).size());
-    if (const std::size_t width = width_of(shown_source(line)); width <= widest_aligned_source)
-      source_width = std::max(source_width, width);
-  }
-  std::string text;
-  std::map<std::string, std::size_t> tints;
-  for (std::size_t i = 0; i < story.lines.size(); ++i) {
-    const StoryLine& line = story.lines[i];
-    if (story.loop == i) text += fmt::format("{}  and then, over and over:\n", i == 0 ? "" : "\n");
-    const bool starts_turn = i == 0 || story.loop == i || story.lines[i - 1].thread != line.thread;
-    const std::size_t tint = tints.try_emplace(line.thread, tints.size()).first->second;
-    const std::string effects = printable(fmt::to_string(fmt::join(line.effects, ", ")));
-    text += fmt::format(
-        "  {}  {}  {}\n", style.tinted(padded(starts_turn ? printable(line.thread) : "", thread_width), tint),
-        style.faint(fmt::format("{:>{}}", line.line, number_width)),
-        effects.empty() ? shown_source(line)
-                        : padded(shown_source(line), source_width) + "   " + style.tinted(effects, tint));
-  }
-  return text;
-}
 
 Panel panel_of(const std::string& title, const Outcomes& outcomes) {
   Panel panel{.title = title, .table = {{}}};

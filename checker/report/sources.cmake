@@ -12,6 +12,7 @@ set(sources
   result_json.cpp
   result_text.cpp
   statistics_report.cpp
+  story_text.cpp
   style.cpp
   traces_report.cpp
   transaction_report.cpp

@@ -8,9 +8,11 @@
 
 namespace heddle {
 
-/// Colour, if it is wanted.
+/// How text is to look.
 struct Style {
   bool colour = false;
+  std::size_t columns = 120;  ///< That a brief story should fit into.
+  bool tells_all = false;     ///< Stories are told in full.
 
   /// `VERIFIED`, `VIOLATED`, ...
   [[nodiscard]] std::string banner(Verdict verdict) const;

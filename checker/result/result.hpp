@@ -24,11 +24,16 @@ struct StoryLine {
   std::vector<std::string> effects;
 };
 
-struct Story {
+struct StoryRows {
   std::vector<StoryLine> lines;
   /// The lines from here on repeat for ever.
   std::optional<std::size_t> loop;
+};
+
+/// Its own lines tell every access to shared memory.
+struct Story : StoryRows {
   Execution execution;
+  StoryRows brief;  ///< A row for each call, or for what an action changes. It may be empty.
 
   [[nodiscard]] std::size_t switches() const {
     std::size_t count = 0;

@@ -90,7 +90,7 @@ Schedule Lift::run(Address thread, const PathDetail& path, Approaches* approache
   std::uint64_t instructions = 0;
   do {
     require(simulator_.is_running(number));
-    const ToldStep& told = simulator_.tell_step_in_passing(number, false);
+    const ToldStep& told = simulator_.tell_step_in_passing(number, Telling::NoEvents);
     for (const Access& access : approaches != nullptr ? told.step.accesses : std::span<const Access>{}) {
       approaches->all.push_back({access, approaches->paths.size(), actions.size()});
     }

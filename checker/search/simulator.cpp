@@ -65,8 +65,9 @@ ToldStep Simulator::tell_step(std::uint32_t thread) {
   return told;
 }
 
-const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread, bool with_events) {
-  passing_.detail.lists_events = with_events;
+const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread, Telling telling) {
+  passing_.detail.lists_events = telling != Telling::NoEvents;
+  passing_.detail.lists_locals = telling == Telling::AllEvents;
   passing_memory_.release();
   passing_.detail.paths.clear();
   passing_.detail.blocked.clear();

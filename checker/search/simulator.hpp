@@ -23,6 +23,8 @@ struct ToldStep {
   }
 };
 
+enum class Telling : std::uint8_t { NoEvents, SharedEvents, AllEvents };
+
 /// Where a thread stands. The line is 0 if it has ended.
 [[nodiscard]] Place place_of(const System& system, const State& state, Address cell);
 
@@ -60,7 +62,7 @@ class Simulator {
   /// The next step of a running thread, or the evaluation of a pure function. Valid until `restart`.
   [[nodiscard]] ToldStep tell_step(std::uint32_t thread);
   /// The same, but valid only until the next call, so that a long run takes no memory.
-  [[nodiscard]] const ToldStep& tell_step_in_passing(std::uint32_t thread, bool with_events = true);
+  [[nodiscard]] const ToldStep& tell_step_in_passing(std::uint32_t thread, Telling telling);
   [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
 
   /// A leak, a false property or a race in the current state.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 #include "checker/result/wording.hpp"
@@ -12,6 +13,7 @@
 #include "checker/story/dependency_cycle.hpp"
 #include "checker/story/guesses.hpp"
 #include "checker/story/misordered.hpp"
+#include "checker/story/scenery.hpp"
 #include "checker/story/stuck.hpp"
 
 namespace heddle {
@@ -20,9 +22,12 @@ namespace {
 using Cause = Fault::Cause;
 using ir::Op;
 
-std::string falsehood(const Narrator& narrator, const std::vector<Event>& events, Place place) {
-  const std::vector<std::string> parts = narrator.parts(events, place);
-  return parts.empty() ? narrator.quote(place) + " is false"
+/// `plainly` follows the text at the place if there is no more to say.
+std::string falsehood(const Narrator& narrator, const std::vector<Event>& events, Place place,
+                      std::string_view plainly = " is false") {
+  std::vector<std::string> parts = narrator.parts(events, place);
+  std::erase(parts, on_one_line(narrator.source.slice(place)) + " is false");
+  return parts.empty() ? narrator.quote(place).append(plainly)
                        : fmt::format("{}, but {}", narrator.quote(place), listed(parts));
 }
 
@@ -42,12 +47,43 @@ std::string arithmetic(const Fault& fault) {
   return fmt::format("overflows: {} {} {} does not fit in 32 bits", a, sign, b);
 }
 
+/// What a property has read, if it has called a function: the parts of its own text would not tell.
+std::vector<std::string> values_behind(const Narrator& narrator, const std::vector<Event>& events,
+                                       Index function) {
+  constexpr std::size_t most_values = 16;
+  const auto is_read = [](const Event& event) { return event.what == Event::What::Read; };
+  if (std::ranges::none_of(
+          events, [&](const Event& event) { return is_read(event) && event.site->function != function; }))
+    return {};
+  std::vector<std::string> lines{"it depends on:"};
+  const auto add = [&](std::string line) {
+    if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+  };
+  const SceneView scene = scene_of(narrator.simulator.engine(), narrator.simulator.state(), narrator.names());
+  for (const Event& event : events | std::views::filter(is_read)) {
+    const ir::Variable& variable = narrator.program.variables[event.variable];
+    const auto whole = std::ranges::find(scene.globals, variable.name, &SceneView::Variable::name);
+    if (lines.size() > most_values) {
+      lines.emplace_back("  and more");
+      break;
+    }
+    if (variable.is_global() && variable.size <= most_values && whole != scene.globals.end()) {
+      add(fmt::format("  {} = {}", variable.name, whole->text()));
+    } else {
+      add(fmt::format("  {} = {}", narrator.names().cell(event.cell.address()),
+                      narrator.names().value(variable.type, event.before)));
+    }
+  }
+  return lines;
+}
+
 Violation explain_property(Narrator& narrator, const ir::Property& property) {
   const PathDetail path = narrator.simulator.tell_evaluation(property.function).detail.paths.at(0);
   if (path.fault) return explain_fault(narrator, *path.fault, "the " + title_of(property), path.events);
   return {.place = property.place,
           .subject = title_of(property),
-          .message = falsehood(narrator, path.events, property.place)};
+          .message = falsehood(narrator, path.events, property.place),
+          .explanation = values_behind(narrator, path.events, property.function)};
 }
 
 Violation explain_race(Narrator& narrator, const Counterexample& counterexample) {
@@ -63,6 +99,8 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
 
   Violation violation{.subject = fmt::format("race on `{}`", cell)};
   std::array<std::string, 2> deeds;
+  bool is_bare = true;
+  std::string variable_name;
   for (std::size_t side = 0; side < 2; ++side) {
     const Event event = event_of(steps[side].detail, accesses[side]);
     const Place place = event.site->instruction->place;
@@ -72,6 +110,8 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
                                                                 : "read";
     const std::vector<std::string> locks = locks_of(narrator, threads[side]);
     if (side == 0) violation.place = place;
+    if (event.variable != ir::no_index) variable_name = narrator.program.variables[event.variable].name;
+    is_bare = is_bare && locks.empty() && event.what != Event::What::Deletes && !variable_name.empty();
     deeds[side] = fmt::format("{} can {} it", who, verb);
     violation.parties.push_back({who, place.line, fmt::format("is about to {} {}", verb, cell), "", locks});
     violation.explanation.push_back(
@@ -80,6 +120,10 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
                     locks.empty() ? "no lock" : listed(locks), on_one_line(narrator.source.line(place))));
   }
   violation.message = fmt::format("{} while {}", deeds[0], deeds[1]);
+  if (is_bare)
+    violation.explanation.push_back(fmt::format(
+        "Take one lock around both accesses, or declare `{}` volatile if they are meant to interleave.",
+        variable_name));
   return violation;
 }
 
@@ -149,7 +193,10 @@ Violation explain_fault(const Narrator& narrator, const Fault& fault, const std:
     case Cause::Assertion:
       if (fault.site->id != ir::no_index)
         violation.subject += fmt::format(" \"{}\"", narrator.program.messages[fault.site->id]);
-      violation.message = fmt::format("{} asserts {}", who, falsehood(narrator, events, place));
+      violation.message =
+          narrator.source.slice(place) == "false"
+              ? who + " comes to `assert(false)`"
+              : fmt::format("{} asserts {}", who, falsehood(narrator, events, place, ", which is false"));
       break;
     case Cause::Arithmetic: say(arithmetic(fault)); break;
     case Cause::Null: say("uses null"); break;
@@ -240,6 +287,7 @@ Violation explain(Simulator& simulator, const Source& source, Schedule schedule,
 Violation tell(Simulator& simulator, const Source& source, const Counterexample& counterexample) {
   const Reprieve reprieve(simulator.system().watch);
   Narrator narrator(simulator, source);
+  narrator.expect(counterexample.schedule.size());
   for (const Action action : counterexample.schedule) narrator.play(action);
   return conclude(narrator, counterexample);
 }

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
 #include "checker/result/wording.hpp"
+#include "checker/search/shorten.hpp"
 
 namespace heddle {
 namespace {
@@ -24,13 +26,21 @@ void keep_note(std::vector<Event>& notes, const Event& note) {
   notes.push_back(note);
 }
 
-bool is_stale(const Event& read) { return read.site->op == Op::Load && read.before != read.after; }
-
 ir::Type slot_type(const ir::Program& program, const Site& site) {
   return program.functions[site.function].slots[site.op == Op::Note ? site.in[0].index() : site.out].type;
 }
 
 }  // namespace
+
+bool is_stale(const Event& read) { return read.site->op == Op::Load && read.before != read.after; }
+
+void add_effect(StoryLine& line, std::string effect, std::size_t most, std::size_t& hidden) {
+  if (line.effects.size() >= most) {
+    line.effects.pop_back();
+    line.effects.back() = fmt::format("({} more)", with_commas(static_cast<std::int64_t>(++hidden + 1)));
+  }
+  line.effects.push_back(std::move(effect));
+}
 
 bool is_slight(const std::vector<StoryLine>& lines) {
   return lines.size() == 1 &&
@@ -59,7 +69,19 @@ Narrator::Narrator(const Narrator& other, WithoutStory /*tag*/)
       notes_(other.notes_),
       holders_(other.holders_) {}
 
+void Narrator::expect(std::size_t actions) {
+  story_.execution.schedule.reserve(actions);
+  story_.execution.script.steps.reserve(actions);
+  if (actions <= longest_story_to_polish) digest_.emplace();
+}
+
+void Narrator::remark(std::size_t actions, std::size_t lines, const std::string& text) {
+  if (lines > 0) story_.lines[lines - 1].effects.push_back(text);
+  if (digest_) digest_->remark(actions, text);
+}
+
 Story Narrator::completed(Story story) const {
+  if (digest_) story.brief = digest_->rows(*this);
   story.execution.program = std::make_shared<const ir::Program>(program);
   Script& script = story.execution.script;
   for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread) {
@@ -105,8 +127,10 @@ const PathDetail& Narrator::play(Action action) {
   story_.execution.schedule.push_back(action);
   story_.execution.script.steps.push_back({action.thread, simulator.line_of(action.thread), action.path});
   const bool is_init = simulator.system().is_initialising(simulator.state());
-  const ToldStep& told = simulator.tell_step_in_passing(action.thread);
+  const ToldStep& told =
+      simulator.tell_step_in_passing(action.thread, digest_ ? Telling::AllEvents : Telling::SharedEvents);
   const PathDetail& path = last_path_ = told.detail.paths.at(action.path);
+  std::erase_if(last_path_.events, std::mem_fn(&Event::is_local));
   std::vector<Event>& notes = notes_[action.thread];
   std::vector<Event>& events = events_;
   events.clear();
@@ -137,6 +161,7 @@ const PathDetail& Narrator::play(Action action) {
   } else {
     simulator.take(told.step.paths[action.path]);
   }
+  if (digest_) digest_->add(simulator, action.thread, told.detail.paths[action.path], is_init);
   return path;
 }
 
@@ -179,13 +204,7 @@ void Narrator::add(std::uint32_t thread, std::uint32_t line, std::optional<std::
     hidden_effects_ = 0;
   }
   if (!effect) return;
-  std::vector<std::string>& effects = lines.back().effects;
-  // A long line keeps its first effects and its last one.
-  if (effects.size() == most_effects_of_line) {
-    effects.pop_back();
-    effects.back() = fmt::format("({} more)", with_commas(static_cast<std::int64_t>(++hidden_effects_ + 1)));
-  }
-  effects.push_back(std::move(*effect));
+  add_effect(lines.back(), std::move(*effect), most_effects_of_line, hidden_effects_);
 }
 
 std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event& event) const {
@@ -215,6 +234,9 @@ std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event&
     case What::Releases: return "releases " + cell();
     case What::Commits: return "commits";
     case What::Aborts: return describe_abort(thread, event);
+    case What::Enters:
+    case What::Leaves:
+    case What::Sets: return std::nullopt;
     case What::Calls: return "calls " + call_text(event);
     case What::Returns:
       return on_one_line(fmt::format("{} returns {}", function_of(event.variable).name,
@@ -249,13 +271,16 @@ const ir::Function& Narrator::function_of(Index operation) const {
   return program.functions[program.linearizable->operations[operation].function];
 }
 
+std::string Narrator::call_text(const ir::Function& function, Words arguments) const {
+  std::vector<std::string> values;
+  values.reserve(arguments.size());
+  for (const Word argument : arguments)
+    values.push_back(names_.value(function.slots[values.size()].type, argument));
+  return fmt::format("{}({})", function.name, fmt::join(values, ", "));
+}
+
 std::string Narrator::call_text(const Event& call) const {
-  const ir::Function& function = function_of(call.variable);
-  std::vector<std::string> arguments;
-  arguments.reserve(call.arguments.size());
-  for (std::size_t i = 0; i < call.arguments.size(); ++i)
-    arguments.push_back(names_.value(function.slots[i].type, call.arguments[i]));
-  return fmt::format("{}({})", function.name, fmt::join(arguments, ", "));
+  return call_text(function_of(call.variable), call.arguments);
 }
 
 std::string Narrator::result_text(Index operation, Word result) const {

@@ -9,6 +9,7 @@
 #include "checker/result/result.hpp"
 #include "checker/result/scene.hpp"
 #include "checker/search/simulator.hpp"
+#include "checker/story/digest.hpp"
 #include "checker/story/names.hpp"
 #include "frontend/base/source.hpp"
 
@@ -17,6 +18,10 @@ namespace heddle {
 /// Whether the lines of an action show only local work, or its thread's end. To a reader such an action
 /// belongs to the step before it.
 [[nodiscard]] bool is_slight(const std::vector<StoryLine>& lines);
+/// Whether a read gives another value than memory holds.
+[[nodiscard]] bool is_stale(const Event& read);
+/// A line with more than `most` effects keeps its first ones and its last, and counts the others in `hidden`.
+void add_effect(StoryLine& line, std::string effect, std::size_t most, std::size_t& hidden);
 /// Adds the lines of a thread's next action to those of its last, and keeps only those that say something.
 void join_lines(std::vector<StoryLine>& lines, const std::vector<StoryLine>& more);
 
@@ -39,14 +44,15 @@ class Narrator {
   /// The same, and gives the action's lines, of which there is at least one.
   std::vector<StoryLine> play_apart(Action action);
   [[nodiscard]] Preview foresee(Action action) const;
-  /// Makes room for so many actions.
-  void expect(std::size_t actions) {
-    story_.execution.schedule.reserve(actions);
-    story_.execution.script.steps.reserve(actions);
-  }
+  /// Says how many actions are to come, before the first. Unless they are very many, the story then gets a
+  /// brief form too.
+  void expect(std::size_t actions);
+  /// Adds a remark to what so many actions have done, which have made so many lines.
+  void remark(std::size_t actions, std::size_t lines, const std::string& text);
   /// What is played from now on repeats for ever.
   void start_loop() {
     story_.loop = story_.lines.size();
+    if (digest_) digest_->start_loop();
     story_.execution.script.loop = story_.execution.schedule.size();
   }
 
@@ -62,6 +68,9 @@ class Narrator {
   /// All that has happened, in order, but for Notes. Only the explanations of features look back, so it is
   /// empty in a model that uses none.
   [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
+  /// Nothing if it is not worth telling.
+  [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
+  [[nodiscard]] std::string call_text(const ir::Function& function, Words arguments) const;
   /// `enq(1)`, for a Calls.
   [[nodiscard]] std::string call_text(const Event& call) const;
   /// What an operation gives. Empty if it has no result.
@@ -81,7 +90,7 @@ class Narrator {
 
  private:
   [[nodiscard]] Story completed(Story story) const;
-  [[nodiscard]] std::optional<std::string> describe(std::uint32_t thread, const Event& event) const;
+
   [[nodiscard]] std::optional<std::string> choice_in(const Event& event) const;
   [[nodiscard]] std::string describe_read(const Event& event) const;
   [[nodiscard]] std::string describe_abort(std::uint32_t thread, const Event& event) const;
@@ -92,6 +101,7 @@ class Narrator {
 
   Names names_;
   Story story_;
+  std::optional<Digest> digest_;
   bool keeps_deeds_ = !simulator.system().features->all.empty();
   std::vector<Deed> deeds_;
   PathDetail last_path_;

@@ -1,5 +1,6 @@
 set(sources
   dependency_cycle.cpp
+  digest.cpp
   drawing.cpp
   explain.cpp
   guesses.cpp

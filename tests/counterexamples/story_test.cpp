@@ -33,6 +33,75 @@ TEST_CASE("the story of a stuck thread says who is stuck, on what, and who keeps
   CHECK(has(spin, "meanwhile Busy keeps running"));
 }
 
+TEST_CASE("a brief story has the writes to locals that matter later, and no idle ones") {
+  const std::string text =
+      run({"check", HEDDLE_SOURCE_DIR "/benchmarks/kinds/paxos.hed", "-D", "BUG=2"}).text;
+  CHECK(std::regex_search(text, std::regex(R"(promised = ballot; +promised: 2 -> 0)")));
+  CHECK_FALSE(has(text, "0 -> 0"));
+  CHECK_FALSE(has(text, "heard:"));
+}
+
+TEST_CASE("a call that nobody interrupts is one row, and the full story has each read") {
+  const std::string model =
+      "volatile int x, y;\nbool put(int v) {\nif (x + y > 5) return false;\nx = v;\nx = v + 1;\nreturn true; "
+      "}\n"
+      "thread T { put(2);\nassert(x == 0); }";
+  const std::string brief = run_on(model, {"check"}).text;
+  CHECK(has(brief, "put(2) -> true, reads y = 0, x: 0 -> 3"));
+  CHECK_FALSE(has(brief, "reads x = 0"));
+  const std::string full = run_on(model, {"check", "--story", "full"}).text;
+  CHECK(has(full, "reads x = 0, reads y = 0"));
+  CHECK(has(full, "x: 2 -> 3"));
+}
+
+TEST_CASE("an interrupted call is told action by action") {
+  const std::string text = run_on(
+                               "volatile int x;\nint add(int n) {\nint t = x;\nx = t + n;\nreturn t; "
+                               "}\nthread T[2] { add(1); }\nfinal x == 2;",
+                               {"check"})
+                               .text;
+  CHECK(has(text, "calls add(1)"));
+  CHECK(has(text, "x: 1 -> 1"));
+  CHECK(has(text, "add returns 0"));
+}
+
+TEST_CASE("a story fits the terminal, and folds its repeats") {
+  const Scratch scratch;
+  const std::string model =
+      scratch.write("long.hed",
+                    "volatile int a_counter_with_a_long_name, another;\nthread T { while (another < 100) {\n"
+                    "atomic { a_counter_with_a_long_name += 2; another = another + 1; another = another + 0; "
+                    "}\n}\nassert(false); }");
+  const std::string text = cli::execute({"check", model}, {.columns = 90}).text;
+  CHECK(has(text, "and 97 more rounds like these"));
+  CHECK(has(text, "another: 99 -> 100"));
+  std::istringstream rows(text.substr(text.find('\n')));
+  for (std::string row; std::getline(rows, row);) CHECK(row.size() <= 90);
+}
+
+TEST_CASE("a property that calls a function ends with what it has read") {
+  const std::string text = run_on(
+                               "int a[2][2], unread;\nbool fine() { return a[1][0] == 0; }\nthread T { "
+                               "a[1][0] = 7; }\ninvariant fine();",
+                               {"check"})
+                               .text;
+  CHECK(has(text, ": `fine()` is false\n"));
+  CHECK(has(text, "a = [[0, 0], [7, 0]]"));
+  CHECK_FALSE(has(text, "unread"));
+}
+
+TEST_CASE("a race without locks mentions `volatile`, and starvation says who overtakes") {
+  CHECK(has(run_on("int x;\nthread T[2] { x = 1; }", {"check"}).text, "declare `x` volatile"));
+  CHECK_FALSE(
+      has(run_on("int x; mutex m;\nthread A { x = 1; }\nthread B { with m { x = 2; } }", {"check"}).text,
+          "volatile"));
+  CHECK(has(run_on("mutex m; bool in;\ndaemon thread Hog { while (true) with m { } }\nthread W { with m { in "
+                   "= true; } }\nltl eventually in;",
+                   {"check"})
+                .text,
+            "Hog overtakes it"));
+}
+
 TEST_CASE("a blocked `atomic` is explained with what memory holds") {
   const std::string text = check_case("stuck-inside-atomic").text;
   CHECK(has(text, "s, which is at 1"));

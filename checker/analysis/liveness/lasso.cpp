@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "checker/analysis/liveness/blame.hpp"
 #include "checker/result/wording.hpp"
@@ -46,12 +47,10 @@ class LassoNarrator {
     }
 
     const Blame blamed = blame(narrator_, property_.formula, witness_);
+    if (const std::size_t actions = witness_.init_actions + blamed.position; blamed.position > 0)
+      narrator_.remark(actions, lines_after_[actions - 1], blamed.remark);
     Violation violation{Kind::Liveness, property_.place, title_of(lasso_), blamed.reason + for_member(),
                         narrator_.take_story()};
-    if (blamed.position > 0) {
-      const std::size_t lines = lines_after_[witness_.init_actions + blamed.position - 1];
-      if (lines > 0) violation.story.lines[lines - 1].effects.push_back(blamed.remark);
-    }
     if (violation.story.loop == violation.story.lines.size()) violation.story.loop.reset();
     violation.explanation = lasso_.loop.empty() ? explain_end() : explain_loop();
     return violation;
@@ -78,6 +77,10 @@ class LassoNarrator {
       const bool is_idle =
           event.what == Read || event.what == Value || (event.what == Write && event.before == event.after);
       deeds.changes_something = deeds.changes_something || !is_idle;
+      const ir::Op op = event.site->op;
+      if (event.what == Write &&
+          (op == ir::Op::Lock || op == ir::Op::TryLock || op == ir::Op::Retake || op == ir::Op::Down))
+        takers_[event.cell.address()].insert(thread);
     }
   }
 
@@ -88,6 +91,8 @@ class LassoNarrator {
     const PathDetail& blocked = told.blocked_path();
     const std::uint32_t line = blocked.events.back().site->instruction->place.line;
     const std::string wait = wait_of(narrator_, idler.thread, blocked);
+    if (blocked.events.back().variable != ir::no_index)
+      awaited_[idler.thread] = blocked.events.back().cell.address();
     return idler.is_ever_enabled
                ? fmt::format("{} starves on line {}: it could go on now and then, but at other times it {}",
                              who, line, wait)
@@ -114,6 +119,13 @@ class LassoNarrator {
 
   std::vector<std::string> explain_loop() {
     std::map<std::uint32_t, std::string> stuck = plights_;
+    for (const auto& [thread, cell] : awaited_) {
+      std::vector<std::string> others;
+      for (const std::uint32_t other : takers_[cell]) others.push_back(narrator_.names().thread(other));
+      if (!others.empty())
+        stuck[thread] += fmt::format("; {} {} it each time", listed(others),
+                                     others.size() == 1 ? "overtakes" : "overtake");
+    }
     std::vector<std::string> busy;
     for (const auto& [thread, deeds] : deeds_) {
       const std::string& who = narrator_.names().thread(thread);
@@ -164,6 +176,8 @@ class LassoNarrator {
   std::vector<std::uint32_t> lines_after_;        ///< By action: the length of the story.
   std::map<std::uint32_t, std::string> plights_;  ///< By thread.
   std::map<std::uint32_t, Deeds> deeds_;
+  std::map<std::uint32_t, Address> awaited_;  ///< By thread: the lock or semaphore that it starves at.
+  std::map<Address, std::set<std::uint32_t>> takers_;  ///< Who takes each in the loop.
 };
 
 }  // namespace

@@ -39,7 +39,8 @@ class ProgressLine {
 Report execute(const std::vector<std::string>& arguments, const Terminal& terminal) {
   try {
     const Request request = parse_request(arguments);
-    Call call{request, {terminal.colours_output}};
+    Call call{request, {.colour = terminal.colours_output, .tells_all = request.story == StoryForm::Full}};
+    if (terminal.columns != 0) call.style.columns = terminal.columns;
     if (terminal.shows_progress) call.job.on_progress = ProgressLine();
     return perform(call, terminal.colours_errors);
   } catch (const std::exception& error) {

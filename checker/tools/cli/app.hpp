@@ -12,6 +12,7 @@ struct Terminal {
   bool colours_output = false;
   bool colours_errors = false;
   bool shows_progress = false;
+  std::size_t columns = 0;  ///< 0 if that is not known.
 };
 
 /// Runs one command line, given without the program's name. Bad usage and bad input are reports too.

@@ -47,8 +47,9 @@ int main(int argc, char** argv) {
   using heddle::Verdict;
   heddle::handle_signals();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const heddle::Report report =
-      heddle::cli::execute(arguments, {takes_colour(Console::Output), takes_colour(Console::Error), true});
+  const heddle::Report report = heddle::cli::execute(
+      arguments,
+      {takes_colour(Console::Output), takes_colour(Console::Error), true, columns_of(Console::Output)});
   // Bad usage gets JSON too, so this cannot be left to the parser.
   const bool wants_json = std::ranges::count(arguments, "--json") != 0;
   try {

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 
 #include "checker/tools/cli/command.hpp"
 #include "frontend/base/text.hpp"
@@ -24,6 +25,10 @@ Flags flags_of(const Command& command, Request& request) {
   if (command.has_page)
     flags.push_back(text_flag("--html", "FILE",
                               "Also write the result as a web page that needs no other file", request.html));
+  static constexpr std::array<std::string_view, 2> story_forms{"brief", "full"};
+  if (command.has_page && command.operand.starts_with("MODEL"))
+    flags.push_back(choice_flag<StoryForm>(
+        "--story", "A row for each call or change (default), or every read too", story_forms, request.story));
   flags.push_back(switch_flag("--json", "Print one JSON object in place of text", request.wants_json));
   return flags;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@ namespace heddle::cli {
 
 struct Command;
 
+enum class StoryForm : std::uint8_t { Brief, Full };
+
 /// A command line, parsed.
 struct Request {
   const Command* command = nullptr;  ///< Null for `--help` and `--version`.
@@ -18,6 +21,7 @@ struct Request {
   std::vector<std::string> operands;
   bool wants_json = false;
   std::optional<std::string> html;
+  StoryForm story = StoryForm::Brief;
 
   ModelOptions model;
   RunOptions run;
