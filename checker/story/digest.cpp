@@ -91,6 +91,9 @@ class Digest::Writer {
 
   StoryRows run() {
     const std::map<std::size_t, std::size_t> calls = whole_calls();
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+      if (!items_[index].event.is_local()) last_shared_[items_[index].thread] = index;
+    }
     for (std::size_t next = 0; next < items_.size();) {
       if (next == digest_.loop_) rows_.loop = rows_.lines.size();
       const std::size_t first = next;
@@ -198,7 +201,7 @@ class Digest::Writer {
     const auto& [thread, event, is_minor, is_init] = items_[index];
     const std::uint32_t line = event.site->instruction->place.line;
     if (event.what == What::Enters) {
-      add(thread, line, "calls " + call_text(event));
+      if (index < last_shared_[thread] || is_failing(thread)) add(thread, line, "calls " + call_text(event));
     } else if (event.what == What::Leaves) {
       if (const std::string result = result_text(event); !result.empty())
         add(thread, line, fmt::format("{} returns {}", program_.functions[event.site->id].name, result));
@@ -226,6 +229,9 @@ class Digest::Writer {
                        narrator_.names().value(slot.type, set.after));
   }
 
+  [[nodiscard]] bool is_failing(std::uint32_t thread) const {
+    return digest_.failure_ && digest_.failure_->first == thread;
+  }
   [[nodiscard]] bool is_open() const { return rows_.lines.size() > rows_.loop.value_or(0); }
 
   void add(std::uint32_t thread, std::uint32_t line, std::string effect) {
@@ -242,6 +248,7 @@ class Digest::Writer {
   const Narrator& narrator_;
   const ir::Program& program_;
   StoryRows rows_;
+  std::map<std::uint32_t, std::size_t> last_shared_;  ///< By thread: its last item that is not local.
   std::size_t hidden_effects_ = 0;
 };
 

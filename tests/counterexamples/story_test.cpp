@@ -69,8 +69,8 @@ TEST_CASE("a story fits the terminal, and folds its repeats") {
   const Scratch scratch;
   const std::string model =
       scratch.write("long.hed",
-                    "volatile int a_counter_with_a_long_name, another;\nthread T { while (another < 100) {\n"
-                    "atomic { a_counter_with_a_long_name += 2; another = another + 1; another = another + 0; "
+                    "volatile int one_long_name, another;\nthread T { while (another < 100) {\n"
+                    "atomic { one_long_name += 2; another = another + 1; another = another + 0; "
                     "}\n}\nassert(false); }");
   const std::string text = cli::execute({"check", model}, {.columns = 90}).text;
   CHECK(has(text, "and 97 more rounds like these"));

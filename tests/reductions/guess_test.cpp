@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <fstream>
+#include <sstream>
+
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"
 #include "tests/support/searches.hpp"
@@ -8,7 +11,6 @@ namespace heddle::test {
 namespace {
 
 TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no verdict and no outcome") {
-  std::uint64_t differently_reduced = 0;
   const std::uint64_t count = seeds(1500);
   for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
     const std::string model = random_model(seed);
@@ -19,9 +21,18 @@ TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no
         por::Reductions::all(),
         {.thresholds = {.states_before_guessing = 0, .steps_of_guess = std::size_t{2} << seed % 6}});
     REQUIRE(agree(guessed, plain));
-    differently_reduced += guessed.effort.states != plain.effort.states ? 1 : 0;
   }
-  CHECK(differently_reduced >= count / 1000);
+}
+
+TEST_CASE("a guess that starts too narrow is widened, and still spares states") {
+  std::ostringstream text;
+  text << std::ifstream(HEDDLE_SOURCE_DIR "/benchmarks/indexer.hed").rdbuf();
+  const Searches searches(text.str());
+  const Result plain = searches.check(por::Reductions::all(), {.thresholds = plain_thresholds});
+  const Result guessed = searches.check(por::Reductions::all(),
+                                        {.thresholds = {.states_before_guessing = 0, .steps_of_guess = 16}});
+  CHECK(agree(guessed, plain));
+  CHECK(guessed.effort.states < plain.effort.states);
 }
 
 TEST_CASE("threads that seldom collide in a hash table need few states") {
