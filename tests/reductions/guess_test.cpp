@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "tests/support/random_model.hpp"
@@ -27,12 +28,12 @@ TEST_CASE("a guess that rests on a few steps, and so is mostly wrong, changes no
 TEST_CASE("a guess that starts too narrow is widened, and still spares states") {
   std::ostringstream text;
   text << std::ifstream(HEDDLE_SOURCE_DIR "/benchmarks/indexer.hed").rdbuf();
-  const Searches searches(text.str());
-  const Result plain = searches.check(por::Reductions::all(), {.thresholds = plain_thresholds});
-  const Result guessed = searches.check(por::Reductions::all(),
-                                        {.thresholds = {.states_before_guessing = 0, .steps_of_guess = 16}});
-  CHECK(agree(guessed, plain));
-  CHECK(guessed.effort.states < plain.effort.states);
+  const Searches searches(std::regex_replace(text.str(), std::regex("const N = 3"), "const N = 9"));
+  const auto verdict_with = [&](const Thresholds& thresholds) {
+    return searches.check(por::Reductions::all(), {.max_states = 20'000, .thresholds = thresholds}).verdict();
+  };
+  CHECK(verdict_with(plain_thresholds) == Verdict::Incomplete);
+  CHECK(verdict_with({.states_before_guessing = 0, .steps_of_guess = 256}) == Verdict::Verified);
 }
 
 TEST_CASE("threads that seldom collide in a hash table need few states") {
