@@ -19,7 +19,8 @@ std::optional<ViolationCause> find_race(std::span<const LiveThread> live_threads
   AccessMasks earlier;
   for (std::size_t second = 1; second < live_threads.size(); ++second) {
     const Step& b = *live_threads[second].step;
-    if (!(earlier |= live_threads[second - 1].step->access_masks).may_race_with(b.access_masks)) continue;
+    earlier |= live_threads[second - 1].step->access_masks;
+    if (!earlier.may_race_with(b.access_masks)) continue;
     for (const LiveThread& first : live_threads.first(second)) {
       const Step& a = *first.step;
       if (!a.access_masks.may_race_with(b.access_masks) || (a.takes != 0 && a.takes == b.takes)) continue;

@@ -20,10 +20,10 @@ std::uint16_t Shortcut::profile_of(std::size_t starter, const RootCache::Entry& 
     const auto member = [&](bool is_in, unsigned set) { return std::uint64_t{is_in} << (set + starter); };
     profile = {.summary = {.flags = step.flags | (step.paths.size() > 1 ? has_several_paths : 0) |
                                     std::uint64_t{~step.flags} << 32U,
-                           .sets = member(!step.paths.empty(), Summary::moving) |
-                                   member((step.flags & Path::real) != 0, Summary::real) |
-                                   member((step.flags & Path::advances) != 0, Summary::advancing) |
-                                   member(facts.is_awaited, Summary::awaited),
+                           .sets = member(!step.paths.empty(), Summary::Moving) |
+                                   member((step.flags & Path::real) != 0, Summary::Real) |
+                                   member((step.flags & Path::advances) != 0, Summary::Advancing) |
+                                   member(facts.is_awaited, Summary::Awaited),
                            .barred = member(Expander::is_barred(step), 0)},
                .next = step.footprint,
                .future = expander_.future_of(entry.id),
@@ -74,7 +74,7 @@ void Shortcut::narrow_to_ample_set(std::size_t threads) {
     }
     return profile.rivals;
   };
-  followed_ &= por::ample_set(rivals_of, followed_, summary_.threads(Summary::real), summary_.barred);
+  followed_ &= por::ample_set(rivals_of, followed_, summary_.threads(Summary::Real), summary_.barred);
 }
 
 }  // namespace heddle

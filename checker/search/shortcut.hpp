@@ -34,11 +34,11 @@ class Shortcut {
     summary_ = sum;
     const auto any = static_cast<Path::Flags>(sum.flags);
     const Path::Flags all = ~static_cast<Path::Flags>(sum.flags >> 32U);
-    if ((any & irregular) != 0 || sum.threads(Summary::awaited) == 0 ||
+    if ((any & irregular) != 0 || sum.threads(Summary::Awaited) == 0 ||
         Expander::may_be_total_deadlock(any) || Expander::may_hide_stuck_thread(any, all) ||
         ((any & Path::exposed) != 0 && may_race(caches.size())) || !expander_.properties_hold(state_))
       return false;
-    followed_ = sum.threads(Summary::moving);
+    followed_ = sum.threads(Summary::Moving);
     if (expander_.may_leave_out(any)) narrow_to_ample_set(caches.size());
     return true;
   }
@@ -76,7 +76,7 @@ class Shortcut {
 
   /// What some threads' steps add up to. Each word joins by `|`.
   struct Summary {
-    enum Set : std::uint8_t { moving = 0, real = 16, advancing = 32, awaited = 48 };
+    enum Set : std::uint8_t { Moving = 0, Real = 16, Advancing = 32, Awaited = 48 };
 
     std::uint64_t flags = 0;    ///< Those that some step has, and above them those that some step lacks.
     std::uint64_t sets = 0;     ///< Four sets of threads.

@@ -56,7 +56,10 @@ bool never_advances(Expander& expander, State state, Address watched, StuckBudge
 void keep_stuck(System& system, const State& state, std::vector<Address>& suspects, StuckBudget& budget) {
   std::optional<Translator> translator;
   if (system.setup.reductions == por::Reductions::none() && !system.program.semantics.open) {
-    if (!spend(budget, cost_of_translator)) return suspects.clear();
+    if (!spend(budget, cost_of_translator)) {
+      suspects.clear();
+      return;
+    }
     translator.emplace(system, por::Reductions{.local = true, .sharing = true, .por = true});
   }
   Expander expander(translator ? translator->system() : system);

@@ -16,8 +16,8 @@ class RootLog {
  public:
   void append(std::span<const Root> roots);
   /// Writes the newest to the file, if they are many. Others may `read` meanwhile.
-void spill();
-/// Copies the roots from position `first` on into `out`, which they must fill.
+  void spill();
+  /// Copies the roots from position `first` on into `out`, which they must fill.
   void read(std::size_t first, std::span<Root> out) const;
   [[nodiscard]] std::size_t size() const { return spilled_ + newest_.size(); }
 
@@ -25,7 +25,7 @@ void spill();
   std::unique_ptr<SpillFile> file_;
   std::size_t spilled_ = 0;
   std::vector<Root> newest_;
-bool is_written_ = false;  ///< The file has `newest_` too.
+  bool is_written_ = false;  ///< The file has `newest_` too.
 };
 
 }  // namespace heddle

@@ -30,8 +30,8 @@ class StateStore {
   [[nodiscard]] std::unique_ptr<Packer> packer() { return std::make_unique<Packer>(*tree_); }
   [[nodiscard]] std::size_t shard_count() const { return shard_count_; }
   [[nodiscard]] const RootLog& log() const { return log_; }
-/// See `RootLog::spill`.
-void spill_log() { log_.spill(); }
+  /// See `RootLog::spill`.
+  void spill_log() { log_.spill(); }
 
   /// Takes batches that are sorted by shard. No packer may be at work meanwhile.
   /// Throws `std::length_error` if a numbered store runs out of numbers.

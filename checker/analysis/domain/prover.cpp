@@ -106,7 +106,7 @@ Attempt Prover::check_concretely(const Inquiry& inquiry, std::uint64_t states) {
 }
 
 // Abstract states show that nothing bad happens. That something good does takes real ones.
-void Prover::check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt) const {
+void Prover::check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt) {
   const ir::Program& program = inquiry.program;
   Result& result = attempt.result;
   const bool must_end = has_property(program, ir::PropertyKind::Final);
@@ -148,7 +148,7 @@ void Prover::check_existence(const Inquiry& inquiry, const Observations& seen, A
   }
 }
 
-Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const {
+Attempt Prover::check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) {
   domain::AbstractSearchResult found = domain::search_abstractly(limited(inquiry, states), domain);
   Attempt attempt{domain, {.stopped = found.stopped, .effort = found.effort}, std::move(found.alarm)};
   Result& result = attempt.result;

@@ -40,8 +40,8 @@ class Prover {
   std::vector<Attempt> check_in_turn(const Inquiry& inquiry);
   bool take_turn(const Inquiry& inquiry, Domain domain, Turns& turns);
   [[nodiscard]] static Attempt check_concretely(const Inquiry& inquiry, std::uint64_t states);
-  [[nodiscard]] Attempt check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states) const;
-  void check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt) const;
+  [[nodiscard]] static Attempt check_abstractly(const Inquiry& inquiry, Domain domain, std::uint64_t states);
+  static void check_existence(const Inquiry& inquiry, const Observations& seen, Attempt& attempt);
 
   Domain domain_;
   bool yields_to_alarms_;
