@@ -58,7 +58,9 @@ test("words get their scopes, and only where they have that meaning", () => {
 });
 
 test("it knows each keyword and operation of the compiler", () => {
-  const keywords = /keywords = [^;]*/.exec(read("frontend/heddle/syntax/lexer.cpp"))?.[0].match(/(?<=")\w+(?=")/g);
+  const keywords = /keywords = [^;]*/
+    .exec(read("frontend/heddle/syntax/lexer.cpp"))?.[0]
+    .match(/(?<=")\w+(?=")/g);
   const operations = read("frontend/heddle/compile/check/calls.cpp").match(/(?<=\{")\w+(?=", Builtin::)/g);
   assert.ok(keywords && operations);
   for (const word of keywords) assert.match(scopeOf(word, word), /^(keyword|storage|constant)\./, word);
