@@ -28,7 +28,7 @@ const State& Collector::collect(const State& from) {
   }
   scan();
   if (system_.lays_out_in_reverse) reverse_objects();
-  to_[system_.end_of_global_objects] = static_cast<Word>(to_.size());
+  if (system_.end_of_global_objects != 0) to_[system_.end_of_global_objects] = static_cast<Word>(to_.size());
   mark_ = 0;
 
   starters_.resize(system_.first_object - system_.first_starter);

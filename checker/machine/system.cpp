@@ -63,8 +63,9 @@ System::System(const ir::Program& source, const Setup& how, Watch& watcher,
       tables(program, setup.reductions, setup.observers),
       code(program, tables, setup.reductions, *features),
       first_spawned(first_global + program.global_cells),
-      end_of_global_objects(first_spawned + 1),
-      first_monitor(end_of_global_objects + 1),
+      end_of_global_objects(program.shapes.empty() && !tables.roles().has_spawns() ? Address()
+                                                                                   : first_spawned + 1),
+      first_monitor(std::max(first_spawned, end_of_global_objects) + 1),
       first_starter(first_monitor + features->monitors.size()),
       first_object(first_starter + tables.roles().starters().size()),
       shapes(shapes_of(program, *features)),
@@ -142,9 +143,9 @@ LayoutHints System::layout_hints() const {
   }
   hints.cells.push_back({.address = 0, .group = common, .family = own_family + 2});
   hints.cells.push_back({.address = first_spawned, .group = common, .family = own_family + 3});
-  for (Address word = end_of_global_objects; word < first_starter; ++word)
+  for (Address word = first_spawned + 1; word < first_starter; ++word)
     hints.cells.push_back(
-        {.address = word, .group = common, .family = own_family + 4 + (word - end_of_global_objects)});
+        {.address = word, .group = common, .family = own_family + 4 + (word - first_spawned)});
   std::ranges::sort(hints.cells, {}, [&](const LayoutHints::Cell& cell) {
     return std::tuple(cell.group, cell.family != own_family, cell.family, cell.address);
   });

@@ -126,7 +126,8 @@ class System {
   const por::Tables tables;
   const Code code;
   const Address first_spawned;
-  /// The cell that says where the objects end that the globals reach. It is 0 until a state is collected.
+  /// The cell that says where the objects end that the globals reach. It holds 0 until a state is collected.
+  /// A program without a heap has no such cell, and this is 0.
   const Address end_of_global_objects;
   const Address first_monitor;
   const Address first_starter;

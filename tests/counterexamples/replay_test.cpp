@@ -99,6 +99,16 @@ TEST_CASE("a replay in an unrelated model never fails where a search finds nothi
   }
 }
 
+TEST_CASE("results that release 0.1 saved, in format 1, still replay") {
+  const auto replayed = [](const std::string& model, const std::string& saved) {
+    return run({"replay", HEDDLE_SOURCE_DIR "/models/" + model,
+                HEDDLE_SOURCE_DIR "/tests/fuzz/seeds/saved/" + saved})
+        .json["replay"];
+  };
+  CHECK(replayed("lost-update.hed", "lost-update.json") == "fails");
+  CHECK(replayed("liveness/spin-locks.hed", "spin-locks.json") == "fails");
+}
+
 TEST_CASE("a replay follows edits") {
   const Json saved = run_on(lost_update, {"check"}).json;
   const auto after = [&](std::string_view from, std::string_view to) {
