@@ -1,7 +1,8 @@
 """usage: test_labs.py HEDDLE
 
-Grades the files of each lab in models/labs. The solution must pass. Each other file has a line
-`// fails: KIND WORDS`, and must fail with that kind of violation and those words in the reason.
+Grades the files of each lab in models/labs, and the further answers in tests/labs/answers. The solution and
+each `right-*.hed` must pass. Each other file has a line `// fails: KIND WORDS`, and must fail with that kind
+of violation and those words in the reason.
 """
 
 import json
@@ -11,12 +12,16 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
 LABS = Path(__file__).resolve().parents[2] / "models" / "labs"
+ANSWERS = Path(__file__).resolve().parent / "answers"
+# These are right, but make an object in the initialiser of a global, which the language does not allow.
+REFUSED = (ANSWERS / "bounded-buffer/right-monitor.hed", ANSWERS / "lost-update/right-synchronized.hed")
 HEDDLE = sys.argv.pop(1)
 
 
-def grades_of(lab: Path, folder: Path) -> list[dict]:
+def grades_of(lab: Path, folder: Path) -> list[dict[str, Any]]:
     done = subprocess.run([HEDDLE, "grade", lab, folder, "--json"], capture_output=True, check=False)
     return list(json.loads(done.stdout)["submissions"])
 
@@ -37,6 +42,21 @@ class Labs(unittest.TestCase):
                                  ["solution", "starter", "wrong", "wrong"])
                 for path, grade in grades.items():
                     self.judge(path, grade)
+
+    def test_further_answers(self) -> None:
+        labs = sorted(LABS.glob("*/lab.hed"))
+        self.assertEqual(sorted(ANSWERS.iterdir()), [ANSWERS / lab.parent.name for lab in labs])
+        for lab in labs:
+            for grade in grades_of(lab, ANSWERS / lab.parent.name):
+                path = Path(grade["submission"])
+                if path not in REFUSED:
+                    with self.subTest(answer=path):
+                        self.judge(path, grade)
+
+    @unittest.expectedFailure
+    def test_answers_with_a_global_monitor(self) -> None:
+        for path in REFUSED:
+            self.judge(path, grades_of(LABS / path.parent.name / "lab.hed", path)[0])
 
     def test_doing_nothing_or_spinning_passes_no_lab(self) -> None:
         for lab in LABS.glob("*/lab.hed"):
@@ -94,9 +114,10 @@ class Labs(unittest.TestCase):
             Path(folder, "answer.hed").write_text(text, "utf-8")
             return str(grades_of(lab, Path(folder))[0]["result"])
 
-    def judge(self, path: Path, grade: dict) -> None:
-        self.assertEqual(grade["result"], "pass" if path.stem == "solution" else "fail", grade["feedback"])
-        if path.stem == "solution":
+    def judge(self, path: Path, grade: dict[str, Any]) -> None:
+        is_right = path.stem.startswith(("solution", "right-"))
+        self.assertEqual(grade["result"], "pass" if is_right else "fail", grade["feedback"])
+        if is_right:
             return
         ((kind, words),) = re.findall(r"^// fails: (\S+) ?(.*)$", path.read_text("utf-8"), re.M)
         first = next(check for check in grade["checks"] if check["result"] == "fail")
