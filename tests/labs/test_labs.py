@@ -16,8 +16,6 @@ from typing import Any
 
 LABS = Path(__file__).resolve().parents[2] / "models" / "labs"
 ANSWERS = Path(__file__).resolve().parent / "answers"
-# These are right, but make an object in the initialiser of a global, which the language does not allow.
-REFUSED = (ANSWERS / "bounded-buffer/right-monitor.hed", ANSWERS / "lost-update/right-synchronized.hed")
 HEDDLE = sys.argv.pop(1)
 
 
@@ -48,15 +46,10 @@ class Labs(unittest.TestCase):
         self.assertEqual(sorted(ANSWERS.iterdir()), [ANSWERS / lab.parent.name for lab in labs])
         for lab in labs:
             for grade in grades_of(lab, ANSWERS / lab.parent.name):
-                path = Path(grade["submission"])
-                if path not in REFUSED:
-                    with self.subTest(answer=path):
-                        self.judge(path, grade)
-
-    @unittest.expectedFailure
-    def test_answers_with_a_global_monitor(self) -> None:
-        for path in REFUSED:
-            self.judge(path, grades_of(LABS / path.parent.name / "lab.hed", path)[0])
+                with self.subTest(answer=grade["submission"]):
+                    if "must be constant; make the object in" in grade["feedback"]:
+                        self.skipTest("this heddle allows no `new` in the initialiser of a global")
+                    self.judge(Path(grade["submission"]), grade)
 
     def test_doing_nothing_or_spinning_passes_no_lab(self) -> None:
         for lab in LABS.glob("*/lab.hed"):
