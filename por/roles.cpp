@@ -51,11 +51,12 @@ Roles::Roles(const ir::Program& program, bool unify)
     const bool indexed = reads_index(program.functions[thread.function]);
     const Index body = body_for(thread.function);
     for (Index i = 0; i < thread.count; ++i) {
-      const std::optional index = indexed ? std::optional(static_cast<std::int32_t>(i)) : std::nullopt;
+      const std::optional index = indexed ? std::optional(thread.axis.value_at(i)) : std::nullopt;
       const RoleId role =
           add({.function = body, .argument = thread.count <= max_roles_of_family ? index : std::nullopt});
-      starters_.push_back({thread.is_family ? fmt::format("{}[{}]", thread.name, i) : thread.name, role,
-                           index, thread.is_daemon});
+      starters_.push_back(
+          {thread.is_family ? fmt::format("{}[{}]", thread.name, thread.axis.name_at(i)) : thread.name, role,
+           index, thread.is_daemon});
       ignores_index_.push_back(!indexed);
     }
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/syntax/children.hpp"
@@ -26,7 +28,7 @@ std::string_view construct_of(Builtin operation, std::size_t arguments) {
     case Builtin::TryLock: return "mutex";
     case Builtin::Down:
     case Builtin::Up: return "semaphore";
-    case Builtin::Wait: return arguments == 1 ? "synchronized" : "condition";
+    case Builtin::Wait: return arguments <= 1 ? "synchronized" : "condition";
     case Builtin::Signal:
     case Builtin::Broadcast: return "condition";
     case Builtin::Notify:
@@ -35,6 +37,9 @@ std::string_view construct_of(Builtin operation, std::size_t arguments) {
     case Builtin::Exchange: return "exchange";
     case Builtin::FetchAdd: return "fetch_add";
     case Builtin::Release: return "transaction";
+    case Builtin::Min:
+    case Builtin::Max:
+    case Builtin::Abs:
     case Builtin::Assert:
     case Builtin::Assume:
     case Builtin::Join: break;
@@ -71,20 +76,25 @@ class Auditor {
   }
   void declare(const syntax::Function& function) {
     if (function.is_atomic) use("atomic", function.name.place);
-    type(function.result.base);
+    if (function.is_synchronized) use("synchronized", function.name.place);
+    type(function.result);
     for (const syntax::Variable& parameter : function.parameters) variable(parameter);
     walk(function.body.get());
   }
 
   void variable(const syntax::Variable& declared) {
     if (declared.is_volatile) use("volatile", declared.name.place);
-    type(declared.type.base);
+    type(declared.type);
     for (const syntax::ExprPtr& size : declared.dimensions) walk(size.get());
     if (declared.initialiser) initialiser(*declared.initialiser);
   }
   void initialiser(const syntax::Initialiser& given) {
     if (given.value) walk(given.value.get());
     for (const syntax::Initialiser& element : given.elements) initialiser(element);
+  }
+  void type(const syntax::TypeName& name) {
+    if (!name.volatile_levels.empty()) use("volatile", name.base.place);
+    type(name.base);
   }
   void type(const syntax::Identifier& name) {
     if (is_synchroniser(name.text)) use(name.text, name.place);
@@ -112,18 +122,22 @@ class Auditor {
   void see(const Node& /*harmless*/, const Whole& /*whole*/) {}
 
   void see(const syntax::Name& node, const syntax::Expr& expr) {
-    if ((*checked_)[expr].local == nullptr) touch(node.text, expr.place);
+    const compiler::Meaning& meaning = (*checked_)[expr];
+    if (meaning.local == nullptr && meaning.self == nullptr) touch(node.text, expr.place);
+  }
+  void look_into(const syntax::Expr& object, Place place) {
+    const compiler::Type owner = (*checked_)[object].type;
+    if (owner.is(ir::TypeKind::Reference)) touch(checked_->program.shapes[owner.value.index].name, place);
   }
   void see(const syntax::Member& node, const syntax::Expr& /*expr*/) {
-    const compiler::Type owner = (*checked_)[*node.object].type;
-    if (owner.is(ir::TypeKind::Reference))
-      touch(checked_->program.shapes[owner.value.index].name, node.field.place);
+    look_into(*node.object, node.field.place);
   }
   void see(const syntax::Call& node, const syntax::Expr& expr) {
     const Place place = node.callee.place;
     const std::optional<Builtin> operation = (*checked_)[expr].builtin;
     if (!operation) {
-      touch(node.callee.text, place);
+      if (node.receiver) look_into(*node.receiver, place);
+      if (!node.receiver && (*checked_)[expr].self == nullptr) touch(node.callee.text, place);
       return;
     }
     if (operation == Builtin::Assume)
@@ -131,19 +145,18 @@ class Auditor {
     if (operation == Builtin::TryLock) use("trylock", place);
     use(construct_of(*operation, node.arguments.size()), place);
   }
-  void see(const syntax::ChooseRange& node, const syntax::Expr& expr) {
+  void see(const syntax::Choose& node, const syntax::Expr& expr) {
     use("choose", expr.place);
-    const std::optional low = (*checked_)[*node.low].constant;
-    const std::optional high = (*checked_)[*node.high].constant;
-    if (!low || !high || *low > *high) {
+    if (checked_->domains.at(&node.domain).size.value_or(0) <= 0) {
       found_.add(expr.place,
                  "in a submission, the range of `choose` must be constant and not empty, since an empty one "
                  "hides executions from the check");
     }
   }
-  void see(const syntax::ChooseType& node, const syntax::Expr& expr) {
+  void see(const syntax::ChooseWhen& /*node*/, const syntax::Expr& expr) {
     use("choose", expr.place);
-    type(node.type);
+    use("await", expr.place);
+    use("when", expr.place);
   }
   void see(const syntax::NewObject& node, const syntax::Expr& expr) {
     use("new", expr.place);
@@ -151,12 +164,12 @@ class Auditor {
   }
   void see(const syntax::NewArray& node, const syntax::Expr& expr) {
     use("new", expr.place);
-    type(node.element.base);
+    type(node.element);
   }
   void see(const syntax::Spawn& /*node*/, const syntax::Expr& expr) { start_threads(expr.place); }
   void see(const syntax::Parallel& /*node*/, const syntax::Stmt& stmt) { start_threads(stmt.place); }
   void see(const syntax::Declare& node, const syntax::Stmt& /*stmt*/) {
-    for (const syntax::Variable& local : node.variables) type(local.type.base);
+    for (const syntax::Variable& local : node.variables) type(local.type);
   }
   void see(const syntax::With& node, const syntax::Stmt& /*stmt*/) {
     use("mutex", node.header);
@@ -190,6 +203,15 @@ void refuse_what_only_labs_have(const syntax::Model& model, Diagnostics& found) 
   refuse_each(model.abstractions, "an `abstract` line");
   refuse_each(model.containers, "a `linearizable` line");
   refuse_each(model.specifications, "a `linearizable` block");
+}
+
+bool calls(const Lab& lab, const std::string& name) {
+  Diagnostics none;
+  const std::vector<syntax::Token> tokens = syntax::tokenise(*lab.source, none);
+  const auto is_call = [&](const syntax::Token& word, const syntax::Token& next) {
+    return word.text == name && next.text == "(";
+  };
+  return std::ranges::adjacent_find(tokens, is_call) != tokens.end();
 }
 
 /// Adds the submission's declaration of each required name on a line of the lab that has an error.
@@ -230,7 +252,9 @@ void audit_declarations(const Lab& lab, const Source& submission) {
   std::set<std::string> missing = lab.required;
   for (const auto& [name, place] : top_level_names(model)) {
     missing.erase(name);
-    const bool is_built_in = compiler::is_operation(name) || is_synchroniser(name);
+    // A lab may well have a local of one of these names.
+    const bool is_common = (name == "min" || name == "max" || name == "abs") && !calls(lab, name);
+    const bool is_built_in = (compiler::is_operation(name) && !is_common) || is_synchroniser(name);
     if (lab.offered.contains(name)) {
       found.add(place, fmt::format("the lab declares `{}` for you; remove this declaration", name));
     } else if (lab.declared.contains(name)) {

@@ -18,7 +18,7 @@ Scalar value_of(const ir::Program& program, ir::Type type, std::int64_t number) 
 
 std::string element_name(const ir::Variable& variable, Index element) {
   if (variable.is_element) return fmt::format("[{}]", element);
-  return ir::element_name(variable.name, variable.dimensions, element);
+  return ir::element_name(variable.name, variable.dimensions, variable.axes, element);
 }
 
 std::string location_name(const ir::Program& program, Index variable, Index element) {

@@ -117,6 +117,8 @@ Preview Narrator::foresee(Action action) const {
 }
 
 std::optional<std::string> Narrator::choice_in(const Event& event) const {
+  if (event.what == What::Value && event.site->instruction->chooses_position)
+    return fmt::format("element[{}]", event.after);
   if (event.what == What::Value) return names_.value(slot_type(program, *event.site), event.after);
   if (event.what == What::Wakes) return names_.thread(simulator.number_of(Address(event.after)));
   return event.what == What::WakesSpuriously ? std::optional("spuriously") : std::nullopt;

@@ -253,6 +253,8 @@ struct Instruction {
   Place place;
   /// Of a Jump back: its loop has no way out, so a thread that goes round it is not stuck.
   bool closes_endless_loop = false;
+  bool chooses_position =
+      false;  ///< Of a Choose, for stories: the value is a position in a list or an array.
   /// The slots whose values may yet be read when it is about to run, in order. A pass fills this in.
   std::vector<SlotRun> live;
 };

@@ -237,8 +237,11 @@ std::string type_name(const Program& program, Type type) {
   return {};
 }
 
-std::string element_name(std::string name, const std::vector<Index>& dimensions, Index element) {
-  for (const Index index : indices_of(dimensions, element)) name += fmt::format("[{}]", index);
+std::string element_name(std::string name, const std::vector<Index>& dimensions,
+                         const std::vector<Axis>& axes, Index element) {
+  const std::vector<Index> indices = indices_of(dimensions, element);
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    name += fmt::format("[{}]", i < axes.size() ? axes[i].name_at(indices[i]) : std::to_string(indices[i]));
   return name;
 }
 

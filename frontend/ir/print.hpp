@@ -10,7 +10,8 @@ namespace heddle::ir {
 [[nodiscard]] std::string type_name(const Program& program, Type type);
 
 /// `grid[1][2]`, for one element of a fixed array; for a scalar, just its name.
-[[nodiscard]] std::string element_name(std::string name, const std::vector<Index>& dimensions, Index element);
+[[nodiscard]] std::string element_name(std::string name, const std::vector<Index>& dimensions,
+                                       const std::vector<Axis>& axes, Index element);
 
 /// The program as text for people to read: its tables, then the code of each function.
 [[nodiscard]] std::string to_text(const Program& program);

@@ -40,11 +40,26 @@ struct Enum {
   std::vector<std::string> values;
 };
 
+/// What the positions in a family, or along one dimension of a fixed array, stand for.
+struct Axis {
+  Type type;
+  std::int32_t first = 0;          ///< The value at position 0.
+  std::vector<std::string> names;  ///< By position, unless the values are numbers.
+
+  [[nodiscard]] std::int32_t value_at(Index position) const {
+    return first + static_cast<std::int32_t>(position);
+  }
+  [[nodiscard]] std::string name_at(Index position) const {
+    return names.empty() ? std::to_string(value_at(position)) : names[position];
+  }
+};
+
 /// A global, a field, or the elements of a heap array type. It takes one cell for each element.
 struct Variable {
   std::string name;  ///< Empty for the elements of a heap array, and for a monitor and its condition.
   Type type;
   std::vector<Index> dimensions;      ///< Of a fixed array.
+  std::vector<Axis> axes;             ///< By dimension. Those that are missing count from 0.
   Index size = 1;                     ///< The product of the dimensions.
   Index shape = no_index;             ///< What it is part of; no_index for a global.
   Index offset = 0;                   ///< Of its first cell, among the globals or within its object.
@@ -127,7 +142,7 @@ struct Function {
   Place place;
 };
 
-/// `count` threads that run one function. An indexed one passes 0 to count - 1 as its one argument.
+/// `count` threads that run one function. An indexed one passes its value on `axis` as its one argument.
 struct Thread {
   std::string name;
   Index function = no_index;
@@ -135,6 +150,7 @@ struct Thread {
   bool is_family = false;  ///< Declared with `[ ]`.
   bool is_indexed = false;
   bool is_daemon = false;
+  Axis axis;
 };
 
 enum class PropertyKind : std::uint8_t { Invariant, Final, Sometimes };
@@ -161,6 +177,7 @@ struct TemporalProperty {
   std::optional<Index> family_size;
   Formula formula;
   Place place;
+  Axis axis;  ///< Names the members of a family. Its atoms take a position.
 };
 
 /// The `id` of Begin.

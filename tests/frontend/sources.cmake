@@ -1,6 +1,8 @@
 set(sources
   analysis_test.cpp
   check_test.cpp
+  forms_test.cpp
+  hints_test.cpp
   limits_test.cpp
   lower_test.cpp
   random_test.cpp

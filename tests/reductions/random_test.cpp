@@ -69,6 +69,11 @@ TEST_CASE("no reduction changes a verdict or an outcome: other semantics") {
   }
 }
 
+TEST_CASE("no reduction changes a verdict or an outcome: methods, switches and domains") {
+  compare_with_plain_search(seeds(300), {.shorthands = true}, {"outcomes"});
+  compare_with_plain_search(seeds(300) / 4, {.shorthands = true}, {"outcomes", "--granularity", "statement"});
+}
+
 TEST_CASE("no reduction changes a verdict or an outcome: transactions") {
   compare_with_plain_search(seeds(400), {.transactions = true}, {"outcomes"});
 }

@@ -290,6 +290,32 @@ void spawns(Draft& d) {
        "for (n : 2) { join(hs[n]); } r = p.key; $drop{p} }#14"});
 }
 
+void methods(Draft& d) {
+  d.declare(
+      "struct Tally { int start = $digit; int n = (start + 1) % 3; volatile int last; "
+      "synchronized int bump(int by) { n = (n + by) % 3; return n; } "
+      "int swap(int value) { return exchange(last, value); } } Tally tally = new Tally();");
+  d.grammar.add("basic", {"r = tally.bump($me);#3", "r = tally.swap($value);#1"});
+}
+
+void domains(Draft& d) {
+  d.declare(
+      "enum Side { NEAR, FAR } volatile int shelf[Side] = $digit; volatile<int>[] bins = new "
+      "volatile<int>[2];");
+  d.grammar.add_some(
+      "basic", 4,
+      {"r = (sum (q : shelf) q) % 3;#2", "r = count (q : bins) q == $digit;#2", "bins[$index] = $value;",
+       "shelf[choose(Side)] = $value;#1", "for (side : Side) { shelf[side] = $me; }#2",
+       "r = choose(shelf);#1", "r = choose({r, $me});", "bins[0] &= $value;#1",
+       "r = choose (q : 0..2) when (q >= shelf[FAR]);#1", "for (q : r..1) { bins[q] = max(r, $me); }#2"});
+  d.grammar.add("basic", {"shelf[FAR] = $value; bins[1] = $me;"});
+  d.grammar.add("holds", {"forall (q : shelf) q > 0 -> q <= 2"});
+}
+
+void switches(Draft& d) {
+  d.grammar.add("step", {"switch (r) { case $digit: $flat break; default: $flat }"});
+}
+
 /// Adds `count` of the topics, each at most once however often it is listed.
 void add_some_topics(Draft& d, std::size_t count, std::vector<Topic> topics) {
   for (; count > 0 && !topics.empty(); --count) {
@@ -331,6 +357,7 @@ void add_topics(Draft& draft) {
   std::vector<Topic> control{local_work, atomic_blocks, calls, branches, branches};
   if (!draft.plan.endless) control.push_back(cuts);
   add_some_topics(draft, draft.dice.below(3), control);
+  if (draft.plan.features.shorthands) add_some_topics(draft, 2, {methods, domains, domains, switches});
   if (draft.plan.forks) {
     (draft.plan.repeats || draft.dice.percent(30) ? parallel_blocks : spawns)(draft);
     draft.grammar.add("step", {"$fork"});

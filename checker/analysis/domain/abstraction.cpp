@@ -20,9 +20,12 @@ std::vector<bool> number_slots(const ir::Program& program, Index index) {
   }
   for (const ir::Instruction& at : function.code) {
     if (at.op != ir::Op::Repeat) continue;
-    const auto test = std::ranges::find(function.code.begin() + at.id, function.code.end(), ir::Op::Less,
-                                        &ir::Instruction::op);
-    if (test->in[1].is_constant) is_number[test->in[0].index()] = false;
+    const auto is_test = [](const ir::Instruction& each) {
+      return each.op == ir::Op::Less || each.op == ir::Op::LessEqual;
+    };
+    const auto test = std::find_if(function.code.begin() + at.id, function.code.end(), is_test);
+    // A loop that tests with LessEqual may start at any number.
+    if (test->op == ir::Op::Less && test->in[1].is_constant) is_number[test->in[0].index()] = false;
   }
   return is_number;
 }

@@ -199,8 +199,8 @@ class TemporalChecker {
   void report_failure(System& system, const Claim& claim, bool graph_is_whole, Result& result) {
     Lasso lasso;
     aim(lasso, claim);
-    Violation& violation =
-        result.violation.emplace(untold_violation(Kind::Liveness, claim.property->place, title_of(lasso)));
+    Violation& violation = result.violation.emplace(
+        untold_violation(Kind::Liveness, claim.property->place, title_of(lasso, *claim.property)));
     static_cast<void>(until_stopped([&] {
       const Reprieve reprieve(inquiry_.watch);
       Simulator simulator(inquiry_.program, inquiry_.watch);
@@ -224,10 +224,12 @@ class TemporalChecker {
         result.notes.push_back(fmt::format("ltl `{}` has no members", name));
         continue;
       }
-      result.holds.push_back(
-          fmt::format("ltl `{}{}`, under {}", name,
-                      property.family_size ? fmt::format("[0..{}]", *property.family_size - 1) : "",
-                      title_of(fairness_)));
+      result.holds.push_back(fmt::format("ltl `{}{}`, under {}", name,
+                                         property.family_size
+                                             ? fmt::format("[{}..{}]", property.axis.name_at(0),
+                                                           property.axis.name_at(*property.family_size - 1))
+                                             : "",
+                                         title_of(fairness_)));
       note_idle_premises(property, property.formula, true, result.notes);
     }
     if (may_be_vacuous && fairness_ == Fairness::Strong && !claims_.empty() &&
@@ -248,7 +250,7 @@ class TemporalChecker {
       const ir::Formula& premise = formula.operands.front();
       std::vector<std::string> idle;
       for (const Claim& claim : members_of(property)) {
-        if (!can_hold(claim, premise, at_start)) idle.push_back(std::to_string(claim.member));
+        if (!can_hold(claim, premise, at_start)) idle.push_back(property.axis.name_at(claim.member));
       }
       const bool is_all = idle.size() == property.family_size.value_or(1);
       if (!idle.empty()) {

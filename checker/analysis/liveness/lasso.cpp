@@ -29,8 +29,8 @@ class LassoNarrator {
     for (const Action action : std::span(all).first(actions)) narrator_.play(action);
     const PathDetail path =
         narrator_.simulator.tell_evaluation(atom, arguments_of(lasso_)).detail.paths.at(0);
-    Violation violation =
-        explain_fault(narrator_, path.fault.value_or(Fault{}), "the " + title_of(lasso_), path.events);
+    Violation violation = explain_fault(narrator_, path.fault.value_or(Fault{}),
+                                        "the " + title_of(lasso_, property_), path.events);
     violation.story = narrator_.whole_story();
     return violation;
   }
@@ -49,8 +49,8 @@ class LassoNarrator {
     const Blame blamed = blame(narrator_, property_.formula, witness_);
     if (const std::size_t actions = witness_.init_actions + blamed.position; blamed.position > 0)
       narrator_.remark(actions, lines_after_[actions - 1], blamed.remark);
-    Violation violation{Kind::Liveness, property_.place, title_of(lasso_), blamed.reason + for_member(),
-                        narrator_.take_story()};
+    Violation violation{Kind::Liveness, property_.place, title_of(lasso_, property_),
+                        blamed.reason + for_member(), narrator_.take_story()};
     if (violation.story.loop == violation.story.lines.size()) violation.story.loop.reset();
     violation.explanation = lasso_.loop.empty() ? explain_end() : explain_loop();
     return violation;
@@ -60,7 +60,7 @@ class LassoNarrator {
   [[nodiscard]] std::string for_member() const {
     if (!lasso_.member) return "";
     const ir::Function& atom = narrator_.program.functions[atoms_of(property_.formula).front()];
-    return fmt::format(", for {} = {}", atom.slots.front().name, *lasso_.member);
+    return fmt::format(", for {} = {}", atom.slots.front().name, property_.axis.name_at(*lasso_.member));
   }
 
   const PathDetail& play(Action action) {
@@ -114,7 +114,8 @@ class LassoNarrator {
 
   /// Whether a thread has the index of the family's member, and so is likely the one that matters.
   bool is_namesake(std::uint32_t thread) {
-    return lasso_.member && narrator_.names().thread(thread).ends_with(fmt::format("[{}]", *lasso_.member));
+    return lasso_.member && narrator_.names().thread(thread).ends_with(
+                                fmt::format("[{}]", property_.axis.name_at(*lasso_.member)));
   }
 
   std::vector<std::string> explain_loop() {
@@ -189,8 +190,9 @@ std::string name_of(const ir::TemporalProperty& property, const Source& source) 
   return property.name.empty() ? on_one_line(source.slice(property.place)) : property.name;
 }
 
-std::string title_of(const Lasso& lasso) {
-  return fmt::format("ltl `{}{}`", lasso.property, lasso.member ? fmt::format("[{}]", *lasso.member) : "");
+std::string title_of(const Lasso& lasso, const ir::TemporalProperty& property) {
+  return fmt::format("ltl `{}{}`", lasso.property,
+                     lasso.member ? fmt::format("[{}]", property.axis.name_at(*lasso.member)) : "");
 }
 
 std::string title_of(ir::Fairness fairness) {

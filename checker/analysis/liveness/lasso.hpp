@@ -19,7 +19,7 @@ namespace heddle {
 [[nodiscard]] std::string name_of(const ir::TemporalProperty& property, const Source& source);
 
 /// "ltl `fed[2]`".
-[[nodiscard]] std::string title_of(const Lasso& lasso);
+[[nodiscard]] std::string title_of(const Lasso& lasso, const ir::TemporalProperty& property);
 /// "weak fairness", or "no fairness".
 [[nodiscard]] std::string title_of(ir::Fairness fairness);
 

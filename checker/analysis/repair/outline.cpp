@@ -24,6 +24,8 @@ std::vector<Stmt*> bodies_of(Stmt& stmt) {
   if (auto* const choice = std::get_if<syntax::If>(&stmt.node)) {
     for (const syntax::If::Arm& arm : choice->arms) bodies.push_back(arm.body.get());
     if (choice->otherwise) bodies.push_back(choice->otherwise.get());
+  } else if (auto* const selection = std::get_if<syntax::Switch>(&stmt.node)) {
+    for (const syntax::Switch::Case& each : selection->cases) bodies.push_back(each.body.get());
   } else if (auto* const parallel = std::get_if<syntax::Parallel>(&stmt.node)) {
     for (const StmtPtr& branch : parallel->branches) bodies.push_back(branch.get());
   } else if (std::holds_alternative<syntax::Block>(stmt.node)) {
@@ -97,7 +99,10 @@ Section body_named(const syntax::Model& model, const std::string& name) {
 }  // namespace
 
 Outline::Outline(const Source& text, CompileOptions options, const std::vector<std::string>& within)
-    : source(text), options_(std::move(options)), model_(syntax::parse(text)), statements_(model_) {
+    : source(text),
+      options_(std::move(options)),
+      model_(syntax::parse(text)),
+      statements_(model_, compiler::check(model_, options_)) {
   for (Stmt* const body : bodies_of(model_)) add_rows(*body);
   for (const std::string& name : within) scope_.push_back(body_named(model_, name));
 }

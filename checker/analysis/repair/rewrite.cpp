@@ -131,7 +131,9 @@ class Rewriter {
 
   [[nodiscard]] std::string declaration(const Variable& variable, std::string_view name) const {
     std::string text = variable.type.base.text;
-    for (std::uint32_t i = 0; i < variable.type.brackets; ++i) text += "[]";
+    for (std::uint32_t i = 0; i < variable.type.brackets; ++i)
+      text = variable.type.volatile_levels.contains(i) ? fmt::format("volatile<{}>[]", text)
+                                                       : fmt::format("{}[]", text);
     text += fmt::format(" {}", name);
     for (const syntax::ExprPtr& size : variable.dimensions)
       text += fmt::format("[{}]", outline_.source.slice(size->place));

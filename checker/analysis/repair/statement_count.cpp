@@ -5,23 +5,23 @@
 
 namespace heddle::synthesis {
 
-StatementCount::StatementCount(const syntax::Model& model) {
+StatementCount::StatementCount(const syntax::Model& model, const compiler::Checked& checked) {
   for (const syntax::Function& function : model.functions) {
     if (function.is_atomic) continue;
     bodies_[function.name.text] = {function.body->place.begin, function.body->place.end};
-    add_calls(function.body.get());
+    add_calls(function.body.get(), checked);
   }
-  for (const syntax::Thread& thread : model.threads) add_calls(thread.body.get());
+  for (const syntax::Thread& thread : model.threads) add_calls(thread.body.get(), checked);
 }
 
-void StatementCount::add_calls(syntax::Child node) {
+void StatementCount::add_calls(syntax::Child node, const compiler::Checked& checked) {
   if (const auto* const expr = std::get_if<const syntax::Expr*>(&node)) {
-    if (const auto* const call = std::get_if<syntax::Call>(&(*expr)->node))
-      calls_.emplace((*expr)->place.begin, call->callee.text);
+    if (std::holds_alternative<syntax::Call>((*expr)->node) && !checked[**expr].builtin)
+      calls_.emplace((*expr)->place.begin, checked.routines[checked[**expr].function].name);
   } else if (std::holds_alternative<syntax::Atomic>(std::get<const syntax::Stmt*>(node)->node)) {
     return;
   }
-  for (const syntax::Child child : syntax::children(node)) add_calls(child);
+  for (const syntax::Child child : syntax::children(node)) add_calls(child, checked);
 }
 
 std::size_t StatementCount::written_in(Section stretch) const {

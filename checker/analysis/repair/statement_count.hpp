@@ -7,6 +7,7 @@
 #include <string>
 
 #include "checker/analysis/repair/section.hpp"
+#include "frontend/heddle/compile/checked.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 
 namespace heddle::synthesis {
@@ -15,14 +16,14 @@ namespace heddle::synthesis {
 /// run. What is atomic already is one statement.
 class StatementCount {
  public:
-  explicit StatementCount(const syntax::Model& model);
+  StatementCount(const syntax::Model& model, const compiler::Checked& checked);
 
   /// Adds a statement that can be part of a section, without those nested in it. Add all before asking.
   void add(const syntax::Stmt& stmt) { beginnings_.insert(stmt.place.begin); }
   [[nodiscard]] std::size_t in(Section section) const;
 
  private:
-  void add_calls(syntax::Child node);
+  void add_calls(syntax::Child node, const compiler::Checked& checked);
   [[nodiscard]] std::size_t written_in(Section stretch) const;
   [[nodiscard]] std::size_t run_by(const std::string& function) const;
 

@@ -7,6 +7,7 @@
 
 #include "checker/analysis/serial/accessors.hpp"
 #include "checker/result/wording.hpp"
+#include "frontend/base/diagnostic.hpp"
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/syntax/children.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
@@ -35,10 +36,17 @@ class Rewriter {
       : source_(source), model_(syntax::parse(source)), checked_(compiler::check(model_, options)) {}
 
   std::string run() {
+    refuse_hidden_reads();
     std::vector<Child> bodies;
     bodies.reserve(model_.functions.size() + model_.threads.size());
     for (const syntax::Function& function : model_.functions) bodies.emplace_back(function.body.get());
     for (const syntax::Thread& thread : model_.threads) bodies.emplace_back(thread.body.get());
+    for (const auto& [field, routine] : checked_.field_initialisers) {
+      const syntax::Initialiser& given = *checked_.routines[routine].initialisations.front().text;
+      for (const compiler::InitialCell& cell :
+           compiler::flatten(given, checked_.program.variables[field].dimensions))
+        bodies.emplace_back(cell.value);
+    }
     std::ranges::sort(bodies, {}, [](Child body) { return syntax::place_of(body).begin; });
     std::string text =
         std::string(legend) + spliced({.end = static_cast<std::uint32_t>(source_.text().size())}, bodies);
@@ -47,6 +55,19 @@ class Rewriter {
   }
 
  private:
+  /// A domain reads the cells of an array with no text that could stand for each read.
+  void refuse_hidden_reads() const {
+    Diagnostics found;
+    for (const auto& [text, domain] : checked_.domains) {
+      if (domain.cells != ir::no_index && checked_.program.variables[domain.cells].is_relaxed &&
+          checked_.relaxed_reads.contains(text->first->place))
+        found.add(
+            text->place,
+            "`--show` cannot write out relaxed reads of an array that is a domain; range over its indices");
+    }
+    found.throw_if_any();
+  }
+
   std::string spliced(Place whole, const std::vector<Child>& parts) {
     std::string text;
     std::uint32_t done = whole.begin;
@@ -69,7 +90,8 @@ class Rewriter {
     if (const auto* const member = std::get_if<syntax::Member>(&place.node))
       return {text_of(*member->object)};
     const auto* const element = std::get_if<syntax::Index>(&place.node);
-    if (element == nullptr) return {};
+    if (element == nullptr)
+      return checked_[place].self != nullptr ? std::vector<std::string>{"this"} : std::vector<std::string>{};
     std::vector all = checked_[*element->array].rank > 0 ? coordinates(*element->array)
                                                          : std::vector{text_of(*element->array)};
     all.push_back(text_of(*element->index));
@@ -104,7 +126,10 @@ class Rewriter {
     if (assign.op) {
       const std::string_view between =
           source_.slice({.begin = assign.target->place.end, .end = assign.value->place.begin});
-      value = fmt::format("{} {} ({})", text_of(*assign.target), between[between.rfind('=') - 1], value);
+      const std::size_t width =
+          assign.op == syntax::BinaryOp::ShiftLeft || assign.op == syntax::BinaryOp::ShiftRight ? 2 : 1;
+      value = fmt::format("{} {} ({})", text_of(*assign.target),
+                          between.substr(between.rfind('=') - width, width), value);
     }
     return call("write", *assign.target, value);
   }

@@ -46,7 +46,8 @@ std::string accessor_name(const ir::Program& program, ir::Index variable) {
   if (declared.is_global()) return declared.name;
   std::string name =
       program.shapes[declared.shape].name + "_" + (declared.is_element ? "element" : declared.name);
-  std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
+  std::erase_if(name,
+                [](char letter) { return std::string_view("[]<>").find(letter) != std::string_view::npos; });
   return name;
 }
 
@@ -67,7 +68,8 @@ std::string accessors_of(const Source& source, const syntax::Model& model, const
     const std::string index =
         line != nullptr && i < line->indices.size() ? line->indices[i].text : fmt::format("i{}", i);
     place += fmt::format("[{}]", index);
-    parameters += fmt::format("int {}, ", index);
+    parameters += fmt::format(
+        "{} {}, ", i < declared.axes.size() ? ir::type_name(program, declared.axes[i].type) : "int", index);
     arguments += index + ", ";
   }
   const std::string type = ir::type_name(program, declared.type);

@@ -59,6 +59,18 @@ std::optional<ir::Op> instruction_for(syntax::UnaryOp op) {
   return std::nullopt;
 }
 
+const syntax::Switch::Case* fallback_of(const Checked& checked, const syntax::Switch& node) {
+  std::size_t values = 0;
+  for (const syntax::Switch::Case& each : node.cases) {
+    if (each.is_default) return &each;
+    values += each.values.size();
+  }
+  const Type type = checked[*node.subject].type;
+  const bool covers_all =
+      type.is(ir::TypeKind::Enum) && values == checked.program.enums[type.value.index].values.size();
+  return covers_all ? &node.cases.back() : nullptr;
+}
+
 std::vector<InitialCell> flatten(const syntax::Initialiser& initialiser,
                                  const std::vector<Index>& dimensions) {
   std::vector<InitialCell> cells;

@@ -55,6 +55,7 @@ struct Local {
   Place place;
   Type type;
   std::vector<Index> dimensions;
+  std::vector<ir::Axis> axes;
   Index size = 1;
   bool read_only = false;
   /// `++` or `--` changes it in the middle of some expression, so a value read from it must be copied.
@@ -81,6 +82,9 @@ enum class Builtin : std::uint8_t {
   Exchange,
   FetchAdd,
   Release,
+  Min,
+  Max,
+  Abs,
 };
 
 /// What one expression stands for.
@@ -92,17 +96,37 @@ struct Meaning {
   std::size_t rank = 0;            ///< How many more indices a fixed array needs.
   Index function = no_index;       ///< What a call or `spawn` runs,
   std::optional<Builtin> builtin;  ///< or which operation of the language it is.
+  const Local* self = nullptr;  ///< `this`, if the text leaves it out before a field, a method or `wait()`.
 };
 
-/// The text of one `ir::Function`: a body, or an expression whose value it gives.
+/// What a `syntax::Domain` holds.
+struct DomainMeaning {
+  enum class Kind : std::uint8_t { Number, Range, Names, Array, List };
+  Kind kind = Kind::Number;
+  Type type;                         ///< Of its values.
+  std::optional<std::int64_t> size;  ///< If that is constant.
+  Index cells = no_index;            ///< The variable of an array, unless that is a local.
+};
+
+/// A global or a field whose initialiser is not constant.
+struct Initialisation {
+  Index variable = no_index;
+  const syntax::Initialiser* text = nullptr;
+};
+
+/// The text of one `ir::Function`: initialisations and a body, or an expression whose value it gives.
 struct Routine {
   std::string name;
   Place place;
   std::vector<Local*> parameters;
   Type result = void_type;
+  std::vector<Initialisation> initialisations;
   const syntax::Stmt* body = nullptr;
   const syntax::Expr* expression = nullptr;
   bool is_atomic = false;
+  bool is_synchronized = false;
+  bool has_this = false;          ///< As its first parameter.
+  std::int32_t first_member = 0;  ///< Of a family of formulas. It is added to the parameter.
   bool is_branch = false;      ///< Of `||`. Its parameters are the outer locals that it names, boxes and all.
   Index operation = no_index;  ///< Its position in `ir::Linearizable::operations`.
 };
@@ -122,6 +146,8 @@ struct Checked {
   std::unordered_map<const syntax::Identifier*, const Local*> declared;
   std::unordered_map<const syntax::Stmt*, Index> branches;  ///< The routine of each branch of `||`.
   std::unordered_map<Index, Monitor> monitors;              ///< By shape.
+  std::unordered_map<const syntax::Domain*, DomainMeaning> domains;
+  std::unordered_map<Index, Index> field_initialisers;  ///< By field: the routine that `new` calls to set it.
   /// The reads that are relaxed, or may turn out to be because their variable is released.
   std::set<Place> relaxed_reads;
 
@@ -133,13 +159,17 @@ struct Checked {
 /// The instruction of an operator that is not temporal.
 [[nodiscard]] std::optional<ir::Op> instruction_for(syntax::UnaryOp op);
 
+/// The case that runs if no other matches: `default`, or the last if every name of an enum has one. Or null.
+[[nodiscard]] const syntax::Switch::Case* fallback_of(const Checked& checked, const syntax::Switch& node);
+
 /// A value in an initialiser, and the cell that it is for.
 struct InitialCell {
   Index cell = 0;
   const syntax::Expr* value = nullptr;
 };
 
-/// The values of an initialiser whose lists fit the dimensions, in the order of their cells.
+/// The values of an initialiser whose lists fit the dimensions, in the order of their cells. A value that
+/// fills an array comes once.
 [[nodiscard]] std::vector<InitialCell> flatten(const syntax::Initialiser& initialiser,
                                                const std::vector<Index>& dimensions);
 

@@ -4,8 +4,10 @@ set(sources
   check/constants.cpp
   check/context.cpp
   check/definitions.cpp
+  check/domains.cpp
   check/effects.cpp
   check/expressions.cpp
+  check/foreign_calls.cpp
   check/functions.cpp
   check/linearizable.cpp
   check/names.cpp
@@ -17,6 +19,7 @@ set(sources
   checked.cpp
   heddle_frontend.cpp
   lower/builder.cpp
+  lower/domains.cpp
   lower/expressions.cpp
   lower/lower.cpp
   lower/operations.cpp

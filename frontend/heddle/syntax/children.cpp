@@ -19,6 +19,8 @@ struct Gatherer {
   }
   void add(const Initialiser& initialiser) { add(initialiser.value, initialiser.elements); }
   void add(const If::Arm& arm) { add(arm.condition, arm.body); }
+  void add(const Switch::Case& each) { add(each.values, each.body); }
+  void add(const Domain& domain) { add(domain.first, domain.last, domain.list); }
   void add(const Variable& variable) {
     add(variable.dimensions);
     if (variable.initialiser) add(*variable.initialiser);
@@ -34,7 +36,6 @@ struct Gatherer {
   void operator()(const NullLiteral& /*leaf*/) {}
   void operator()(const StringLiteral& /*leaf*/) {}
   void operator()(const Name& /*leaf*/) {}
-  void operator()(const ChooseType& /*leaf*/) {}
   void operator()(const Break& /*leaf*/) {}
   void operator()(const Continue& /*leaf*/) {}
   void operator()(const Unary& node) { add(node.operand); }
@@ -43,19 +44,21 @@ struct Gatherer {
   void operator()(const Increment& node) { add(node.target); }
   void operator()(const Member& node) { add(node.object); }
   void operator()(const Index& node) { add(node.array, node.index); }
-  void operator()(const Call& node) { add(node.arguments); }
-  void operator()(const Spawn& node) { add(node.call.arguments); }
+  void operator()(const Call& node) { add(node.receiver, node.arguments); }
+  void operator()(const Spawn& node) { (*this)(node.call); }
   void operator()(const NewObject& node) { add(node.arguments); }
   void operator()(const NewArray& node) { add(node.length); }
-  void operator()(const ChooseRange& node) { add(node.low, node.high); }
-  void operator()(const Quantifier& node) { add(node.counter.bound, node.body); }
+  void operator()(const Choose& node) { add(node.domain); }
+  void operator()(const ChooseWhen& node) { add(node.counter.domain, node.condition); }
+  void operator()(const Switch& node) { add(node.subject, node.cases); }
+  void operator()(const Quantifier& node) { add(node.counter.domain, node.body); }
   void operator()(const Block& node) { add(node.statements); }
   void operator()(const Declare& node) { add(node.variables); }
   void operator()(const Assign& node) { add(node.target, node.value); }
   void operator()(const Evaluate& node) { add(node.expression); }
   void operator()(const If& node) { add(node.arms, node.otherwise); }
   void operator()(const Loop& node) { add(node.start, node.condition, node.step, node.body); }
-  void operator()(const CountedLoop& node) { add(node.counter.bound, node.body); }
+  void operator()(const CountedLoop& node) { add(node.counter.domain, node.body); }
   void operator()(const Return& node) { add(node.value); }
   void operator()(const Delete& node) { add(node.object); }
   void operator()(const Atomic& node) { add(node.body); }

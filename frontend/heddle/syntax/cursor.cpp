@@ -17,21 +17,11 @@ struct Advice {
   std::string_view message;
 };
 
-constexpr std::string_view spell_out =
-    "the assignments are `=`, `+=`, `-=`, `*=`, `/=` and `%=`; write `x = x & y`, say";
-
 constexpr auto advice = std::to_array<Advice>({
-    {"->",
-     "write `.` to reach a field; `->` is implication, only in `ltl`, and elsewhere `!a || b` says the same"},
     {":=", "an assignment is written `=`"},
     {"===", "equality is written `==`"},
     {"!==", "inequality is written `!=`"},
     {">>>", "there is no `>>>`; `>>` keeps the sign"},
-    {"&=", spell_out},
-    {"|=", spell_out},
-    {"^=", spell_out},
-    {"<<=", spell_out},
-    {">>=", spell_out},
     {"and", "write `&&` for `and`"},
     {"or", "write `||` for `or`"},
     {"mod", "write `%` for `mod`"},

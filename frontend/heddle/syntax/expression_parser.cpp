@@ -18,7 +18,7 @@ struct Operator {
   std::string_view symbol;
   BinaryOp op;
   int precedence;
-  bool temporal = false;  ///< These also group to the right.
+  bool temporal = false;  ///< These group to the right, and end the body of a quantifier in a formula.
 };
 
 constexpr int conditional_precedence = 3;
@@ -47,6 +47,16 @@ constexpr auto operators = std::to_array<Operator>({
     {"/", BinaryOp::Divide, 14},
     {"%", BinaryOp::Remainder, 14},
 });
+
+struct QuantifierWord {
+  std::string_view word;
+  QuantifierKind kind;
+};
+
+constexpr auto quantifiers = std::to_array<QuantifierWord>({{"forall", QuantifierKind::Forall},
+                                                            {"exists", QuantifierKind::Exists},
+                                                            {"count", QuantifierKind::Count},
+                                                            {"sum", QuantifierKind::Sum}});
 
 std::string unquote(std::string_view quoted) {
   std::string text;
@@ -87,21 +97,65 @@ ExprPtr ExpressionParser::parenthesised() {
   return inner;
 }
 
-Counter ExpressionParser::counter() {
-  if (in_->at("int")) in_->report(in_->take().place, "a counter needs no type: write `(i : N)`");
-  Identifier name = in_->expect_name("the name of a counter");
-  in_->expect(":");
-  ExprPtr bound = value();
-  if (in_->at("..")) in_->fail(in_->peek().place, "a counter runs from 0 to `N - 1`, and is written `i : N`");
-  return {.name = std::move(name), .bound = std::move(bound)};
+bool ExpressionParser::at_counter(std::size_t ahead) const {
+  const std::size_t name = ahead + type_length(ahead);
+  return in_->at(":", ahead + 1) || (in_->at_name(name) && in_->at(":", name + 1));
 }
 
-bool ExpressionParser::at_builtin_type() const {
-  return in_->at("int") || in_->at("bool") || in_->at("void") || in_->at("thread");
+Counter ExpressionParser::counter() {
+  Counter result;
+  if (!in_->at(":", 1)) result.type = type_name();
+  result.name = in_->expect_name("the name of a counter");
+  in_->expect(":");
+  result.domain = domain();
+  return result;
+}
+
+Domain ExpressionParser::domain() {
+  Domain result{.place = in_->peek().place};
+  if (in_->accept("{")) {
+    while (result.list.empty() || in_->accept(",")) result.list.push_back(value());
+    in_->expect("}");
+  } else if (at_builtin_type()) {
+    result.first = make(result.place, Name{std::string(in_->take().text)});
+  } else {
+    result.first = value();
+    if (in_->accept("..")) result.last = value();
+  }
+  result.place = in_->since(result.place);
+  return result;
+}
+
+bool ExpressionParser::at_builtin_type(std::size_t ahead) const {
+  return in_->at("int", ahead) || in_->at("bool", ahead) || in_->at("void", ahead) ||
+         in_->at("thread", ahead);
+}
+
+std::size_t ExpressionParser::type_length(std::size_t ahead) const {
+  std::size_t next = ahead;
+  std::size_t open = 0;
+  for (; in_->at("volatile", next) && in_->at("<", next + 1); next += 2) ++open;
+  if (!in_->at_name(next) && !at_builtin_type(next)) return 0;
+  for (++next;; ++next, --open) {
+    while (in_->at("[", next) && in_->at("]", next + 1)) next += 2;
+    if (open == 0 || !in_->at(">", next)) return next - ahead;
+  }
 }
 
 TypeName ExpressionParser::type_name() {
-  TypeName type{.base = at_builtin_type() ? in_->take_identifier() : in_->expect_name("a type")};
+  TypeName type;
+  if (in_->at("volatile") && in_->at("<", 1)) {
+    const Cursor::Level level(*in_);
+    const Place start = in_->take().place;
+    in_->take();
+    type = type_name();
+    in_->expect(">");
+    type.volatile_levels.insert(type.brackets);
+    if (!in_->at("["))
+      in_->fail(start, "`volatile<int>[]` is a heap array; a single variable is declared `volatile int x`");
+  } else {
+    type.base = at_builtin_type() ? in_->take_identifier() : in_->expect_name("a type");
+  }
   while (in_->at("[") && in_->at("]", 1)) {
     if (++type.brackets > max_nesting) {
       in_->fail(type.base.place,
@@ -135,6 +189,15 @@ ExprPtr ExpressionParser::value() {
   return result;
 }
 
+/// A value in brackets of some kind, where the body of a quantifier around it cannot end.
+ExprPtr ExpressionParser::enclosed_value() {
+  const Temporal outer = temporal_;
+  if (outer == Temporal::Prefix) temporal_ = Temporal::All;
+  ExprPtr inner = value();
+  temporal_ = outer;
+  return inner;
+}
+
 ExprPtr ExpressionParser::binary(int loosest) {
   ExprPtr left = unary();
   while (true) {
@@ -144,7 +207,8 @@ ExprPtr ExpressionParser::binary(int loosest) {
     }
     const auto* found = std::ranges::find(operators, in_->peek().text, &Operator::symbol);
     if (found == operators.end() || found->precedence < loosest) return left;
-    if (found->temporal && temporal_ != Temporal::All) return left;
+    const bool is_plain_implication = found->op == BinaryOp::Implies && temporal_ == Temporal::None;
+    if (found->temporal && temporal_ != Temporal::All && !is_plain_implication) return left;
     const Cursor::Level level(*in_);
     const Place start = left->place;
     Binary node{.op = found->op, .symbol = in_->take_identifier(), .left = std::move(left)};
@@ -201,12 +265,14 @@ ExprPtr ExpressionParser::postfix(ExprPtr operand) {
     if (in_->accept(".")) {
       Identifier field = in_->expect_name("the name of a field");
       if (in_->at("(")) {
-        in_->fail(field.place,
-                  fmt::format("there are no methods: write `{0}(p)`, not `p.{0}()`", field.text));
+        operand =
+            make(start,
+                 Call{.callee = std::move(field), .arguments = arguments(), .receiver = std::move(operand)});
+      } else {
+        operand = make(start, Member{.object = std::move(operand), .field = std::move(field)});
       }
-      operand = make(start, Member{.object = std::move(operand), .field = std::move(field)});
     } else if (in_->accept("[")) {
-      Index node{.array = std::move(operand), .index = value()};
+      Index node{.array = std::move(operand), .index = enclosed_value()};
       in_->expect("]");
       operand = make(start, std::move(node));
     } else if (in_->at("++") || in_->at("--")) {
@@ -228,7 +294,7 @@ ExprPtr ExpressionParser::primary() {
   if (in_->accept("true")) return make(start, BoolLiteral{true});
   if (in_->accept("false")) return make(start, BoolLiteral{false});
   if (in_->accept("null")) return make(start, NullLiteral{});
-  if (in_->accept("spawn")) return make(start, Spawn{call()});
+  if (in_->at("spawn")) return spawn();
   if (in_->at("&") || in_->at("*")) {
     in_->fail(start, fmt::format("there are no pointers: leave out the `{}`", in_->peek().text));
   }
@@ -238,10 +304,7 @@ ExprPtr ExpressionParser::primary() {
 ExprPtr ExpressionParser::group() {
   const Place start = in_->take().place;
   if (at_builtin_type()) in_->fail(start, "there are no casts; `b ? 1 : 0` and `n != 0` convert");
-  const Temporal outer = temporal_;
-  if (outer == Temporal::Prefix) temporal_ = Temporal::All;
-  ExprPtr inner = value();
-  temporal_ = outer;
+  ExprPtr inner = enclosed_value();
   in_->expect(")");
   inner->place = in_->since(start);
   return inner;
@@ -270,7 +333,8 @@ ExprPtr ExpressionParser::named() {
   const Place start = in_->peek().place;
   if (!in_->at("(", 1)) return make(start, Name{std::string(in_->take().text)});
   if (in_->at("choose")) return choice();
-  if ((in_->at("forall") || in_->at("exists")) && (in_->at(":", 3) || in_->at("int", 2))) return quantifier();
+  const auto* word = std::ranges::find(quantifiers, in_->peek().text, &QuantifierWord::word);
+  if (word != quantifiers.end() && at_counter(2)) return quantifier(word->kind);
   return make(start, call());
 }
 
@@ -280,7 +344,7 @@ ExprPtr ExpressionParser::allocation() {
   if (type.brackets == 0 && in_->at("(")) {
     return make(start, NewObject{.type = std::move(type.base), .arguments = arguments()});
   }
-  if (type.brackets > 0 || !in_->accept("["))
+  if ((type.brackets > 0 && !type.volatile_levels.contains(type.brackets)) || !in_->accept("["))
     in_->fail_expecting("`(arguments)` or `[length]` after the type");
   NewArray node{.element = std::move(type), .length = value()};
   in_->expect("]");
@@ -296,22 +360,34 @@ ExprPtr ExpressionParser::allocation() {
 ExprPtr ExpressionParser::choice() {
   const Place start = in_->take().place;
   in_->expect("(");
-  if ((in_->at_name() || at_builtin_type()) && in_->at(")", 1)) {
-    ChooseType node{in_->take_identifier()};
+  if (!at_counter()) {
+    Choose node{domain()};
     in_->expect(")");
     return make(start, std::move(node));
   }
-  ChooseRange node{.low = value()};
-  if (!in_->accept("..")) in_->fail_expecting("`..`, as in `choose(0..3)`");
-  node.high = value();
+  ChooseWhen node{.counter = counter()};
+  in_->expect(")");
+  if (!in_->accept("when"))
+    in_->fail(start, "a `choose` that names its value needs `when (condition)` after it");
+  in_->expect("(");
+  node.condition = enclosed_value();
   in_->expect(")");
   return make(start, std::move(node));
 }
 
-ExprPtr ExpressionParser::quantifier() {
+ExprPtr ExpressionParser::spawn() {
+  const Place start = in_->take().place;
+  if (!in_->at(".", 1) && !in_->at("[", 1)) return make(start, Spawn{call()});
+  const ExprPtr operand = postfix(primary());
+  auto* const method = std::get_if<Call>(&operand->node);
+  if (method == nullptr) in_->fail(operand->place, "`spawn` needs a call, such as `work(1)` or `p.run()`");
+  return make(start, Spawn{std::move(*method)});
+}
+
+ExprPtr ExpressionParser::quantifier(QuantifierKind kind) {
   const Token& word = in_->take();
   in_->expect("(");
-  Quantifier node{.universal = word.text == "forall", .counter = counter()};
+  Quantifier node{.kind = kind, .counter = counter()};
   in_->expect(")");
   // The body is an expression, so it ends before `until`, `->` and `leadsto`.
   const Temporal outer = temporal_;
@@ -330,8 +406,7 @@ std::vector<ExprPtr> ExpressionParser::arguments() {
   std::vector<ExprPtr> list;
   in_->expect("(");
   if (in_->accept(")")) return list;
-  list.push_back(value());
-  while (in_->accept(",")) list.push_back(value());
+  while (list.empty() || in_->accept(",")) list.push_back(enclosed_value());
   in_->expect(")");
   return list;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -22,8 +23,13 @@ class ExpressionParser {
   /// `( expression )`.
   ExprPtr parenthesised();
   Counter counter();
+  Domain domain();
+  /// Whether `i :` or `int i :` comes `ahead` tokens from here.
+  [[nodiscard]] bool at_counter(std::size_t ahead = 0) const;
+  /// How many tokens a type that starts there would take; 0 if none can.
+  [[nodiscard]] std::size_t type_length(std::size_t ahead = 0) const;
   TypeName type_name();
-  [[nodiscard]] bool at_builtin_type() const;
+  [[nodiscard]] bool at_builtin_type(std::size_t ahead = 0) const;
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
 
@@ -39,6 +45,7 @@ class ExpressionParser {
 
   ExprPtr make(Place start, Expr::Node node);
   ExprPtr value();
+  ExprPtr enclosed_value();
   ExprPtr binary(int loosest);
   ExprPtr conditional(ExprPtr condition);
   ExprPtr unary();
@@ -49,7 +56,8 @@ class ExpressionParser {
   ExprPtr named();
   ExprPtr allocation();
   ExprPtr choice();
-  ExprPtr quantifier();
+  ExprPtr quantifier(QuantifierKind kind);
+  ExprPtr spawn();
   Call call();
   std::vector<ExprPtr> arguments();
   [[nodiscard]] bool at_temporal_prefix() const;

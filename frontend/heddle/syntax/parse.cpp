@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -78,9 +79,12 @@ class ModelParser {
     const Token& first = in_.peek();
     if (in_.at("}")) in_.fail(first.place, "this `}` has no opening `{`");
     if (in_.at("class"))
-      in_.fail(first.place, "there are no classes; declare a `struct`, and functions outside it");
+      in_.fail(first.place, "there are no classes; declare a `struct`, which may have methods");
+    if (in_.at("import") && in_.at_name(1) && in_.at(".", 2))
+      in_.fail(first.place, "there are no libraries to import; leave this line out");
+    statements_.refuse_generic_type();
     if (in_.at("synchronized"))
-      in_.fail(first.place, "a function cannot be `synchronized`; put `synchronized (p) { }` in its body");
+      in_.fail(first.place, "only a method can be `synchronized`; put `synchronized (p) { }` in the body");
     const bool starts_type = in_.at_name() && (in_.at_name(1) || in_.at("[", 1) || in_.at("*", 1));
     if (starts_type && in_.at("{", 2))
       in_.fail(first.place, "unknown declaration; a thread is written `thread Name { }`");
@@ -105,27 +109,41 @@ class ModelParser {
     }
   }
 
-  /// A function, or a line of variables.
-  void member(std::vector<Variable>& variables, std::vector<Function>& functions) {
+  /// A function, or a line of variables. `owner` names the struct that it is in, if any.
+  void member(std::vector<Variable>& variables, std::vector<Function>& functions,
+              const Identifier* owner = nullptr) {
     skip_modifiers();
     const Place start = in_.peek().place;
-    const bool is_atomic = in_.accept("atomic");
+    Function head;
+    head.is_atomic = in_.accept("atomic");
+    head.is_synchronized = owner != nullptr && in_.accept("synchronized");
+    head.is_atomic = head.is_atomic || in_.accept("atomic");
     if (statements_.at_function()) {
-      functions.push_back(function(is_atomic));
+      functions.push_back(function(std::move(head), owner));
       return;
     }
-    if (is_atomic)
-      in_.fail(start, "only a function or a block can be `atomic`; a variable can be `volatile`");
+    if (head.is_atomic || head.is_synchronized) {
+      in_.fail(start, fmt::format("only a function or a block can be `{}`; a variable can be `volatile`",
+                                  head.is_atomic ? "atomic" : "synchronized"));
+    }
+    if (owner != nullptr && in_.at(owner->text) && in_.at("(", 1))
+      in_.fail(start, "there are no constructors; the arguments of `new` go to the first fields, in order");
     std::ranges::move(statements_.variables(), std::back_inserter(variables));
     in_.expect_semicolon();
   }
 
-  Function function(bool is_atomic) {
-    Function result{
-        .is_atomic = is_atomic, .result = expressions_.type_name(), .name = in_.take_identifier()};
+  Function function(Function result, const Identifier* owner) {
+    result.result = expressions_.type_name();
+    result.name = in_.take_identifier();
     in_.expect("(");
+    if (owner != nullptr) {
+      result.is_method = true;
+      result.name.text = owner->text + "." + result.name.text;
+      result.parameters.push_back(
+          {.type = {.base = *owner}, .name = {.text = "this", .place = in_.previous().place}});
+    }
     if (in_.at("void") && in_.at(")", 1)) in_.take();
-    while (result.parameters.empty() ? !in_.at(")") : in_.accept(",")) {
+    for (bool more = !in_.at(")"); more; more = in_.accept(",")) {
       result.parameters.push_back(statements_.parameter());
     }
     in_.expect(")");
@@ -137,12 +155,12 @@ class ModelParser {
   }
 
   void constants() {
-    if (in_.at("int") || in_.at("bool"))
-      in_.report(in_.take().place, "a constant needs no type: write `const N = 3;`");
+    std::optional<TypeName> type;
+    if (in_.at_name(expressions_.type_length())) type = expressions_.type_name();
     for (bool more = true; more; more = in_.accept(",")) {
       Identifier name = in_.expect_name("the name of a constant");
       in_.expect("=");
-      model_.constants.push_back({.name = std::move(name), .value = expressions_.expression()});
+      model_.constants.push_back({.type = type, .name = std::move(name), .value = expressions_.expression()});
     }
     in_.expect_semicolon();
   }
@@ -161,11 +179,7 @@ class ModelParser {
   void structure() {
     Struct result{.name = in_.expect_name("the name of a struct")};
     in_.braces([&] {
-      skip_modifiers();
-      if (statements_.at_function())
-        in_.fail(in_.peek().place, "there are no methods; declare the function outside the struct");
-      std::ranges::move(statements_.variables(), std::back_inserter(result.fields));
-      in_.expect_semicolon();
+      if (!in_.accept(";")) member(result.fields, model_.functions, &result.name);
     });
     model_.structs.push_back(std::move(result));
   }
@@ -185,13 +199,8 @@ class ModelParser {
     in_.expect("thread");
     result.name = in_.expect_name("the name of a thread");
     if (in_.accept("[")) {
-      if (in_.at(":", 1) || in_.at(":", 2)) {
-        Counter counter = expressions_.counter();
-        result.index = std::move(counter.name);
-        result.count = std::move(counter.bound);
-      } else {
-        result.count = expressions_.expression();
-      }
+      result.family =
+          expressions_.at_counter() ? expressions_.counter() : Counter{.domain = expressions_.domain()};
       in_.expect("]");
     }
     result.body = statements_.block();
@@ -214,7 +223,7 @@ class ModelParser {
 
   void formula() {
     Ltl result{.place = in_.take().place};
-    if (in_.at(":", 1) || (in_.at("[", 1) && in_.at(":", 3))) {
+    if (in_.at(":", 1) || (in_.at("[", 1) && expressions_.at_counter(2))) {
       result.name = in_.expect_name("the name of a property");
       if (in_.accept("[")) {
         result.counter = expressions_.counter();

@@ -21,7 +21,12 @@ constexpr auto assignment_signs = std::to_array<AssignmentSign>({{"=", std::null
                                                                  {"-=", BinaryOp::Subtract},
                                                                  {"*=", BinaryOp::Multiply},
                                                                  {"/=", BinaryOp::Divide},
-                                                                 {"%=", BinaryOp::Remainder}});
+                                                                 {"%=", BinaryOp::Remainder},
+                                                                 {"&=", BinaryOp::BitAnd},
+                                                                 {"|=", BinaryOp::BitOr},
+                                                                 {"^=", BinaryOp::BitXor},
+                                                                 {"<<=", BinaryOp::ShiftLeft},
+                                                                 {">>=", BinaryOp::ShiftRight}});
 
 }  // namespace
 
@@ -59,6 +64,7 @@ Stmt::Node StatementParser::any_statement() {
   if (in_->at("while")) return while_loop();
   if (in_->at("do")) return do_loop();
   if (in_->at("for")) return for_loop();
+  if (in_->at("switch") && in_->at("(", 1)) return selection();
   if (in_->at("with")) return region();
   if (in_->at("synchronized")) return monitor();
   if (in_->at("transaction")) return transaction();
@@ -92,8 +98,7 @@ void StatementParser::refuse_foreign() {
   const bool has_bare_operand = in_->at_name(1) || in_->peek(1).kind == TokenKind::Keyword || in_->at("!", 1);
   if (in_->at("else")) in_->fail(first.place, "this `else` has no `if`");
   if (in_->at("||")) in_->fail(first.place, "each branch of `||` is a plain block: `{ ... } || { ... }`");
-  if (in_->at("switch") && in_->at("(", 1))
-    in_->fail(first.place, "there is no `switch`; use `if` and `else if`");
+  refuse_generic_type();
   if (in_->at("goto") && in_->at_name(1))
     in_->fail(first.place, "there is no `goto`; use a loop with `break`");
   if (in_->at("try") && in_->at("{", 1))
@@ -109,13 +114,28 @@ void StatementParser::refuse_foreign() {
   }
 }
 
+void StatementParser::refuse_generic_type() {
+  if (!in_->at_name() || !in_->at("<", 1)) return;
+  const std::size_t end = 2 + expressions_->type_length(2);
+  if (in_->at(",", end) || (in_->at(">", end) && in_->at_name(end + 1))) {
+    in_->fail(in_->peek().place,
+              "there are no generic types; for a collection, declare an array such as `int items[3];`");
+  }
+}
+
 Stmt::Node StatementParser::simple() {
   if (at_declaration()) return Declare{variables()};
   ExprPtr target = expressions_->target();
   const auto* sign = std::ranges::find(assignment_signs, in_->peek().text, &AssignmentSign::symbol);
   if (sign == assignment_signs.end()) return Evaluate{std::move(target)};
   in_->take();
-  return Assign{.target = std::move(target), .op = sign->op, .value = expressions_->expression()};
+  ExprPtr value = expressions_->target();
+  if (in_->at("=")) {
+    in_->fail(
+        in_->peek().place,
+        "an assignment is a statement, and has no value; write one after the other, as in `y = 0; x = y;`");
+  }
+  return Assign{.target = std::move(target), .op = sign->op, .value = std::move(value)};
 }
 
 std::vector<StmtPtr> StatementParser::simple_list(std::string_view end) {
@@ -172,7 +192,7 @@ Loop StatementParser::do_loop() {
 Stmt::Node StatementParser::for_loop() {
   const Place start = in_->take().place;
   in_->expect("(");
-  if (in_->at(":", 1) || (in_->at("int") && in_->at(":", 2))) {
+  if (expressions_->at_counter()) {
     CountedLoop node{.counter = expressions_->counter()};
     in_->expect(")");
     node.header = in_->since(start);
@@ -186,6 +206,48 @@ Stmt::Node StatementParser::for_loop() {
   node.step = simple_list(")");
   node.header = in_->since(start);
   node.body = statement();
+  return node;
+}
+
+/// `case` and `default` may also be the names of variables.
+bool StatementParser::at_case_label() const {
+  if (in_->at("default")) return in_->at(":", 1);
+  return in_->at("case") &&
+         (in_->peek(1).kind != TokenKind::Symbol || in_->at("(", 1) || in_->at("-", 1) || in_->at("~", 1));
+}
+
+void StatementParser::case_label(Switch& node) {
+  const Token& word = in_->take();
+  const bool is_default = word.text == "default";
+  if (is_default && std::ranges::any_of(node.cases, &Switch::Case::is_default))
+    in_->report(word.place, "this `switch` has a `default` already");
+  ExprPtr value = is_default ? nullptr : expressions_->expression();
+  in_->expect(":");
+  if (node.cases.empty() || !std::get<Block>(node.cases.back().body->node).statements.empty())
+    node.cases.push_back({.place = word.place});
+  Switch::Case& current = node.cases.back();
+  current.body = make(in_->previous().place, Block{});
+  current.is_default |= is_default;
+  if (value) current.values.push_back(std::move(value));
+}
+
+Switch StatementParser::selection() {
+  const Place start = in_->take().place;
+  Switch node{.subject = expressions_->parenthesised()};
+  node.header = in_->since(start);
+  const bool is_whole = in_->braces([&] {
+    if (at_case_label()) {
+      case_label(node);
+    } else if (!in_->accept(";")) {
+      if (node.cases.empty()) in_->fail_expecting("`case` or `default`");
+      Stmt& whole = *node.cases.back().body;
+      std::vector<StmtPtr>& row = std::get<Block>(whole.node).statements;
+      row.push_back(statement());
+      whole.place = in_->since(row.front()->place);
+      whole.last = row.back()->last;
+    }
+  });
+  for (const Switch::Case& each : node.cases) std::get<Block>(each.body->node).is_whole = is_whole;
   return node;
 }
 
@@ -242,10 +304,8 @@ bool StatementParser::at_declaration() const {
 }
 
 bool StatementParser::at_function() const {
-  if (!in_->at_name() && !expressions_->at_builtin_type()) return false;
-  std::size_t name = 1;
-  while (in_->at("[", name) && in_->at("]", name + 1)) name += 2;
-  return in_->at_name(name) && in_->at("(", name + 1);
+  const std::size_t name = expressions_->type_length();
+  return name > 0 && in_->at_name(name) && in_->at("(", name + 1);
 }
 
 Identifier StatementParser::variable_name() {
@@ -264,7 +324,8 @@ Identifier StatementParser::variable_name() {
 }
 
 std::vector<Variable> StatementParser::variables() {
-  const bool is_volatile = in_->accept("volatile");
+  refuse_generic_type();
+  const bool is_volatile = !in_->at("<", 1) && in_->accept("volatile");
   const TypeName type = expressions_->type_name();
   std::vector<Variable> list;
   while (list.empty() || in_->accept(",")) {
@@ -280,6 +341,7 @@ std::vector<Variable> StatementParser::variables() {
 }
 
 Variable StatementParser::parameter() {
+  refuse_generic_type();
   Variable variable{.type = expressions_->type_name(), .name = variable_name()};
   if (in_->at("[")) {
     in_->fail(in_->peek().place,

@@ -20,6 +20,8 @@ class StatementParser {
   Variable parameter();
   /// Whether a type, a name and `(` come next.
   [[nodiscard]] bool at_function() const;
+  /// Fails at the start of a declaration such as `List<int> a`.
+  void refuse_generic_type();
 
  private:
   StmtPtr make(Place start, Stmt::Node node);
@@ -33,6 +35,9 @@ class StatementParser {
   Loop while_loop();
   Loop do_loop();
   Stmt::Node for_loop();
+  Switch selection();
+  void case_label(Switch& node);
+  [[nodiscard]] bool at_case_label() const;
   With region();
   Synchronized monitor();
   Resource resource();

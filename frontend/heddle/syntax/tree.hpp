@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,10 +19,11 @@ struct Identifier {
   Place place;
 };
 
-/// `int`, `Node`, `mutex`, `Node[][]`.
+/// `int`, `Node`, `mutex`, `Node[][]`, `volatile<int>[]`.
 struct TypeName {
   Identifier base;
   std::uint32_t brackets = 0;
+  std::set<std::uint32_t> volatile_levels;  ///< How many pairs of brackets each `volatile< >` encloses.
 };
 
 // Expressions
@@ -50,8 +52,8 @@ enum class BinaryOp : std::uint8_t {
   GreaterEqual,
   LogicalAnd,
   LogicalOr,
-  Implies,  ///< Like the two below, only in an `ltl` formula.
-  Until,
+  Implies,
+  Until,  ///< Like the next, only in an `ltl` formula.
   LeadsTo,
 };
 
@@ -100,6 +102,7 @@ struct Index {
 struct Call {
   Identifier callee;
   std::vector<ExprPtr> arguments;
+  ExprPtr receiver;  ///< The `p` of `p.f(x)`, or null.
 };
 struct Spawn {
   Call call;
@@ -112,28 +115,38 @@ struct NewArray {
   TypeName element;
   ExprPtr length;
 };
-struct ChooseRange {
-  ExprPtr low;
-  ExprPtr high;
+/// What a counter, a choice or a family ranges over.
+struct Domain {
+  Place place;
+  ExprPtr first;  ///< A number, an array, the `Name` of a type, or the start of a range. Null for a list.
+  ExprPtr last;   ///< The end of a range, or null.
+  std::vector<ExprPtr> list;
 };
-struct ChooseType {
-  Identifier type;
-};
-/// `i : N`.
+/// `i : N` or `int x : a`.
 struct Counter {
+  std::optional<TypeName> type;
   Identifier name;
-  ExprPtr bound;
+  Domain domain;
 };
+struct Choose {
+  Domain domain;
+};
+/// `choose (x : a) when (condition)`.
+struct ChooseWhen {
+  Counter counter;
+  ExprPtr condition;
+};
+enum class QuantifierKind : std::uint8_t { Forall, Exists, Count, Sum };
 struct Quantifier {
-  bool universal = false;
+  QuantifierKind kind{};
   Counter counter;
   ExprPtr body;
 };
 
 struct Expr {
   using Node = std::variant<IntLiteral, BoolLiteral, NullLiteral, StringLiteral, Name, Unary, Binary,
-                            Conditional, Increment, Member, Index, Call, Spawn, NewObject, NewArray,
-                            ChooseRange, ChooseType, Quantifier>;
+                            Conditional, Increment, Member, Index, Call, Spawn, NewObject, NewArray, Choose,
+                            ChooseWhen, Quantifier>;
   Place place;
   std::uint32_t id = 0;  ///< Below `Model::expression_count`, for tables beside the tree.
   Node node;
@@ -205,6 +218,18 @@ struct CountedLoop {
   Counter counter;
   StmtPtr body;
 };
+struct Switch {
+  /// Labels that follow one another, and the statements after them.
+  struct Case {
+    Place place;  ///< Of its first word.
+    std::vector<ExprPtr> values;
+    bool is_default = false;
+    StmtPtr body;  ///< A block without braces.
+  };
+  Place header;
+  ExprPtr subject;
+  std::vector<Case> cases;
+};
 struct Break {};
 struct Continue {};
 struct Return {
@@ -244,8 +269,9 @@ struct Relaxed {
 };
 
 struct Stmt {
-  using Node = std::variant<Block, Declare, Assign, Evaluate, If, Loop, CountedLoop, Break, Continue, Return,
-                            Delete, Atomic, With, Resource, Synchronized, Parallel, Transaction, Relaxed>;
+  using Node =
+      std::variant<Block, Declare, Assign, Evaluate, If, Loop, CountedLoop, Switch, Break, Continue, Return,
+                   Delete, Atomic, With, Resource, Synchronized, Parallel, Transaction, Relaxed>;
   Place place;  ///< From the first token to the `;` or `}`.
   Place last;   ///< That last token.
   Node node;
@@ -254,6 +280,7 @@ struct Stmt {
 // Declarations
 
 struct Constant {
+  std::optional<TypeName> type;
   Identifier name;
   ExprPtr value;
 };
@@ -265,8 +292,11 @@ struct Struct {
   Identifier name;
   std::vector<Variable> fields;
 };
+/// A method is named as in `Stack.push`, and its first parameter is `this`.
 struct Function {
   bool is_atomic = false;
+  bool is_synchronized = false;
+  bool is_method = false;
   TypeName result;
   Identifier name;
   std::vector<Variable> parameters;
@@ -279,8 +309,7 @@ struct Init {
 struct Thread {
   bool is_daemon = false;
   Identifier name;
-  std::optional<Identifier> index;
-  ExprPtr count;  ///< Null for a single thread.
+  std::optional<Counter> family;  ///< Its name is empty in `Worker[3]`.
   StmtPtr body;
 };
 

@@ -4,6 +4,7 @@
 
 #include "frontend/base/text.hpp"
 #include "frontend/heddle/compile/check/rules.hpp"
+#include "frontend/ir/arithmetic.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -36,47 +37,26 @@ constexpr auto operations = std::to_array<Operation>({
     {"exchange", Builtin::Exchange, 2, 2, Effect::Synchronises, "`exchange(place, value)`"},
     {"fetch_add", Builtin::FetchAdd, 2, 2, Effect::Synchronises, "`fetch_add(place, n)`"},
     {"release", Builtin::Release, 1, 1, std::nullopt, "`release(place)`"},
+    {"min", Builtin::Min, 2, 2, std::nullopt, "`min(a, b)`"},
+    {"max", Builtin::Max, 2, 2, std::nullopt, "`max(a, b)`"},
+    {"abs", Builtin::Abs, 1, 1, std::nullopt, "`abs(a)`"},
 });
-
-/// Functions of other languages, and what does their job here.
-struct Foreign {
-  std::string_view name;
-  std::string_view advice;
-};
-
-constexpr std::string_view no_output = "a model prints nothing, but `heddle outcomes` lists final values";
-constexpr std::string_view no_delay = "leave it out, since every timing is explored";
-
-constexpr auto foreign_functions =
-    std::to_array<Foreign>({{"P", "write `down(s)`"},
-                            {"V", "write `up(s)`"},
-                            {"sem_wait", "write `down(s)`"},
-                            {"sem_post", "write `up(s)`"},
-                            {"acquire", "write `lock(m)` or `down(s)`"},
-                            {"pthread_mutex_lock", "write `lock(m)`"},
-                            {"pthread_mutex_unlock", "write `unlock(m)`"},
-                            {"compareAndSet", "write `cas(place, old, new)`"},
-                            {"compare_and_swap", "write `cas(place, old, new)`"},
-                            {"test_and_set", "write `exchange(place, true)`"},
-                            {"malloc", "write `new Node()`"},
-                            {"free", "write `delete p;`"},
-                            {"rand", "write `choose(low..high)`"},
-                            {"random", "write `choose(low..high)`"},
-                            {"printf", no_output},
-                            {"print", no_output},
-                            {"println", no_output},
-                            {"sleep", no_delay},
-                            {"yield", no_delay}});
 
 Index find_function(const Context& context, const std::string& name) {
   const Symbol* symbol = context.names.find(name);
   return symbol != nullptr && symbol->kind == Symbol::Kind::Function ? symbol->index : no_index;
 }
 
+Index find_method(const Context& context, Index shape, const std::string& name) {
+  if (shape == no_index) return no_index;
+  return find_function(context, fmt::format("{}.{}", context.checked.program.shapes[shape].name, name));
+}
+
 /// The type of a variable, field or element, found without checking it; for anything else, an error.
 Type glance_at(const Context& context, const syntax::Expr& expr) {
   if (const auto* name = std::get_if<syntax::Name>(&expr.node)) {
     if (const Names::Binding* binding = context.names.find_local(name->text)) return binding->local->type;
+    if (const Index field = context.own_field(name->text); field != no_index) return context.type_of(field);
     const Symbol* symbol = context.names.find(name->text);
     return symbol != nullptr && symbol->kind == Symbol::Kind::Variable ? context.type_of(symbol->index)
                                                                        : error_type;
@@ -98,14 +78,15 @@ Type glance_at(const Context& context, const syntax::Expr& expr) {
 }
 
 void check_arguments(Context& context, const syntax::Call& call, const Routine& callee) {
-  const std::size_t wanted = callee.parameters.size();
+  const std::span parameters = std::span(callee.parameters).subspan(callee.has_this ? 1 : 0);
+  const std::size_t wanted = parameters.size();
   if (call.arguments.size() != wanted) {
     context.error(call.callee.place, "`{}` takes {} argument{}, not {}", callee.name, wanted,
                   wanted == 1 ? "" : "s", call.arguments.size());
     return;
   }
   for (std::size_t i = 0; i < wanted; ++i) {
-    const Local& parameter = *callee.parameters[i];
+    const Local& parameter = *parameters[i];
     check_as(context, *call.arguments[i], parameter.type,
              fmt::format("the argument `{}` of `{}`", parameter.name, callee.name));
   }
@@ -121,11 +102,11 @@ Type check_volatile_place(Context& context, const syntax::Call& call) {
     return context.error(expr.place, "`{}` needs a `volatile` global, field or element of one",
                          call.callee.text);
   const ir::Variable& variable = context.checked.program.variables[index];
-  if (variable.is_element) {
-    context.error(
-        expr.place,
-        "`{}` needs a `volatile` place, and the elements of a heap array are plain; use a fixed array",
-        call.callee.text);
+  if (variable.is_element && !variable.is_volatile) {
+    context.error(expr.place,
+                  "`{}` needs a `volatile` place, and the elements of this heap array are plain; its type "
+                  "can be `volatile<{}>[]`",
+                  call.callee.text, context.spell(type));
   } else if (!variable.is_volatile) {
     context.error(expr.place, "`{}` needs `{}` to be declared `volatile`", call.callee.text, variable.name);
   }
@@ -176,14 +157,25 @@ void check_release(Context& context, const syntax::Expr& expr, Place place) {
   context.effects.note_relaxation(place, "release");
 }
 
-Type check_operation(Context& context, const syntax::Call& call, Builtin builtin, Place place) {
+/// Checks `min`, `max` or `abs`, and gives its value if that is constant.
+std::optional<std::int32_t> check_arithmetic(Context& context, const syntax::Call& call, Builtin builtin) {
+  for (const syntax::ExprPtr& argument : call.arguments)
+    check_as(context, *argument, int_type, fmt::format("an argument of `{}`", call.callee.text));
+  const std::optional a = context.checked[*call.arguments.front()].constant;
+  const std::optional b = context.checked[*call.arguments.back()].constant;
+  if (!a || !b) return std::nullopt;
+  if (builtin == Builtin::Abs) return *a < 0 ? ir::compute(ir::Op::Negate, *a, 0) : a;
+  return builtin == Builtin::Min ? std::min(*a, *b) : std::max(*a, *b);
+}
+
+Meaning check_operation(Context& context, const syntax::Call& call, Builtin builtin, Place place) {
   const syntax::Expr& first = *call.arguments[0];
   const std::string& name = call.callee.text;
   switch (builtin) {
     case Builtin::Assert: check_assertion(context, call); break;
     case Builtin::Assume: check_as(context, first, bool_type, "the condition of `assume`"); break;
     case Builtin::Await: check_pure_condition(context, first, "the condition of `await`"); break;
-    case Builtin::TryLock: check_synchroniser(context, first, mutex_type, name); return bool_type;
+    case Builtin::TryLock: check_synchroniser(context, first, mutex_type, name); return {bool_type};
     case Builtin::Lock:
     case Builtin::Unlock: check_synchroniser(context, first, mutex_type, name); break;
     case Builtin::Down:
@@ -196,20 +188,77 @@ Type check_operation(Context& context, const syntax::Call& call, Builtin builtin
     case Builtin::Join: check_as(context, first, thread_type, "the argument of `join`"); break;
     case Builtin::Cas:
     case Builtin::Exchange:
-    case Builtin::FetchAdd: return check_update(context, call, builtin);
+    case Builtin::FetchAdd: return {check_update(context, call, builtin)};
+    case Builtin::Min:
+    case Builtin::Max:
+    case Builtin::Abs: return {.type = int_type, .constant = check_arithmetic(context, call, builtin)};
     case Builtin::Release: check_release(context, first, place); break;
   }
-  return void_type;
+  return {void_type};
 }
 
 /// The operation of the language that a call stands for, or null.
 const Operation* find_operation(const Context& context, const syntax::Call& call) {
   const auto* operation = std::ranges::find(operations, call.callee.text, &Operation::name);
-  if (operation == operations.end()) return nullptr;
-  if (find_function(context, call.callee.text) == no_index && !context.open_names.contains(call.callee.text))
+  if (operation == operations.end() || call.receiver) return nullptr;
+  if (find_function(context, call.callee.text) == no_index &&
+      find_method(context, context.owner, call.callee.text) == no_index &&
+      !context.open_names.contains(call.callee.text))
     return operation;
   return !call.arguments.empty() && glance_at(context, *call.arguments[0]).value.is_synchroniser() ? operation
                                                                                                    : nullptr;
+}
+
+/// The method that `p.f(x)` runs. Reports if there is none, and gives `no_index`.
+Index require_method(Context& context, const syntax::Call& call) {
+  const syntax::Identifier& name = call.callee;
+  if (const std::string advice = advice_on_library(context, call); !advice.empty()) {
+    context.error(call.receiver->place, "{}", advice);
+    return no_index;
+  }
+  const Meaning& receiver = check_any(context, *call.receiver);
+  if (receiver.type.is_error()) return no_index;
+  const Index shape =
+      receiver.rank == 0 && receiver.type.is(ir::TypeKind::Reference) ? receiver.type.value.index : no_index;
+  const Index method = find_method(context, shape, name.text);
+  if (method != no_index || context.open_fields.contains(name.text)) return method;
+  if (receiver.rank > 0) {
+    context.error(name.place, "a fixed array has no methods");
+    return no_index;
+  }
+  const std::string prefix = context.spell(receiver.type) + ".";
+  std::vector<std::string> known;
+  for (const std::string& function : context.names.all(Symbol::Kind::Function)) {
+    if (function.starts_with(prefix)) known.push_back(function.substr(prefix.size()));
+  }
+  const std::string advice = advice_on_method(call, receiver.type);
+  context.error(name.place, "{} has no method `{}`{}", context.describe(receiver.type), name.text,
+                advice.empty() ? did_you_mean(name.text, known) : "; " + advice);
+  return no_index;
+}
+
+/// Finds the function or method that a call or `spawn` runs, and checks the arguments.
+Meaning check_callee(Context& context, const syntax::Call& call) {
+  Meaning result{.function = call.receiver ? require_method(context, call)
+                                           : find_method(context, context.owner, call.callee.text)};
+  if (result.function != no_index) {
+    context.uses.emplace_back(call.callee.place, context.checked.routines[result.function].place);
+    if (!call.receiver) result.self = context.use_local("this");
+  } else if (!call.receiver) {
+    result.function = require_function(context, call.callee);
+  }
+  if (result.function != no_index) {
+    check_arguments(context, call, context.checked.routines[result.function]);
+    result.type = context.checked.routines[result.function].result;
+  } else if (context.open_names.contains(call.callee.text)) {
+    for (const syntax::ExprPtr& argument : call.arguments) check_value(context, *argument);
+  }
+  return result;
+}
+
+bool is_about_this(const Context& context, const syntax::Call& call, Builtin builtin) {
+  return context.owner != no_index && call.arguments.empty() &&
+         (builtin == Builtin::Wait || builtin == Builtin::Notify || builtin == Builtin::NotifyAll);
 }
 
 }  // namespace
@@ -220,13 +269,13 @@ Index require_function(Context& context, const syntax::Identifier& name) {
     return function;
   }
   if (context.open_names.contains(name.text)) return no_index;
-  const auto* foreign = std::ranges::find(foreign_functions, name.text, &Foreign::name);
+  const std::string advice = advice_on_function(name.text);
   const bool is_operation = std::ranges::find(operations, name.text, &Operation::name) != operations.end();
   if (is_operation || context.names.find(name.text) != nullptr ||
       context.names.find_local(name.text) != nullptr) {
     context.error(name.place, "`{}` is not a function of the model", name.text);
-  } else if (foreign != foreign_functions.end()) {
-    context.error(name.place, "unknown function `{}`; {}", name.text, foreign->advice);
+  } else if (!advice.empty()) {
+    context.error(name.place, "unknown function `{}`; {}", name.text, advice);
   } else {
     std::vector<std::string> known = context.names.all(Symbol::Kind::Function);
     for (const Operation& operation : operations) known.emplace_back(operation.name);
@@ -239,30 +288,35 @@ bool is_operation(std::string_view name) {
   return std::ranges::find(operations, name, &Operation::name) != operations.end();
 }
 
+bool is_arithmetic(const Context& context, const syntax::Call& call) {
+  const Operation* operation = find_operation(context, call);
+  return operation != nullptr && (operation->builtin == Builtin::Min || operation->builtin == Builtin::Max ||
+                                  operation->builtin == Builtin::Abs);
+}
+
 Meaning check_call(Context& context, const syntax::Call& call, Place place) {
-  if (const Operation* operation = find_operation(context, call)) {
-    if (call.arguments.size() < operation->fewest || call.arguments.size() > operation->most) {
-      return {context.error(place, "wrong number of arguments: write {}", operation->usage)};
-    }
-    if (operation->effect) context.effects.note(*operation->effect, place, "uses", operation->name);
-    return {.type = check_operation(context, call, operation->builtin, place), .builtin = operation->builtin};
+  const Operation* operation = find_operation(context, call);
+  if (operation == nullptr) {
+    const Meaning result = check_callee(context, call);
+    if (result.function != no_index) context.effects.note_call(result.function, place);
+    return result;
   }
-  const Index function = require_function(context, call.callee);
-  if (function == no_index && context.open_names.contains(call.callee.text)) {
-    for (const syntax::ExprPtr& argument : call.arguments) check_value(context, *argument);
-  }
-  if (function == no_index) return {};
-  const Routine& callee = context.checked.routines[function];
-  check_arguments(context, call, callee);
-  context.effects.note_call(function, place);
-  return {.type = callee.result, .function = function};
+  const bool uses_this = is_about_this(context, call, operation->builtin);
+  if (!uses_this && (call.arguments.size() < operation->fewest || call.arguments.size() > operation->most))
+    return {context.error(place, "wrong number of arguments: write {}", operation->usage)};
+  if (operation->effect) context.effects.note(*operation->effect, place, "uses", operation->name);
+  if (uses_this) context.use_as_monitor(context.owner);
+  Meaning result = uses_this ? Meaning{.type = void_type, .self = context.use_local("this")}
+                             : check_operation(context, call, operation->builtin, place);
+  result.builtin = operation->builtin;
+  return result;
 }
 
 Meaning check_spawn(Context& context, const syntax::Call& call, Place place) {
   context.effects.note(Effect::Spawns, place, "uses", "spawn");
-  const Index function = require_function(context, call.callee);
-  if (function != no_index) check_arguments(context, call, context.checked.routines[function]);
-  return {.type = thread_type, .function = function};
+  Meaning result = check_callee(context, call);
+  result.type = thread_type;
+  return result;
 }
 
 }  // namespace heddle::compiler

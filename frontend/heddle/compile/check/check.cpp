@@ -57,14 +57,19 @@ void check_fields(Context& context, const syntax::Struct& structure, Index shape
   }
 }
 
-void check_init(Context& context, const syntax::Init& init) {
+/// `init` is null if there are only globals to set.
+void check_init(Context& context, const syntax::Init* init) {
   ir::Program& program = context.checked.program;
+  const Place place = init != nullptr ? init->place : context.late_globals.front().text->place;
   if (program.init != no_index) {
-    context.error(init.place, "a model has at most one `init`, and there is one on line {}",
+    context.error(place, "a model has at most one `init`, and there is one on line {}",
                   context.checked.routines[program.init].place.line);
   }
-  program.init =
-      context.add_routine({.name = "init", .place = init.place, .body = init.body.get(), .is_atomic = true});
+  program.init = context.add_routine({.name = "init",
+                                      .place = place,
+                                      .initialisations = std::exchange(context.late_globals, {}),
+                                      .body = init != nullptr ? init->body.get() : nullptr,
+                                      .is_atomic = true});
   context.effects.enter(Restriction::Init, "`init`");
   check_body(context, context.checked.routines[program.init]);
   context.effects.leave();
@@ -72,17 +77,19 @@ void check_init(Context& context, const syntax::Init& init) {
 
 ir::Thread check_thread(Context& context, const syntax::Thread& thread) {
   Routine routine{.name = thread.name.text, .place = thread.name.place, .body = thread.body.get()};
-  if (thread.index) {
-    routine.parameters.push_back(&context.add_local(*thread.index, int_type));
-    routine.parameters.back()->read_only = true;
+  ir::Thread result{
+      .name = thread.name.text, .is_family = thread.family.has_value(), .is_daemon = thread.is_daemon};
+  if (thread.family) {
+    Family family = check_family(context, *thread.family, max_threads, "the number of threads");
+    result.count = family.size;
+    result.axis = std::move(family.axis);
+    result.is_indexed = !thread.family->name.text.empty();
+    if (result.is_indexed) {
+      routine.parameters.push_back(&context.add_local(thread.family->name, family.type));
+      routine.parameters.back()->read_only = true;
+    }
   }
-  ir::Thread result{.name = thread.name.text,
-                    .function = context.add_routine(std::move(routine)),
-                    .is_family = thread.count != nullptr,
-                    .is_indexed = thread.index.has_value(),
-                    .is_daemon = thread.is_daemon};
-  if (thread.count)
-    result.count = check_count(context, *thread.count, 0, max_threads, "the number of threads");
+  result.function = context.add_routine(std::move(routine));
   check_body(context, context.checked.routines[result.function]);
   return result;
 }
@@ -122,8 +129,13 @@ void check_declarations(Context& context, const syntax::Model& model, const Comp
   check_constants_and_globals(context, model, options);
   for (Index shape = 0; shape < model.structs.size(); ++shape)
     check_fields(context, model.structs[shape], shape);
+  const auto end_of_initialisers = static_cast<Index>(context.checked.routines.size());
   check_functions(context, model.functions, first_function);
-  for (const syntax::Init& init : model.inits) check_init(context, init);
+  for (Index routine = first_function + static_cast<Index>(model.functions.size());
+       routine < end_of_initialisers; ++routine)
+    check_function(context, routine);
+  for (const syntax::Init& init : model.inits) check_init(context, &init);
+  if (!context.late_globals.empty()) check_init(context, nullptr);
   check_threads(context, model);
   check_properties(context, model);
   check_linearizable(context, model);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <unordered_map>
 #include <variant>
@@ -13,16 +14,21 @@ namespace {
 using syntax::Expr;
 
 /// Gathers the operands of an expression's operators that are not literals.
-void gather_leaves(const Expr& expr, std::vector<const Expr*>& leaves) {
+void gather_leaves(const Context& context, const Expr& expr, std::vector<const Expr*>& leaves) {
   if (const auto* unary = std::get_if<syntax::Unary>(&expr.node)) {
-    gather_leaves(*unary->operand, leaves);
+    gather_leaves(context, *unary->operand, leaves);
   } else if (const auto* binary = std::get_if<syntax::Binary>(&expr.node)) {
-    gather_leaves(*binary->left, leaves);
-    gather_leaves(*binary->right, leaves);
+    gather_leaves(context, *binary->left, leaves);
+    gather_leaves(context, *binary->right, leaves);
   } else if (const auto* choice = std::get_if<syntax::Conditional>(&expr.node)) {
-    gather_leaves(*choice->condition, leaves);
-    gather_leaves(*choice->then, leaves);
-    gather_leaves(*choice->otherwise, leaves);
+    gather_leaves(context, *choice->condition, leaves);
+    gather_leaves(context, *choice->then, leaves);
+    gather_leaves(context, *choice->otherwise, leaves);
+  } else if (const auto* call = std::get_if<syntax::Call>(&expr.node);
+             call != nullptr && is_arithmetic(context, *call)) {
+    for (const syntax::ExprPtr& argument : call->arguments) gather_leaves(context, *argument, leaves);
+  } else if (const auto* member = std::get_if<syntax::Member>(&expr.node)) {
+    if (context.enum_named(*member->object) == nullptr) leaves.push_back(&expr);
   } else if (!std::holds_alternative<syntax::IntLiteral>(expr.node) &&
              !std::holds_alternative<syntax::BoolLiteral>(expr.node) &&
              !std::holds_alternative<syntax::NullLiteral>(expr.node)) {
@@ -30,24 +36,24 @@ void gather_leaves(const Expr& expr, std::vector<const Expr*>& leaves) {
   }
 }
 
-std::vector<const Expr*> leaves_of(const Expr& expr) {
+std::vector<const Expr*> leaves_of(const Context& context, const Expr& expr) {
   std::vector<const Expr*> leaves;
-  gather_leaves(expr, leaves);
+  gather_leaves(context, expr, leaves);
   return leaves;
 }
 
 /// Checks an expression that may hold only literals, constants and operators.
 Type check_static(Context& context, const Expr& expr, std::string_view role) {
-  for (const Expr* leaf : leaves_of(expr)) {
+  for (const Expr* leaf : leaves_of(context, expr)) {
     const auto* name = std::get_if<syntax::Name>(&leaf->node);
     if (name == nullptr) {
-      const bool allocates = std::holds_alternative<syntax::NewObject>(leaf->node) ||
-                             std::holds_alternative<syntax::NewArray>(leaf->node);
-      return context.error(leaf->place, "{} must be constant{}", role,
-                           allocates ? "; make the object in `init { }`" : "");
+      const auto* member = std::get_if<syntax::Member>(&leaf->node);
+      const auto* type = member != nullptr ? std::get_if<syntax::Name>(&member->object->node) : nullptr;
+      if (type != nullptr && context.open_names.contains(type->text)) return error_type;
+      return context.error(leaf->place, "{} must be constant", role);
     }
     const Symbol* symbol = context.names.find(name->text);
-    if (context.names.find_local(name->text) != nullptr ||
+    if (context.names.find_local(name->text) != nullptr || context.own_field(name->text) != no_index ||
         (symbol != nullptr && symbol->kind == Symbol::Kind::Variable)) {
       return context.error(leaf->place, "{} must be constant, but `{}` is a variable", role, name->text);
     }
@@ -62,10 +68,14 @@ std::optional<std::int32_t> value_of(Context& context, const Expr& expr) {
   return value;
 }
 
-std::optional<std::int32_t> parse_value(std::string_view text, Type type) {
-  if (type == bool_type) {
-    if (text != "true" && text != "false") return std::nullopt;
-    return text == "true" ? 1 : 0;
+std::optional<std::int32_t> parse_value(const Context& context, std::string_view text, Type type) {
+  if (type != int_type) {
+    const std::string prefix = context.spell(type) + ".";
+    if (type != bool_type && text.starts_with(prefix)) text.remove_prefix(prefix.size());
+    const std::vector<std::string> names = context.axis_of(type).names;
+    const auto found = std::ranges::find(names, text);
+    if (found == names.end()) return std::nullopt;
+    return static_cast<std::int32_t>(found - names.begin());
   }
   std::int32_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -79,7 +89,8 @@ class ConstantDefiner {
       Symbol* symbol = context.names.declare(constant.name, {.kind = Symbol::Kind::Constant});
       if (symbol == nullptr) continue;
       positions_[constant.name.text] = entries_.size();
-      entries_.push_back({.text = &constant, .symbol = symbol, .waiting_for = leaves_of(*constant.value)});
+      entries_.push_back(
+          {.text = &constant, .symbol = symbol, .waiting_for = leaves_of(context, *constant.value)});
     }
   }
 
@@ -155,20 +166,31 @@ class ConstantDefiner {
     const Expr& expr = *entry.text->value;
     const Type type = check_static(*context_, expr, "the value of a `const`");
     if (type.is_error()) return;
-    if (type != int_type && type != bool_type) {
-      context_->error(expr.place, "a `const` is an `int` or a `bool`, not {}", context_->describe(type));
+    if (entry.text->type) {
+      require_fit(*context_, expr, type, context_->resolve(*entry.text->type),
+                  fmt::format("the value of `{}`", entry.text->name.text));
+    }
+    if (type != int_type && type != bool_type && !type.is(ir::TypeKind::Enum)) {
+      context_->error(expr.place, "a `const` is an `int`, a `bool` or an enum name, not {}",
+                      context_->describe(type));
       return;
     }
     const std::optional<std::int32_t> value =
-        entry.replacement ? parse_value(*entry.replacement, type) : value_of(*context_, expr);
+        entry.replacement ? parse_value(*context_, *entry.replacement, type) : value_of(*context_, expr);
     if (value) {
       entry.symbol->type = type;
       entry.symbol->value = *value;
     } else if (entry.replacement) {
       context_->error({}, "-D gives `{}` the value `{}`, which is not {}", entry.text->name.text,
-                      printable(*entry.replacement),
-                      type == bool_type ? "a `bool`: `true` or `false`" : "an `int`");
+                      printable(*entry.replacement), values_of(type));
     }
+  }
+
+  [[nodiscard]] std::string values_of(Type type) const {
+    if (type == bool_type) return "a `bool`: `true` or `false`";
+    if (type == int_type) return "an `int`";
+    return fmt::format("{}: one of `{}`", context_->describe(type),
+                       fmt::join(context_->axis_of(type).names, "`, `"));
   }
 
   Context* context_;
@@ -183,6 +205,14 @@ void define_constants(Context& context, std::span<const syntax::Constant> consta
   ConstantDefiner definer(context, constants);
   for (const std::string& define : defines) definer.override_with(define);
   definer.define_all();
+}
+
+bool is_static(const Context& context, const Expr& expr) {
+  return std::ranges::all_of(leaves_of(context, expr), [&](const Expr* leaf) {
+    const auto* name = std::get_if<syntax::Name>(&leaf->node);
+    const Symbol* symbol = name != nullptr ? context.names.find(name->text) : nullptr;
+    return symbol != nullptr && symbol->kind == Symbol::Kind::Constant;
+  });
 }
 
 std::optional<std::int32_t> check_constant(Context& context, const Expr& expr, Type wanted,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <variant>
 
 #include "frontend/base/text.hpp"
 #include "frontend/heddle/compile/limits.hpp"
@@ -70,6 +71,8 @@ Type Context::resolve_base(const syntax::Identifier& name) {
   if (foreign != foreign_types.end()) {
     return error(name.place, "unknown type `{}`; write `{}`", name.text, spell(foreign->type));
   }
+  if (name.text == "Object")
+    return error(name.place, "unknown type `Object`; for an object to lock, declare `struct Object {{ }}`");
   std::vector<std::string> known = names.all(Symbol::Kind::Type);
   for (const NamedType& type : builtin_types) known.emplace_back(type.name);
   return error(name.place, "unknown type `{}`{}", name.text, did_you_mean(name.text, known));
@@ -84,7 +87,8 @@ Type Context::require_value(Type type, Place place) {
 
 Type Context::resolve(const syntax::TypeName& name) {
   Type type = resolve_base(name.base);
-  for (std::uint32_t i = 0; i < name.brackets; ++i) type = array_of(require_value(type, name.base.place));
+  for (std::uint32_t i = 0; i < name.brackets; ++i)
+    type = array_of(require_value(type, name.base.place), name.volatile_levels.contains(i));
   return type;
 }
 
@@ -92,14 +96,32 @@ Type Context::resolve_value(const syntax::TypeName& name) {
   return require_value(resolve(name), name.base.place);
 }
 
-Type Context::array_of(Type element) {
+Type Context::array_of(Type element, bool is_volatile) {
   if (element.is_error()) return element;
-  const auto [entry, is_new] = array_shapes_.try_emplace({element.value.kind, element.value.index});
+  const auto [entry, is_new] =
+      array_shapes_.try_emplace({element.value.kind, element.value.index, is_volatile});
   if (is_new) {
-    entry->second = add_shape(spell(element) + "[]", ir::ShapeKind::Array);
-    add_variable({.shape = entry->second, .is_element = true}, element);
+    entry->second =
+        add_shape(is_volatile ? fmt::format("volatile<{}>[]", spell(element)) : spell(element) + "[]",
+                  ir::ShapeKind::Array);
+    add_variable({.shape = entry->second, .is_volatile = is_volatile, .is_element = true}, element);
   }
   return Type::of(ir::TypeKind::Reference, entry->second);
+}
+
+const Symbol* Context::enum_named(const syntax::Expr& expr) const {
+  const auto* name = std::get_if<syntax::Name>(&expr.node);
+  if (name == nullptr || names.find_local(name->text) != nullptr || own_field(name->text) != no_index)
+    return nullptr;
+  const Symbol* symbol = names.find(name->text);
+  return symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum)
+             ? symbol
+             : nullptr;
+}
+
+ir::Axis Context::axis_of(Type type) const {
+  if (type == bool_type) return {.type = type.value, .names = {"false", "true"}};
+  return {.type = type.value, .names = checked.program.enums[type.value.index].values};
 }
 
 std::string Context::spell(Type type) const {
@@ -144,6 +166,10 @@ Index Context::find_field(Index shape, const std::string& name) const {
   return entry == fields_.end() ? no_index : entry->second;
 }
 
+Index Context::own_field(const std::string& name) const {
+  return names.find_local(name) == nullptr ? find_field(owner, name) : no_index;
+}
+
 void Context::use_as_monitor(Index shape) {
   if (checked.monitors.contains(shape)) return;
   checked.monitors[shape] = {.lock = add_variable({.shape = shape}, Type::of(ir::TypeKind::Monitor)),
@@ -180,6 +206,12 @@ Local& Context::add_local(const syntax::Identifier& name, Type type) {
   return checked.locals.back();
 }
 
+void Context::bring_into_scope(Local& local) {
+  if (owner != no_index && local.name == "this" && names.find_local(local.name) != nullptr)
+    error(local.place, "in a method, `this` is the object; choose another name");
+  names.declare(local, branches_.size());
+}
+
 Local& Context::bind(const syntax::Identifier& name, Type type) {
   Local& local = add_local(name, type);
   local.read_only = true;
@@ -190,6 +222,7 @@ Local& Context::bind(const syntax::Identifier& name, Type type) {
 void Context::put_in_box(Local& local, ir::ShapeKind kind) {
   local.box = add_variable({.name = local.name,
                             .dimensions = local.dimensions,
+                            .axes = local.axes,
                             .size = local.size,
                             .shape = add_shape(local.name, kind),
                             .place = local.place},

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -29,6 +30,9 @@ class Context {
   std::set<std::string> open_names;
   std::set<std::string> open_fields;  ///< Likewise, for fields.
 
+  Index owner = no_index;                    ///< The struct whose method or initialiser is being checked.
+  std::vector<Initialisation> late_globals;  ///< Those that `init` sets.
+
   /// The place of each use of a name, and that of its definition.
   std::vector<std::pair<Place, Place>> uses;
 
@@ -46,7 +50,11 @@ class Context {
   Type resolve(const syntax::TypeName& name);
   /// A type that a parameter, a local or an element of a heap array can have.
   Type resolve_value(const syntax::TypeName& name);
-  Type array_of(Type element);
+  Type array_of(Type element, bool is_volatile);
+  /// The enum that an expression names, if it is just that; or null.
+  [[nodiscard]] const Symbol* enum_named(const syntax::Expr& expr) const;
+  /// The names of an enum or of `bool`, in order.
+  [[nodiscard]] ir::Axis axis_of(Type type) const;
   [[nodiscard]] std::string spell(Type type) const;
   /// For a message: "an `int`".
   [[nodiscard]] std::string describe(Type type) const;
@@ -57,13 +65,15 @@ class Context {
   Index add_variable(ir::Variable variable, Type type);
   [[nodiscard]] Type type_of(Index variable) const { return variable_types_[variable]; }
   [[nodiscard]] Index find_field(Index shape, const std::string& name) const;
+  /// The field of `this` that a name stands for, unless a local hides it; or `no_index`.
+  [[nodiscard]] Index own_field(const std::string& name) const;
   void use_as_monitor(Index shape);
   void lay_out();
 
   Index add_routine(Routine routine);
   /// Makes a local without bringing it into scope.
   Local& add_local(const syntax::Identifier& name, Type type);
-  void bring_into_scope(Local& local) { names.declare(local, branches_.size()); }
+  void bring_into_scope(Local& local);
   /// Makes a read-only local, in scope.
   Local& bind(const syntax::Identifier& name, Type type);
   void put_in_box(Local& local, ir::ShapeKind kind);
@@ -86,7 +96,8 @@ class Context {
 
   std::vector<Type> variable_types_;  ///< Unlike an `ir::Type`, one of these can be an error.
   std::map<std::pair<Index, std::string>, Index> fields_;
-  std::map<std::pair<ir::TypeKind, Index>, Index> array_shapes_;  ///< By the type of the elements.
+  /// By the type of the elements, and whether they are volatile.
+  std::map<std::tuple<ir::TypeKind, Index, bool>, Index> array_shapes_;
   std::vector<Branch> branches_;
   std::uint64_t cells_ = 0;
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <variant>
 
 #include "frontend/base/text.hpp"
@@ -71,6 +72,12 @@ class ExpressionChecker {
       context_->uses.emplace_back(place_, local->place);
       return {.type = local->type, .local = local, .rank = local->dimensions.size()};
     }
+    if (const Index field = context_->own_field(node.text); field != no_index) {
+      context_->uses.emplace_back(place_, context_->checked.program.variables[field].place);
+      Meaning result = variable(field);
+      result.self = context_->use_local("this");
+      return result;
+    }
     const Symbol* symbol = context_->use_symbol(node.text, place_);
     if (symbol == nullptr) return {unknown(node.text)};
     switch (symbol->kind) {
@@ -99,6 +106,10 @@ class ExpressionChecker {
   }
 
   Meaning operator()(const syntax::Member& node) const {
+    if (const Symbol* names = context_->enum_named(*node.object)) {
+      context_->uses.emplace_back(node.object->place, names->place);
+      return name_in_enum(names->type, node.field);
+    }
     const Meaning& object = check_any(*context_, *node.object);
     const bool is_length = node.field.text == "length";
     if (object.rank > 0 && is_length) return {fixed_length(object, node.field.place)};
@@ -116,7 +127,7 @@ class ExpressionChecker {
 
   Meaning operator()(const syntax::Index& node) const {
     Meaning array = check_any(*context_, *node.array);
-    check_as(*context_, *node.index, int_type, "an index");
+    check_as(*context_, *node.index, index_type(array), "an index");
     if (array.rank > 0) {
       --array.rank;
       return array;
@@ -139,45 +150,46 @@ class ExpressionChecker {
     for (std::size_t i = 0; i < node.arguments.size(); ++i) {
       if (!fill_field(type.value.index, i, *node.arguments[i])) break;
     }
+    const std::vector<Index>& fields = context_->checked.program.shapes[type.value.index].variables;
+    for (const Index field : fields | std::views::drop(node.arguments.size())) {
+      const auto found = context_->checked.field_initialisers.find(field);
+      if (found != context_->checked.field_initialisers.end())
+        context_->effects.note_call(found->second, place_);
+    }
     return {type};
   }
 
   Meaning operator()(const syntax::NewArray& node) const {
     context_->effects.note(Effect::Allocates, place_, "uses", "new");
     check_as(*context_, *node.length, int_type, "the length of an array");
-    return {context_->array_of(context_->resolve_value(node.element))};
+    return {context_->array_of(context_->resolve_value(node.element),
+                               node.element.volatile_levels.contains(node.element.brackets))};
   }
 
-  Meaning operator()(const syntax::ChooseRange& node) const {
-    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
-    check_as(*context_, *node.low, int_type, "a bound of `choose`");
-    check_as(*context_, *node.high, int_type, "a bound of `choose`");
-    return {int_type};
-  }
-
-  Meaning operator()(const syntax::ChooseType& node) const {
-    context_->effects.note(Effect::Chooses, place_, "uses", "choose");
-    if (node.type.text == "bool") return {bool_type};
-    if (context_->open_names.contains(node.type.text)) return {};
-    const Symbol* symbol = context_->use_symbol(node.type.text, node.type.place);
-    if (symbol != nullptr && symbol->kind == Symbol::Kind::Type && symbol->type.is(ir::TypeKind::Enum))
-      return {symbol->type};
-    return {context_->error(node.type.place,
-                            "`choose` takes `bool`, an enum, or a range such as `0..3`, but not `{}`",
-                            node.type.text)};
-  }
-
-  Meaning operator()(const syntax::Quantifier& node) const {
-    check_as(*context_, *node.counter.bound, int_type, "the bound of a counter");
-    context_->names.open_scope();
-    context_->bind(node.counter.name, int_type);
-    check_as(*context_, *node.body, bool_type,
-             node.universal ? "the body of `forall`" : "the body of `exists`");
-    context_->names.close_scope();
-    return {bool_type};
-  }
+  Meaning operator()(const syntax::Choose& node) const { return check_choice(*context_, node, place_); }
+  Meaning operator()(const syntax::ChooseWhen& node) const { return check_choice(*context_, node, place_); }
+  Meaning operator()(const syntax::Quantifier& node) const { return check_quantifier(*context_, node); }
 
  private:
+  [[nodiscard]] Meaning name_in_enum(Type type, const syntax::Identifier& name) const {
+    const std::vector<std::string>& known = context_->checked.program.enums[type.value.index].values;
+    const auto found = std::ranges::find(known, name.text);
+    if (found == known.end()) {
+      return {context_->error(name.place, "`{}` has no name `{}`{}", context_->spell(type), name.text,
+                              did_you_mean(name.text, known))};
+    }
+    context_->use_symbol(name.text, name.place);
+    return {.type = type, .constant = static_cast<std::int32_t>(found - known.begin())};
+  }
+
+  [[nodiscard]] Type index_type(const Meaning& array) const {
+    if (array.rank == 0) return array.type.is_error() ? error_type : int_type;
+    const std::vector<ir::Axis>& axes =
+        array.local != nullptr ? array.local->axes : context_->checked.program.variables[array.variable].axes;
+    const ir::Type type = axes[axes.size() - array.rank].type;
+    return Type::of(type.kind, type.index);
+  }
+
   [[nodiscard]] Meaning variable(Index index) const {
     return {.type = context_->type_of(index),
             .variable = index,
@@ -234,8 +246,8 @@ bool is_one_of(const Expr& expr) {
 
 bool can_have_effect(const Expr& expr) {
   if (const auto* binary = std::get_if<syntax::Binary>(&expr.node)) return !instruction_for(binary->op);
-  return is_one_of<syntax::Call, syntax::Spawn, syntax::NewObject, syntax::NewArray, syntax::ChooseRange,
-                   syntax::ChooseType, syntax::Conditional>(expr);
+  return is_one_of<syntax::Call, syntax::Spawn, syntax::NewObject, syntax::NewArray, syntax::Choose,
+                   syntax::ChooseWhen, syntax::Conditional>(expr);
 }
 
 }  // namespace

@@ -7,18 +7,24 @@ namespace {
 using syntax::BinaryOp;
 using syntax::UnaryOp;
 
-/// Checks an operand that may be a `bool` or a formula.
-Type check_proposition(Context& context, const syntax::Expr& expr, std::string_view symbol) {
-  const Type type = check_value(context, expr);
+/// An operand may be a `bool` or a formula.
+Type require_proposition(Context& context, const syntax::Expr& expr, Type type, std::string_view symbol) {
   if (type == formula_type || type == bool_type || type.is_error()) return type;
   require_fit(context, expr, type, bool_type, fmt::format("an operand of `{}`", symbol));
   return error_type;
 }
 
+Type check_proposition(Context& context, const syntax::Expr& expr, std::string_view symbol) {
+  return require_proposition(context, expr, check_value(context, expr), symbol);
+}
+
 Meaning check_connective(Context& context, const syntax::Binary& node) {
-  const Type left = check_proposition(context, *node.left, node.symbol.text);
+  const Type left = check_value(context, *node.left);
+  if (node.op == BinaryOp::Implies && left.is(ir::TypeKind::Reference))
+    return {context.error(node.symbol.place, "write `.` to reach a field; `->` is implication")};
+  const bool is_left_wrong = require_proposition(context, *node.left, left, node.symbol.text).is_error();
   const Type right = check_proposition(context, *node.right, node.symbol.text);
-  if (left.is_error() || right.is_error()) return {};
+  if (is_left_wrong || right.is_error()) return {};
   if (left == formula_type || right == formula_type || node.op == BinaryOp::Until ||
       node.op == BinaryOp::LeadsTo) {
     return {formula_type};

@@ -80,16 +80,20 @@ void check_formula(Context& context, const syntax::Ltl& ltl) {
   std::vector<Local*> parameters;
   context.names.open_scope();
   if (ltl.counter) {
-    result.family_size =
-        check_count(context, *ltl.counter->bound, 0, max_ltl_family, "the number of formulas");
-    parameters.push_back(&context.bind(ltl.counter->name, int_type));
+    Family family = check_family(context, *ltl.counter, max_ltl_family, "the number of formulas");
+    result.family_size = family.size;
+    result.axis = std::move(family.axis);
+    parameters.push_back(&context.bind(ltl.counter->name, family.type));
   }
   context.effects.enter(Restriction::Pure, "a property");
   const Type type = check_value(context, *ltl.formula);
   if (type != formula_type) require_fit(context, *ltl.formula, type, bool_type, "a formula");
   context.effects.leave();
   context.names.close_scope();
+  const std::size_t first_atom = context.checked.routines.size();
   result.formula = split(context, *ltl.formula, ltl.name ? result.name : "ltl", parameters);
+  for (std::size_t atom = first_atom; atom < context.checked.routines.size(); ++atom)
+    context.checked.routines[atom].first_member = result.axis.first;
   context.checked.program.temporal_properties.push_back(std::move(result));
 }
 
@@ -157,8 +161,14 @@ Index check_abstraction(Context& context, const syntax::Abstraction& abstraction
     }
   }
   check_range(context, abstraction, type, result);
-  for (const syntax::Identifier& index : abstraction.indices)
-    parameters.push_back(&context.bind(index, int_type));
+  for (std::size_t i = 0; i < abstraction.indices.size(); ++i) {
+    Type index = error_type;
+    if (!type.is_error()) {
+      const ir::Type stated = context.checked.program.variables[result.variable].axes[i].type;
+      index = Type::of(stated.kind, stated.index);
+    }
+    parameters.push_back(&context.bind(abstraction.indices[i], index));
+  }
   parameters.push_back(&context.bind(abstraction.value, type.value.is_synchroniser() ? error_type : type));
   check_pure_condition(context, *abstraction.predicate, "the predicate of an abstraction");
   context.names.close_scope();

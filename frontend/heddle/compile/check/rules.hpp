@@ -25,6 +25,9 @@ void apply_options(Context& context, std::span<const syntax::Option> lines,
 void define_constants(Context& context, std::span<const syntax::Constant> constants,
                       std::span<const std::string> defines);
 
+/// Whether an expression holds only literals, constants and operators.
+[[nodiscard]] bool is_static(const Context& context, const syntax::Expr& expr);
+
 /// The value of an expression that must be constant and fit `wanted`; nothing after an error.
 std::optional<std::int32_t> check_constant(Context& context, const syntax::Expr& expr, Type wanted,
                                            std::string_view role);
@@ -38,11 +41,34 @@ Index check_stored_variable(Context& context, const syntax::Variable& variable, 
 /// Checks the declaration of a local, and brings it into scope.
 const Local& check_local(Context& context, const syntax::Variable& variable);
 
+/// Checks the initialisers that a routine runs, since they are not constant.
+void check_initialisations(Context& context, const Routine& routine);
+
+// domains.cpp
+/// Checks a domain and binds the counter, in a scope that the caller has opened. Gives the type of its
+/// values.
+Type check_counter(Context& context, const syntax::Counter& counter);
+Meaning check_choice(Context& context, const syntax::Choose& node, Place place);
+Meaning check_choice(Context& context, const syntax::ChooseWhen& node, Place place);
+Meaning check_quantifier(Context& context, const syntax::Quantifier& node);
+
+/// The members of a family of threads or formulas.
+struct Family {
+  Index size = 0;
+  ir::Axis axis;
+  Type type = int_type;  ///< Of the index. It may be an error.
+};
+/// `role` is what a message calls the number of members.
+Family check_family(Context& context, const syntax::Counter& counter, Index most, std::string_view role);
+
 // functions.cpp
 /// Gives the functions their names and consecutive routines, and gives the index of the first.
 Index name_functions(Context& context, std::span<const syntax::Function> functions);
 /// Checks the signatures, and then the bodies, of functions that `name_functions` has numbered.
 void check_functions(Context& context, std::span<const syntax::Function> functions, Index first);
+
+/// Checks the initialisers, and the body if there is one, of a routine that calls can name.
+void check_function(Context& context, Index index);
 
 // statements.cpp
 /// Checks the body of a function, a thread or `init`, with its parameters in scope.
@@ -84,8 +110,17 @@ Meaning check_call(Context& context, const syntax::Call& call, Place place);
 Meaning check_spawn(Context& context, const syntax::Call& call, Place place);
 /// Whether the language has an operation with this name.
 [[nodiscard]] bool is_operation(std::string_view name);
+/// Whether a call is one of the language's `min`, `max` and `abs`.
+[[nodiscard]] bool is_arithmetic(const Context& context, const syntax::Call& call);
 /// The function with this name. Reports if there is none, and gives `no_index`.
 Index require_function(Context& context, const syntax::Identifier& name);
+
+// foreign_calls.cpp
+/// Each says what to write for a call from another language, or gives nothing. The first is for `f()`, the
+/// second for `Math.f()` and its like, and the third for `p.f()`, where `p` has the type `receiver`.
+[[nodiscard]] std::string advice_on_function(std::string_view name);
+[[nodiscard]] std::string advice_on_library(const Context& context, const syntax::Call& call);
+[[nodiscard]] std::string advice_on_method(const syntax::Call& call, Type receiver);
 
 // properties.cpp
 /// Checks the model's invariants, `final`, `sometimes` and `ltl` properties, and its abstractions.

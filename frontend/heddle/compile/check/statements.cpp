@@ -1,3 +1,5 @@
+#include <set>
+#include <utility>
 #include <variant>
 
 #include "frontend/heddle/compile/check/rules.hpp"
@@ -18,7 +20,9 @@ class BodyChecker {
   }
 
  private:
+  /// A loop or a `switch`.
   struct Loop {
+    bool is_switch = false;
     bool is_left = false;
     bool is_continued = false;
   };
@@ -48,8 +52,10 @@ class BodyChecker {
   }
 
   Loop* loop_to_leave(std::string_view word, Place place) {
-    if (loops_.size() > outer_loops_) return &loops_.back();
-    if (loops_.empty()) {
+    std::size_t depth = loops_.size();
+    while (word == "continue" && depth > 0 && loops_[depth - 1].is_switch) --depth;
+    if (depth > outer_loops_) return &loops_[depth - 1];
+    if (depth == 0) {
       context_->error(place, "`{}` is not inside a loop", word);
     } else {
       context_->error(place, "no jump may leave a branch of `||`, but this `{}` does", word);
@@ -81,8 +87,11 @@ class BodyChecker {
   bool check(const syntax::Assign& node, Place) {
     Type type = check_target(*context_, *node.target);
     if (node.op) {
-      require_fit(*context_, *node.target, type, int_type, "the left side of this assignment");
-      type = int_type;
+      using enum syntax::BinaryOp;
+      const bool is_bitwise = node.op == BitAnd || node.op == BitOr || node.op == BitXor;
+      const Type wanted = is_bitwise && fits(type, bool_type) ? type : int_type;
+      require_fit(*context_, *node.target, type, wanted, "the left side of this assignment");
+      type = wanted;
     } else {
       context_->effects.forget_read(node.target->place);
     }
@@ -128,12 +137,34 @@ class BodyChecker {
   }
 
   bool check(const syntax::CountedLoop& node, Place) {
-    check_as(*context_, *node.counter.bound, int_type, "the bound of a counter");
     context_->names.open_scope();
-    context_->bind(node.counter.name, int_type);
+    check_counter(*context_, node.counter);
     check_loop_body(*node.body);
     context_->names.close_scope();
     return true;
+  }
+
+  bool check(const syntax::Switch& node, Place) {
+    Type type = check_value(*context_, *node.subject);
+    if (!fits(type, int_type) && !type.is(ir::TypeKind::Enum))
+      type = context_->error(node.subject->place, "`switch` takes an `int` or an enum, not {}",
+                             context_->describe(type));
+    loops_.push_back({.is_switch = true});
+    std::set<std::int32_t> seen;
+    bool runs_on = false;
+    for (const syntax::Switch::Case& each : node.cases) {
+      if (runs_on)
+        context_->error(each.place, "the case before this one can run into it; end that with `break`");
+      for (const syntax::ExprPtr& expr : each.values) {
+        const std::optional value = check_constant(*context_, *expr, type, "the value of a `case`");
+        if (value && !seen.insert(*value).second)
+          context_->error(expr->place, "this value has a `case` already");
+      }
+      runs_on = check(*each.body);
+    }
+    const bool is_left = loops_.back().is_left;
+    loops_.pop_back();
+    return runs_on || is_left || (!type.is_error() && fallback_of(context_->checked, node) == nullptr);
   }
 
   bool check(const syntax::Break&, Place place) {
@@ -243,7 +274,8 @@ class BodyChecker {
 void check_body(Context& context, const Routine& routine) {
   context.names.open_scope();
   for (Local* parameter : routine.parameters) context.bring_into_scope(*parameter);
-  const bool completes = BodyChecker(context, routine).check(*routine.body);
+  check_initialisations(context, routine);
+  const bool completes = routine.body != nullptr && BodyChecker(context, routine).check(*routine.body);
   context.names.close_scope();
   if (completes && !fits(void_type, routine.result)) {
     context.error(routine.body->last, "`{}` can reach its end without returning {}", routine.name,

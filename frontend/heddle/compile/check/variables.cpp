@@ -9,7 +9,9 @@ namespace {
 
 struct Extent {
   std::vector<Index> dimensions;
+  std::vector<ir::Axis> axes;
   Index size = 1;
+  bool has_error = false;  ///< A size with an error counts as 1.
 };
 
 Extent check_extent(Context& context, const syntax::Variable& variable) {
@@ -20,7 +22,16 @@ Extent check_extent(Context& context, const syntax::Variable& variable) {
     context.diagnostics.throw_if_any();
   }
   for (const syntax::ExprPtr& expr : variable.dimensions) {
-    Index length = check_count(context, *expr, 1, max_array_cells, "the size of a fixed array");
+    Index length = 0;
+    if (const Symbol* names = context.enum_named(*expr)) {
+      context.uses.emplace_back(expr->place, names->place);
+      extent.axes.push_back(context.axis_of(names->type));
+      length = static_cast<Index>(extent.axes.back().names.size());
+    } else {
+      extent.axes.emplace_back();
+      length = check_count(context, *expr, 1, max_array_cells, "the size of a fixed array");
+      extent.has_error |= context.checked[*expr].constant.value_or(0) < 1;
+    }
     if (length > max_array_cells / extent.size) {
       context.error(variable.name.place, "`{}` is too large: the limit is {} elements", variable.name.text,
                     max_array_cells);
@@ -37,7 +48,7 @@ Extent check_extent(Context& context, const syntax::Variable& variable) {
 bool lists_fit(Context& context, const syntax::Initialiser& initialiser, std::span<const Index> dimensions) {
   if (initialiser.value && dimensions.empty()) return true;
   if (initialiser.value) {
-    context.error(initialiser.place, "a fixed array is initialised by a list in braces");
+    context.error(initialiser.place, "a row of a fixed array is initialised by a list in braces");
   } else if (dimensions.empty()) {
     context.error(initialiser.place, "a list in braces can initialise only a fixed array");
   } else if (initialiser.elements.size() > dimensions.front()) {
@@ -52,15 +63,43 @@ bool lists_fit(Context& context, const syntax::Initialiser& initialiser, std::sp
 }
 
 std::vector<InitialCell> initial_cells(Context& context, const syntax::Initialiser& initialiser,
-                                       const Extent& extent, const syntax::Variable& variable) {
-  // A size with an error counts as 1. Checking the list against that would cause a second error.
-  const auto is_refused = [&](const syntax::ExprPtr& expr) {
-    return context.checked[*expr].constant.value_or(0) < 1;
-  };
-  if (std::ranges::any_of(variable.dimensions, is_refused) ||
-      !lists_fit(context, initialiser, extent.dimensions))
+                                       const Extent& extent) {
+  // Checking a list against a size with an error would cause a second error.
+  if (extent.has_error || (!initialiser.value && !lists_fit(context, initialiser, extent.dimensions)))
     return {};
   return flatten(initialiser, extent.dimensions);
+}
+
+void check_cells(Context& context, const std::vector<InitialCell>& cells, Type type,
+                 const std::string& name) {
+  const std::string role = fmt::format("the initial value of `{}`", name);
+  for (const InitialCell& initial : cells) check_as(context, *initial.value, type, role);
+}
+
+/// Whether code must run to set the variable. That of a specification or a semaphore must be constant.
+bool is_set_late(const Context& context, const std::vector<InitialCell>& cells, Type type) {
+  return !type.value.is_synchroniser() && !context.names.in_specification() &&
+         !std::ranges::all_of(cells,
+                              [&](const InitialCell& initial) { return is_static(context, *initial.value); });
+}
+
+void set_late(Context& context, const Initialisation& late) {
+  const ir::Variable& variable = context.checked.program.variables[late.variable];
+  if (variable.is_global()) {
+    context.late_globals.push_back(late);
+    return;
+  }
+  Local& self =
+      context.checked.locals.emplace_back(Local{.name = "this",
+                                                .place = late.text->place,
+                                                .type = Type::of(ir::TypeKind::Reference, variable.shape),
+                                                .read_only = true});
+  context.checked.field_initialisers[late.variable] = context.add_routine(
+      {.name = fmt::format("{}.{}", context.checked.program.shapes[variable.shape].name, variable.name),
+       .place = late.text->place,
+       .parameters = {&self},
+       .initialisations = {late},
+       .has_this = true});
 }
 
 std::int32_t check_initial_value(Context& context, const syntax::Expr& expr, Type type,
@@ -72,22 +111,26 @@ std::int32_t check_initial_value(Context& context, const syntax::Expr& expr, Typ
   return value;
 }
 
-std::vector<std::int32_t> check_initial_values(Context& context, const syntax::Variable& variable, Type type,
-                                               const Extent& extent) {
-  if (!variable.initialiser) return {};
-  const syntax::Initialiser& initialiser = *variable.initialiser;
-  std::vector<std::int32_t> values;
+void check_initialiser(Context& context, const syntax::Initialiser& initialiser, Index index,
+                       const Extent& extent) {
+  const Type type = context.type_of(index);
   if (type == mutex_type || type == condition_type) {
     context.error(initialiser.place, "{} takes no initial value", context.describe(type));
-  } else if (type == semaphore_type && initialiser.value) {
-    values.assign(extent.size, check_initial_value(context, *initialiser.value, type, variable.name.text));
-  } else {
-    for (const InitialCell& initial : initial_cells(context, initialiser, extent, variable)) {
-      values.resize(initial.cell);
-      values.push_back(check_initial_value(context, *initial.value, type, variable.name.text));
-    }
+    return;
   }
-  return values;
+  const std::vector<InitialCell> cells = initial_cells(context, initialiser, extent);
+  if (is_set_late(context, cells, type)) {
+    set_late(context, {.variable = index, .text = &initialiser});
+    return;
+  }
+  const std::string name = context.checked.program.variables[index].name;
+  std::vector<std::int32_t> values;
+  for (const InitialCell& initial : cells) {
+    values.resize(initial.cell);
+    values.resize(initialiser.value ? extent.size : initial.cell + 1,
+                  check_initial_value(context, *initial.value, type, name));
+  }
+  context.checked.program.variables[index].initial = std::move(values);
 }
 
 }  // namespace
@@ -96,15 +139,25 @@ Index check_stored_variable(Context& context, const syntax::Variable& variable, 
   Type type = context.resolve(variable.type);
   if (type == void_type) type = context.resolve_value(variable.type);
   const Extent extent = check_extent(context, variable);
-  return context.add_variable({.name = variable.name.text,
-                               .dimensions = extent.dimensions,
-                               .size = extent.size,
-                               .shape = shape,
-                               .initial = check_initial_values(context, variable, type, extent),
-                               .is_volatile = variable.is_volatile,
-                               .in_specification = context.names.in_specification(),
-                               .place = variable.name.place},
-                              type);
+  const Index index = context.add_variable({.name = variable.name.text,
+                                            .dimensions = extent.dimensions,
+                                            .axes = extent.axes,
+                                            .size = extent.size,
+                                            .shape = shape,
+
+                                            .is_volatile = variable.is_volatile,
+                                            .in_specification = context.names.in_specification(),
+                                            .place = variable.name.place},
+                                           type);
+  if (variable.initialiser) check_initialiser(context, *variable.initialiser, index, extent);
+  return index;
+}
+
+void check_initialisations(Context& context, const Routine& routine) {
+  for (const auto& [index, text] : routine.initialisations) {
+    const ir::Variable variable = context.checked.program.variables[index];  // Checking may add variables.
+    check_cells(context, flatten(*text, variable.dimensions), context.type_of(index), variable.name);
+  }
 }
 
 const Local& check_local(Context& context, const syntax::Variable& variable) {
@@ -112,13 +165,10 @@ const Local& check_local(Context& context, const syntax::Variable& variable) {
   Local& local = context.add_local(variable.name, context.resolve_value(variable.type));
   const Extent extent = check_extent(context, variable);
   local.dimensions = extent.dimensions;
+  local.axes = extent.axes;
   local.size = extent.size;
-  if (variable.initialiser) {
-    const std::string role = fmt::format("the initial value of `{}`", local.name);
-    for (const InitialCell& initial : initial_cells(context, *variable.initialiser, extent, variable)) {
-      check_as(context, *initial.value, local.type, role);
-    }
-  }
+  if (variable.initialiser)
+    check_cells(context, initial_cells(context, *variable.initialiser, extent), local.type, local.name);
   context.bring_into_scope(local);
   return local;
 }

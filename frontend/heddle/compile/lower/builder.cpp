@@ -73,6 +73,12 @@ void Builder::release(std::size_t mark) {
   }
 }
 
+Index Builder::unnamed_array(ir::Type type, Index size) {
+  const auto first = static_cast<Index>(function_.slots.size());
+  function_.slots.insert(function_.slots.end(), size, ir::Slot{.type = type});
+  return first;
+}
+
 Index Builder::allocate(const Local& local, bool boxed) {
   const auto first = static_cast<Index>(function_.slots.size());
   if (boxed) {
@@ -80,8 +86,8 @@ Index Builder::allocate(const Local& local, bool boxed) {
     function_.slots.push_back({.type = pointer, .name = local.name});
   } else {
     for (Index cell = 0; cell < local.size; ++cell) {
-      function_.slots.push_back(
-          {.type = local.type.value, .name = ir::element_name(local.name, local.dimensions, cell)});
+      function_.slots.push_back({.type = local.type.value,
+                                 .name = ir::element_name(local.name, local.dimensions, local.axes, cell)});
     }
   }
   slots_[&local] = first;

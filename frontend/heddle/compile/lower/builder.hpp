@@ -39,6 +39,8 @@ class Builder {
   void release(std::size_t mark);
   [[nodiscard]] bool is_temporary(Index slot) const { return function_.slots[slot].name.empty(); }
 
+  /// Slots side by side that have no name, and are never reused. Gives the first.
+  Index unnamed_array(ir::Type type, Index size);
   /// Gives a local slots for its cells, or one for the pointer to its box. Gives the first.
   Index allocate(const Local& local, bool boxed);
   [[nodiscard]] Index slot_of(const Local& local) const { return slots_.at(&local); }

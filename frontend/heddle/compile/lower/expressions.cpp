@@ -1,7 +1,10 @@
 #include "frontend/heddle/compile/lower/expressions.hpp"
 
+#include <ranges>
 #include <utility>
 #include <variant>
+
+#include "frontend/ir/arithmetic.hpp"
 
 namespace heddle::compiler {
 
@@ -82,6 +85,39 @@ std::vector<Operand> ExpressionLowering::values(std::span<const syntax::ExprPtr>
   return operands;
 }
 
+/// The object of a method comes first. As in Java, `null` fails once the others are evaluated.
+std::vector<Operand> ExpressionLowering::arguments(const syntax::Call& call, const Request& request) {
+  std::vector<Operand> operands;
+  if (const Local* self = meaning(*request.expr).self)
+    operands.push_back(Operand::slot(code_->slot_of(*self)));
+  if (call.receiver) operands.push_back(value(*call.receiver));
+  for (const syntax::ExprPtr& argument : call.arguments) operands.push_back(value(*argument));
+  if (call.receiver) {
+    const Place place = request.expr->place;
+    const Label exists = code_->label();
+    code_->jump_if(compute(Op::NotEqual, operands.front(), Operand::constant(0), bool_type.value, place),
+                   true, exists, place);
+    // Length is the instruction that needs an object and touches none of its fields.
+    code_->emit({.op = Op::Length,
+                 .out = code_->temporary(int_type.value),
+                 .id = meaning(*call.receiver).type.value.index,
+                 .in = {operands.front()},
+                 .place = place});
+    code_->bind(exists);
+  }
+  return operands;
+}
+
+Operand ExpressionLowering::compute(Op op, Operand left, Operand right, ir::Type type, Place place) {
+  if (left.is_constant && right.is_constant) {
+    if (const std::optional result = ir::compute(op, left.value, right.value))
+      return Operand::constant(*result);
+  }
+  const Index out = code_->temporary(type);
+  code_->emit({.op = op, .out = out, .in = {left, right}, .place = place});
+  return Operand::slot(out);
+}
+
 Operand ExpressionLowering::lower(const syntax::IntLiteral& node, const Request&) {
   return Operand::constant(node.value);
 }
@@ -98,9 +134,6 @@ Operand ExpressionLowering::lower(const syntax::StringLiteral& node, const Reque
 
 Operand ExpressionLowering::lower(const syntax::Name&, const Request& request) { return read(request); }
 Operand ExpressionLowering::lower(const syntax::Index&, const Request& request) { return read(request); }
-Operand ExpressionLowering::lower(const syntax::Quantifier&, const Request& request) {
-  return truth_value(request);
-}
 
 Operand ExpressionLowering::lower(const syntax::Unary& node, const Request& request) {
   return finish(request, instruction_for(node.op).value_or(Op::Move), {value(*node.operand)});
@@ -160,35 +193,38 @@ Operand ExpressionLowering::lower(const syntax::Call& node, const Request& reque
   const Place place = request.expr->place;
   Operand result;
   if (callee.result == void_type) {
-    code_->emit({.op = Op::Call, .id = call.function, .in = values(node.arguments), .place = place});
+    code_->emit({.op = Op::Call, .id = call.function, .in = arguments(node, request), .place = place});
   } else {
-    result = finish(request, Op::Call, values(node.arguments), call.function);
+    result = finish(request, Op::Call, arguments(node, request), call.function);
   }
   if (!callee.is_atomic || callee.operation != no_index) start_action(place);
   return note(result, place);
 }
 
 Operand ExpressionLowering::lower(const syntax::Spawn& node, const Request& request) {
-  return finish(request, Op::Spawn, values(node.call.arguments), meaning(*request.expr).function);
+  return finish(request, Op::Spawn, arguments(node.call, request), meaning(*request.expr).function);
 }
 
 Operand ExpressionLowering::lower(const syntax::NewObject& node, const Request& request) {
-  return finish(request, Op::New, values(node.arguments), meaning(*request.expr).type.value.index);
+  const Index shape = meaning(*request.expr).type.value.index;
+  std::vector<Index> initialisers;
+  for (const Index field :
+       checked_->program.shapes[shape].variables | std::views::drop(node.arguments.size())) {
+    const auto found = checked_->field_initialisers.find(field);
+    if (found != checked_->field_initialisers.end()) initialisers.push_back(found->second);
+  }
+  Request made = request;
+  if (!initialisers.empty()) made.slot = no_index;
+  const Operand object = finish(made, Op::New, values(node.arguments), shape);
+  for (const Index routine : initialisers) {
+    code_->emit({.op = Op::Call, .id = routine, .in = {object}, .place = request.expr->place});
+    start_action(request.expr->place);
+  }
+  return object;
 }
 
 Operand ExpressionLowering::lower(const syntax::NewArray& node, const Request& request) {
   return finish(request, Op::NewArray, {value(*node.length)}, meaning(*request.expr).type.value.index);
-}
-
-Operand ExpressionLowering::lower(const syntax::ChooseRange& node, const Request& request) {
-  return finish(request, Op::Choose, {value(*node.low), value(*node.high)});
-}
-
-Operand ExpressionLowering::lower(const syntax::ChooseType&, const Request& request) {
-  const Type type = meaning(*request.expr).type;
-  const std::size_t choices = type == bool_type ? 2 : checked_->program.enums[type.value.index].values.size();
-  return finish(request, Op::Choose,
-                {Operand::constant(0), Operand::constant(static_cast<std::int32_t>(choices) - 1)});
 }
 
 /// The value of an expression that is lowered to jumps.
@@ -222,6 +258,12 @@ void ExpressionLowering::branch(const Expr& condition, bool when, Label label) {
   code_->release(mark);
 }
 
+void ExpressionLowering::jump_if_equal(Operand operand, const Expr& expr, Label label, Place place) {
+  const std::size_t mark = code_->mark();
+  code_->jump_if(compute(Op::Equal, operand, value(expr), bool_type.value, place), true, label, place);
+  code_->release(mark);
+}
+
 void ExpressionLowering::branch(const syntax::Binary& connective, bool when, Label label) {
   // Short circuit: one value of the left operand decides the result.
   const bool settling = connective.op == syntax::BinaryOp::LogicalOr;
@@ -230,45 +272,6 @@ void ExpressionLowering::branch(const syntax::Binary& connective, bool when, Lab
   branch(*connective.left, settling, settled == when ? label : skip);
   branch(*connective.right, when, label);
   code_->bind(skip);
-}
-
-void ExpressionLowering::branch(const syntax::Quantifier& quantifier, Place place, bool when, Label label) {
-  // One round can make `exists` true, or `forall` false. Otherwise the loop runs out.
-  const bool settled = !quantifier.universal;
-  const Label skip = code_->label();
-  count(quantifier.counter, place, false,
-        [&](Label) { branch(*quantifier.body, settled, settled == when ? label : skip); });
-  if (settled != when) code_->jump(label, place);
-  code_->bind(skip);
-}
-
-void ExpressionLowering::count(const syntax::Counter& counter, Place place, bool rounds_are_actions,
-                               const std::function<void(Label)>& body) {
-  const std::size_t mark = code_->mark();
-  const std::size_t scopes = code_->open_scopes();
-  const Operand bound = keep(value(*counter.bound), int_type.value, place);
-  const Index slot = code_->allocate(*checked_->declared.at(&counter.name), false);
-  const Operand current = Operand::slot(slot);
-  code_->emit({.op = Op::Move, .out = slot, .in = {Operand::constant(0)}, .place = place});
-  code_->begin_scope(slot, 1);
-
-  const Label next = code_->label();
-  const Label end = code_->label();
-  const Index top = code_->here();
-  if (rounds_are_actions) start_action(place);
-  const std::size_t before_test = code_->mark();
-  const Index goes_on = code_->temporary(bool_type.value);
-  code_->emit({.op = Op::Less, .out = goes_on, .in = {current, bound}, .place = place});
-  code_->jump_if(Operand::slot(goes_on), false, end, place);
-  code_->release(before_test);
-  note(current, counter.name.place);
-  body(next);
-  code_->bind(next);
-  code_->emit({.op = Op::Add, .out = slot, .in = {current, Operand::constant(1)}, .place = place});
-  code_->jump_back(Op::Repeat, top, place);
-  code_->close_scopes(scopes);
-  code_->bind(end);
-  code_->release(mark);
 }
 
 }  // namespace heddle::compiler

@@ -45,6 +45,7 @@ class ExpressionLowering {
   void discard(const syntax::Expr& expr);
   /// Jumps if the condition's value is `when`.
   void branch(const syntax::Expr& condition, bool when, Label label);
+  void jump_if_equal(ir::Operand operand, const syntax::Expr& expr, Label label, Place place);
   /// Emits Assert, Assume or Require, unless the condition is surely true.
   void demand(ir::Op op, ir::Operand condition, Place place, Index message = no_index);
   /// A copy that later assignments to locals cannot change.
@@ -54,6 +55,10 @@ class ExpressionLowering {
   Address address(const syntax::Expr& expr) { return resolve(path(expr)); }
   /// The hidden lock of the object that `expr` gives.
   Address monitor(const syntax::Expr& expr);
+  Address monitor(const Local& self, Place place);
+  /// Evaluates an initialiser into the `size` cells of `target`, whose index is ignored.
+  void initialise(Address target, const syntax::Initialiser& text, const std::vector<Index>& lengths,
+                  Index size);
   /// An instruction on a location, with its further operands.
   [[nodiscard]] static ir::Instruction at(ir::Op op, const Address& address, Place place,
                                           std::initializer_list<ir::Operand> rest = {}, Index out = no_index);
@@ -99,12 +104,32 @@ class ExpressionLowering {
   ir::Operand lower(const syntax::Spawn& node, const Request& request);
   ir::Operand lower(const syntax::NewObject& node, const Request& request);
   ir::Operand lower(const syntax::NewArray& node, const Request& request);
-  ir::Operand lower(const syntax::ChooseRange& node, const Request& request);
-  ir::Operand lower(const syntax::ChooseType& node, const Request& request);
+  ir::Operand lower(const syntax::Choose& node, const Request& request);
+  ir::Operand lower(const syntax::ChooseWhen& node, const Request& request);
   ir::Operand lower(const syntax::Quantifier& node, const Request& request);
   ir::Operand truth_value(const Request& request);
   void branch(const syntax::Binary& connective, bool when, Label label);
   void branch(const syntax::Quantifier& quantifier, Place place, bool when, Label label);
+
+  std::vector<ir::Operand> arguments(const syntax::Call& call, const Request& request);
+  /// The result of an arithmetic instruction, as a constant or in a new temporary.
+  ir::Operand compute(ir::Op op, ir::Operand left, ir::Operand right, ir::Type type, Place place);
+
+  // domains.cpp
+  /// A domain that has been evaluated. Its positions run from `low` up to `high`.
+  struct Positions {
+    ir::Operand low;
+    ir::Operand high;
+    bool includes_high = false;
+    /// Puts the value at a position into a slot. It is empty if the positions are the values.
+    std::function<void(ir::Operand, Index)> fetch;
+  };
+  Positions positions_of(const syntax::Domain& domain);
+  Positions cells_of(const syntax::Expr& array, const DomainMeaning& domain);
+  Positions elements_of(const syntax::Domain& list, ir::Type type);
+  void repeat(const Positions& positions, Index counter, Place place, bool rounds_are_actions,
+              const std::function<void(Label)>& body);
+  void choose(const syntax::Domain& domain, const Positions& positions, Index slot, Place place);
 
   // places.cpp
   Path path(const syntax::Expr& expr);
@@ -122,8 +147,10 @@ class ExpressionLowering {
   ir::Operand read_modify_write(ir::Op op, const syntax::Call& call, const Request& request);
   void assertion(const syntax::Call& call);
   void await(const syntax::Expr& condition, Place place);
-  void wait(const syntax::Call& call, Place place);
-  void notify(ir::Op op, const syntax::Expr& object, Place place);
+  ir::Operand extremum(Builtin builtin, const syntax::Call& call, Place place);
+  void wait(const syntax::Call& call, const Request& request);
+  void notify(ir::Op op, const syntax::Call& call, const Request& request);
+  Address monitor(const syntax::Call& call, const Request& request);
   [[nodiscard]] Address condition_of(Address lock) const;
 
   const Checked* checked_;

@@ -29,11 +29,12 @@ ir::Form form_of(syntax::TransactionForm form) {
 bool has_way_out(const Stmt& stmt, bool in_inner_loop = false) {
   if (std::holds_alternative<syntax::Return>(stmt.node)) return true;
   if (std::holds_alternative<syntax::Break>(stmt.node)) return !in_inner_loop;
-  const bool loops = std::holds_alternative<syntax::Loop>(stmt.node) ||
-                     std::holds_alternative<syntax::CountedLoop>(stmt.node);
+  const bool takes_break = std::holds_alternative<syntax::Loop>(stmt.node) ||
+                           std::holds_alternative<syntax::Switch>(stmt.node) ||
+                           std::holds_alternative<syntax::CountedLoop>(stmt.node);
   return std::ranges::any_of(syntax::children(&stmt), [&](syntax::Child child) {
     const auto* const inner = std::get_if<const Stmt*>(&child);
-    return inner != nullptr && has_way_out(**inner, in_inner_loop || loops);
+    return inner != nullptr && has_way_out(**inner, in_inner_loop || takes_break);
   });
 }
 
@@ -54,7 +55,7 @@ class RoutineLowering {
                   .in = {expressions_.noted_value(*routine_->expression)},
                   .place = routine_->place});
     } else {
-      lower_body(*routine_->body);
+      lower_body();
     }
     return std::move(code_).finish(*routine_);
   }
@@ -66,9 +67,9 @@ class RoutineLowering {
     bool is_action = false;
   };
 
-  struct Loop {
-    Label next{};
-    Label end{};
+  /// Where `break` or `continue` goes.
+  struct Target {
+    Label label{};
     std::size_t exits = 0;  ///< How many were open outside it.
   };
 
@@ -79,6 +80,12 @@ class RoutineLowering {
       const Index slot = code_.allocate(*parameter, routine_->is_branch && parameter->box != no_index);
       code_.begin_scope(slot, 1);
       arguments.push_back(Operand::slot(slot));
+    }
+    if (routine_->first_member != 0) {
+      code_.emit({.op = Op::Add,
+                  .out = arguments.front().index(),
+                  .in = {arguments.front(), Operand::constant(routine_->first_member)},
+                  .place = routine_->place});
     }
     if (routine_->operation != no_index) {
       expressions_.start_action(routine_->place);
@@ -92,15 +99,32 @@ class RoutineLowering {
     }
   }
 
-  void lower_body(const Stmt& body) {
+  void lower_body() {
+    const Place last = routine_->body != nullptr ? routine_->body->last : routine_->place;
     if (routine_->is_atomic) {
       if (routine_->operation != no_index) expressions_.start_action(routine_->place);
       code_.emit({.op = Op::Atomic, .place = routine_->place});
-      exits_.push_back({.instruction = {.op = Op::EndAtomic, .place = body.last}});
+      exits_.push_back({.instruction = {.op = Op::EndAtomic, .place = last}});
       expressions_.enter_action();
     }
-    lower(body);
-    leave_routine({}, body.last);
+    if (routine_->is_synchronized) {
+      expressions_.start_action(routine_->place);
+      const Address lock = expressions_.monitor(*routine_->parameters.front(), routine_->place);
+      code_.emit(ExpressionLowering::at(Op::Lock, lock, routine_->place));
+      exits_.push_back(
+          {.instruction = ExpressionLowering::at(Op::Unlock, lock, last), .is_action = !routine_->is_atomic});
+    }
+    for (const Initialisation& late : routine_->initialisations) initialise(late);
+    if (routine_->body != nullptr) lower(*routine_->body);
+    leave_routine({}, last);
+  }
+
+  void initialise(const Initialisation& late) {
+    const ir::Variable& variable = checked_->program.variables[late.variable];
+    Address target{.variable = late.variable, .place = variable.place};
+    if (routine_->has_this) target.object = Operand::slot(code_.slot_of(*routine_->parameters.front()));
+    expressions_.start_action(variable.place);
+    expressions_.initialise(target, *late.text, variable.dimensions, variable.size);
   }
 
   void leave_routine(const std::vector<Operand>& result, Place place) {
@@ -150,9 +174,20 @@ class RoutineLowering {
   }
 
   void lower_loop_body(const Stmt& body, Label next, Label end) {
-    loops_.push_back({.next = next, .end = end, .exits = exits_.size()});
+    continues_.push_back({.label = next, .exits = exits_.size()});
+    lower_breakable(body, end);
+    continues_.pop_back();
+  }
+
+  void lower_breakable(const Stmt& body, Label end) {
+    breaks_.push_back({.label = end, .exits = exits_.size()});
     lower_scoped(body);
-    loops_.pop_back();
+    breaks_.pop_back();
+  }
+
+  void jump_to(Target target, Place place) {
+    leave_blocks(target.exits);
+    code_.jump(target.label, place);
   }
 
   void jump_unless(const syntax::Expr& condition, Place header, Label label) {
@@ -174,7 +209,12 @@ class RoutineLowering {
   void declare(const syntax::Variable& variable, Place place) {
     const Local& local = *checked_->declared.at(&variable.name);
     std::vector<InitialCell> cells;
-    if (variable.initialiser) cells = flatten(*variable.initialiser, local.dimensions);
+    const bool is_filled = variable.initialiser && variable.initialiser->value && !local.dimensions.empty();
+    if (variable.initialiser && !is_filled) cells = flatten(*variable.initialiser, local.dimensions);
+    const auto fill = [&](const Address& target) {
+      if (variable.initialiser && is_filled)
+        expressions_.initialise(target, *variable.initialiser, local.dimensions, local.size);
+    };
     if (local.box != no_index) {
       std::vector<Operand> operands;
       for (const InitialCell& initial : cells) {
@@ -182,6 +222,7 @@ class RoutineLowering {
         operands.push_back(expressions_.value(*initial.value));
       }
       make_box(local, std::move(operands), place);
+      fill({.variable = local.box, .object = Operand::slot(code_.slot_of(local)), .place = place});
       return;
     }
     const Index slot = code_.allocate(local, false);
@@ -194,6 +235,7 @@ class RoutineLowering {
                   .place = place});
     }
     for (const InitialCell& initial : cells) expressions_.value_into(*initial.value, slot + initial.cell);
+    fill({.in_frame = &local, .place = place});
     code_.begin_scope(slot, local.size);
   }
 
@@ -264,15 +306,29 @@ class RoutineLowering {
     code_.bind(end);
   }
 
-  void lower(const syntax::Break&, const Stmt& stmt) {
-    leave_blocks(loops_.back().exits);
-    code_.jump(loops_.back().end, stmt.place);
+  void lower(const syntax::Switch& node, const Stmt&) {
+    if (!(*checked_)[*node.subject].constant) expressions_.start_action(node.header);
+    const Operand subject = expressions_.value(*node.subject);
+    const syntax::Switch::Case* const fallback = fallback_of(*checked_, node);
+    const Label end = code_.label();
+    Label otherwise = end;
+    std::vector<Label> starts;
+    for (const syntax::Switch::Case& each : node.cases) {
+      starts.push_back(code_.label());
+      if (&each == fallback) otherwise = starts.back();
+      for (const syntax::ExprPtr& value : each.values)
+        expressions_.jump_if_equal(subject, *value, starts.back(), node.header);
+    }
+    code_.jump(otherwise, node.header);
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      code_.bind(starts[i]);
+      lower_breakable(*node.cases[i].body, end);
+    }
+    code_.bind(end);
   }
 
-  void lower(const syntax::Continue&, const Stmt& stmt) {
-    leave_blocks(loops_.back().exits);
-    code_.jump(loops_.back().next, stmt.place);
-  }
+  void lower(const syntax::Break&, const Stmt& stmt) { jump_to(breaks_.back(), stmt.place); }
+  void lower(const syntax::Continue&, const Stmt& stmt) { jump_to(continues_.back(), stmt.place); }
 
   void lower(const syntax::Return& node, const Stmt& stmt) {
     expressions_.start_action(stmt.place);
@@ -365,7 +421,8 @@ class RoutineLowering {
   Builder code_;
   ExpressionLowering expressions_;
   std::vector<Exit> exits_;
-  std::vector<Loop> loops_;
+  std::vector<Target> breaks_;
+  std::vector<Target> continues_;
 };
 
 }  // namespace

@@ -9,17 +9,20 @@ using ir::Operand;
 using syntax::Expr;
 
 Operand ExpressionLowering::operation(Builtin builtin, const syntax::Call& call, const Request& request) {
-  const Expr& first = *call.arguments[0];
+  const auto first = [&]() -> const Expr& { return *call.arguments[0]; };
   const Place place = request.expr->place;
-  const auto on_location = [&](Op op) { code_->emit(at(op, address(first), place)); };
+  const auto on_location = [&](Op op) { code_->emit(at(op, address(first()), place)); };
   switch (builtin) {
     case Builtin::TryLock: return read_modify_write(Op::TryLock, call, request);
     case Builtin::Cas: return read_modify_write(Op::Cas, call, request);
     case Builtin::Exchange: return read_modify_write(Op::Exchange, call, request);
     case Builtin::FetchAdd: return read_modify_write(Op::FetchAdd, call, request);
+    case Builtin::Min:
+    case Builtin::Max:
+    case Builtin::Abs: return extremum(builtin, call, place);
     case Builtin::Assert: assertion(call); break;
-    case Builtin::Assume: demand(Op::Assume, value(first), first.place); break;
-    case Builtin::Await: await(first, place); break;
+    case Builtin::Assume: demand(Op::Assume, value(first()), first().place); break;
+    case Builtin::Await: await(first(), place); break;
     case Builtin::Lock: on_location(Op::Lock); break;
     case Builtin::Unlock: on_location(Op::Unlock); break;
     case Builtin::Down: on_location(Op::Down); break;
@@ -27,10 +30,10 @@ Operand ExpressionLowering::operation(Builtin builtin, const syntax::Call& call,
     case Builtin::Signal: on_location(Op::Signal); break;
     case Builtin::Broadcast: on_location(Op::Broadcast); break;
     case Builtin::Release: on_location(Op::Release); break;
-    case Builtin::Wait: wait(call, place); break;
-    case Builtin::Notify: notify(Op::Signal, first, place); break;
-    case Builtin::NotifyAll: notify(Op::Broadcast, first, place); break;
-    case Builtin::Join: code_->emit({.op = Op::Join, .in = {value(first)}, .place = place}); break;
+    case Builtin::Wait: wait(call, request); break;
+    case Builtin::Notify: notify(Op::Signal, call, request); break;
+    case Builtin::NotifyAll: notify(Op::Broadcast, call, request); break;
+    case Builtin::Join: code_->emit({.op = Op::Join, .in = {value(first())}, .place = place}); break;
   }
   return {};
 }
@@ -41,6 +44,26 @@ Operand ExpressionLowering::read_modify_write(Op op, const syntax::Call& call, c
   const Address where = resolve(target);
   operands.insert(operands.begin(), {where.object, where.index});
   return note(finish(request, op, std::move(operands), where.variable), request.expr->place);
+}
+
+/// `abs(a)` is the larger of `a` and `-a`.
+Operand ExpressionLowering::extremum(Builtin builtin, const syntax::Call& call, Place place) {
+  const Index out = code_->temporary(int_type.value);
+  const std::size_t mark = code_->mark();
+  value_into(*call.arguments[0], out);
+  const bool is_abs = builtin == Builtin::Abs;
+  const Operand other = is_abs ? Operand::constant(0) : value(*call.arguments[1]);
+  const Label stays = code_->label();
+  code_->jump_if(compute(builtin == Builtin::Min ? Op::Greater : Op::Less, Operand::slot(out), other,
+                         bool_type.value, place),
+                 false, stays, place);
+  code_->emit({.op = is_abs ? Op::Negate : Op::Move,
+               .out = out,
+               .in = {is_abs ? Operand::slot(out) : other},
+               .place = place});
+  code_->bind(stays);
+  code_->release(mark);
+  return Operand::slot(out);
 }
 
 void ExpressionLowering::assertion(const syntax::Call& call) {
@@ -62,11 +85,17 @@ Address ExpressionLowering::condition_of(Address lock) const {
   return lock;
 }
 
-void ExpressionLowering::wait(const syntax::Call& call, Place place) {
+Address ExpressionLowering::monitor(const syntax::Call& call, const Request& request) {
+  const Local* self = meaning(*request.expr).self;
+  return self != nullptr ? monitor(*self, request.expr->place) : monitor(*call.arguments[0]);
+}
+
+void ExpressionLowering::wait(const syntax::Call& call, const Request& request) {
+  const Place place = request.expr->place;
   Address condition;
   Address lock;
-  if (call.arguments.size() == 1) {
-    lock = monitor(*call.arguments[0]);
+  if (call.arguments.size() <= 1) {
+    lock = monitor(call, request);
     condition = condition_of(lock);
   } else {
     const Path condition_path = path(*call.arguments[0]);
@@ -80,8 +109,9 @@ void ExpressionLowering::wait(const syntax::Call& call, Place place) {
   code_->emit(at(Op::Retake, lock, place, {Operand::slot(levels)}));
 }
 
-void ExpressionLowering::notify(Op op, const Expr& object, Place place) {
-  const Address lock = monitor(object);
+void ExpressionLowering::notify(Op op, const syntax::Call& call, const Request& request) {
+  const Place place = request.expr->place;
+  const Address lock = monitor(call, request);
   code_->emit(at(Op::Holds, lock, place));
   code_->emit(at(op, condition_of(lock), place));
 }

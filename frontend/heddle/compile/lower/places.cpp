@@ -22,6 +22,8 @@ Path ExpressionLowering::path(const Expr& expr) {
     result.indices.push_back(value(*index->index));
   } else if (const auto* member = std::get_if<syntax::Member>(&expr.node)) {
     result.object = value(*member->object);
+  } else if (named.self != nullptr) {
+    result.object = Operand::slot(code_->slot_of(*named.self));
   } else if (named.local != nullptr && named.local->box != no_index) {
     result.variable = named.local->box;
     result.object = Operand::slot(code_->slot_of(*named.local));
@@ -46,13 +48,7 @@ Address ExpressionLowering::resolve(const Path& path) {
   if (lengths.empty()) return address;  // A heap array: the instruction checks the index.
 
   const auto combine = [&](Op op, Operand right) {
-    const Operand left = address.index;
-    if (left.is_constant && right.is_constant) {
-      return Operand::constant(op == Op::Add ? left.value + right.value : left.value * right.value);
-    }
-    const Index out = code_->temporary(int_type.value);
-    code_->emit({.op = op, .out = out, .in = {left, right}, .place = path.place});
-    return Operand::slot(out);
+    return compute(op, address.index, right, int_type.value, path.place);
   };
   for (std::size_t i = 0; i < path.indices.size(); ++i) {
     Operand index = path.indices[i];
@@ -71,6 +67,12 @@ Address ExpressionLowering::resolve(const Path& path) {
 Address ExpressionLowering::monitor(const Expr& expr) {
   const Index lock = checked_->monitors.at(meaning(expr).type.value.index).lock;
   return {.variable = lock, .object = value(expr), .place = expr.place};
+}
+
+Address ExpressionLowering::monitor(const Local& self, Place place) {
+  return {.variable = checked_->monitors.at(self.type.value.index).lock,
+          .object = Operand::slot(code_->slot_of(self)),
+          .place = place};
 }
 
 ir::Instruction ExpressionLowering::at(Op op, const Address& address, Place place,
@@ -132,10 +134,29 @@ void ExpressionLowering::update(const Expr& target, Op op, const std::function<O
   const Address where = address(target);
   const Index own = own_slot(where);
   const bool in_place = own != no_index && !where.in_frame->changes_in_expression;
-  const Index slot = in_place ? own : code_->temporary(int_type.value);
+  const Index slot = in_place ? own : code_->temporary(meaning(target).type.value);
   if (!in_place) load(where, slot);
   code_->emit({.op = op, .out = slot, .in = {Operand::slot(slot), operand()}, .place = place});
   if (!in_place) store(where, Operand::slot(slot));
+}
+
+void ExpressionLowering::initialise(Address target, const syntax::Initialiser& text,
+                                    const std::vector<Index>& lengths, Index size) {
+  const auto set = [&](Operand cell, const Expr& expr) {
+    const std::size_t mark = code_->mark();
+    target.index = cell;
+    store(target, value(expr));
+    code_->release(mark);
+  };
+  if (!text.value || lengths.empty()) {
+    for (const InitialCell& initial : flatten(text, lengths))
+      set(Operand::constant(static_cast<std::int32_t>(initial.cell)), *initial.value);
+    return;
+  }
+  const Index cell = code_->temporary(int_type.value);
+  code_->emit({.op = Op::Move, .out = cell, .in = {Operand::constant(0)}, .place = text.place});
+  repeat({.high = Operand::constant(static_cast<std::int32_t>(size))}, cell, text.place, false,
+         [&](Label) { set(Operand::slot(cell), *text.value); });
 }
 
 void ExpressionLowering::assign(const syntax::Assign& node, Place place) {
