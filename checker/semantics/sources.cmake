@@ -3,6 +3,7 @@ set(sources
   approximation/number.cpp
   approximation/symbols.cpp
   environment/environment.cpp
+  linearizability/containers.cpp
   linearizability/histories.cpp
   linearizability/linearizability.cpp
   linearizability/linearizer.cpp

@@ -46,7 +46,9 @@ std::string edge_label(const System& system, const Names& names, const PathDetai
     if (event.what == Event::What::WakesSpuriously) choices += ", wakes spuriously";
     if (event.what == Event::What::Value && event.site->op != ir::Op::Note) {
       const ir::Type type = system.program.functions[event.site->function].slots[event.site->out].type;
-      choices += ", chooses " + names.value(type, event.after);
+      const std::string chosen = names.value(type, event.after);
+      choices +=
+          ", chooses " + (event.site->instruction->chooses_position ? "element[" + chosen + "]" : chosen);
     }
   }
   if (lines.empty()) lines.insert(start);

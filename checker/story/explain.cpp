@@ -77,11 +77,24 @@ std::vector<std::string> values_behind(const Narrator& narrator, const std::vect
   return lines;
 }
 
+/// With a space before it, if there is one. An argument that fails shows as `?`.
+std::string message_of(Narrator& narrator, const ir::Message& message) {
+  if (message.pieces.empty()) return "";
+  std::string text = message.pieces.front();
+  for (std::size_t i = 0; i < message.arguments.size(); ++i) {
+    const ir::Type type = narrator.program.functions[message.arguments[i]].result.value_or(ir::Type{});
+    const Path& path = narrator.simulator.evaluate(message.arguments[i], 0).paths.front();
+    text += (path.flags & Path::fault) != 0 ? "?" : narrator.names().value(type, path.result);
+    text += message.pieces[i + 1];
+  }
+  return fmt::format(" \"{}\"", text);
+}
+
 Violation explain_property(Narrator& narrator, const ir::Property& property) {
   const PathDetail path = narrator.simulator.tell_evaluation(property.function).detail.paths.at(0);
   if (path.fault) return explain_fault(narrator, *path.fault, "the " + title_of(property), path.events);
   return {.place = property.place,
-          .subject = title_of(property),
+          .subject = title_of(property) + message_of(narrator, property.message),
           .message = falsehood(narrator, path.events, property.place),
           .explanation = values_behind(narrator, path.events, property.function)};
 }

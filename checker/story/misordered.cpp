@@ -43,7 +43,8 @@ std::vector<Called> operations_of(const Narrator& narrator) {
   return all;
 }
 
-/// Nothing for a specification of the model's own, or if the value that means "empty" is also inserted.
+/// Nothing unless it is a pool, a queue or a stack of some kind, or if the value that means "empty" is also
+/// inserted.
 std::optional<history::History> container_history(const ir::Linearizable& declared,
                                                   const std::vector<Called>& all) {
   const std::map<ir::Container, history::Type> types{

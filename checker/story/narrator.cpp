@@ -276,8 +276,10 @@ const ir::Function& Narrator::function_of(Index operation) const {
 std::string Narrator::call_text(const ir::Function& function, Words arguments) const {
   std::vector<std::string> values;
   values.reserve(arguments.size());
+  // An operation is called with only its last arguments.
+  const std::size_t first = function.parameters - arguments.size();
   for (const Word argument : arguments)
-    values.push_back(names_.value(function.slots[values.size()].type, argument));
+    values.push_back(names_.value(function.slots[first + values.size()].type, argument));
   return fmt::format("{}({})", function.name, fmt::join(values, ", "));
 }
 

@@ -46,6 +46,9 @@ std::string_view word(Container container) {
     case Container::Queue: return "queue";
     case Container::Stack: return "stack";
     case Container::PriorityQueue: return "priority_queue";
+    case Container::Set: return "set";
+    case Container::Map: return "map";
+    case Container::Register: return "register";
     case Container::Own: return "specification";
   }
   return {};
@@ -178,8 +181,10 @@ class Printer {
 
   void print_linearizable(const Linearizable& linearizable) {
     const bool is_own = linearizable.container == Container::Own;
+    const bool has_empty =
+        !is_own && linearizable.container != Container::Set && linearizable.container != Container::Register;
     line("linearizable {}{}", word(linearizable.container),
-         is_own ? "" : fmt::format(", empty = {}", linearizable.empty));
+         has_empty ? fmt::format(", empty = {}", linearizable.empty) : "");
     for (std::size_t i = 0; i < linearizable.operations.size(); ++i) {
       const Operation& operation = linearizable.operations[i];
       line("  operation#{}: {}{}", i, function_text(operation.function),

@@ -155,11 +155,19 @@ struct Thread {
 
 enum class PropertyKind : std::uint8_t { Invariant, Final, Sometimes };
 
+/// What a report says of a property that is false. The value of an argument goes after each piece but the
+/// last.
+struct Message {
+  std::vector<std::string> pieces;
+  std::vector<Index> arguments;  ///< Pure functions without parameters. Only a report runs them.
+};
+
 struct Property {
   PropertyKind kind = PropertyKind::Invariant;
   std::string name;           ///< May be empty.
   Index function = no_index;  ///< No parameters; gives a bool.
   Place place;                ///< Of its expression.
+  Message message;            ///< It has no pieces if there is none.
 };
 
 enum class Connective : std::uint8_t { Atom, Not, And, Or, Implies, Always, Eventually, Until, LeadsTo };
@@ -193,17 +201,18 @@ struct Abstraction {
   Place place;  ///< Of the predicate.
 };
 
-enum class Container : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Own };
+enum class Container : std::uint8_t { Pool, Queue, Stack, PriorityQueue, Set, Map, Register, Own };
 
 struct Operation {
   Index function = no_index;
   Index specification = no_index;  ///< The function of the same name, for Container::Own.
+  Index ignored = 0;               ///< How many of its first parameters Invoke leaves out.
 };
 
 struct Linearizable {
   Container container = Container::Own;
-  std::vector<Operation> operations;  ///< For a container: insertion, then removal.
-  std::int32_t empty = 0;
+  std::vector<Operation> operations;  ///< For a container, in the order of its declaration.
+  std::int32_t empty = 0;             ///< What stands for an empty container, or a missing key.
   Place place;
 };
 

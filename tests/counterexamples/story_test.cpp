@@ -24,6 +24,17 @@ std::optional<Film> film_of_violation(const std::string& model) {
   return film_of(result.violation->story.execution, Source("model.hed", model), watch);
 }
 
+TEST_CASE("a report gives the message of a property, and names the members of a family") {
+  const std::string model =
+      R"(enum Way { THERE, BACK } struct Node { int key; } Node nobody; volatile int n[Way];
+    thread Clerk[way : Way] { n[way] = choose({5, 7}); }
+    invariant n[BACK] < 7, "{} is too much for {}; {}", n[BACK], BACK, nobody.key;)";
+  const std::string text = run_on(model, {"check"}).text;
+  CHECK(has(text, R"("7 is too much for BACK; ?")"));
+  CHECK(has(text, "Clerk[BACK]"));
+  CHECK(has(text, "chooses element[1]"));
+}
+
 TEST_CASE("the story of a stuck thread says who is stuck, on what, and who keeps running") {
   const std::string locks = check_case("lock-cycle-beside-a-clock").text;
   CHECK(has(locks, "waits for b, which Q holds"));

@@ -139,11 +139,9 @@ TEST_CASE("constants come in any order, but not in a cycle") {
       in_thread("x = -2147483648; if (b) x = 1 / 0;", "const Z = 0; const Q = Z == 0 ? 0 : 1 / Z;"));
 }
 
-TEST_CASE("initialisers are constant and fit their variable") {
-  check_refused(in_thread("", "Node q = $new Node();"), "`init { }`");
-  check_refused(in_thread("", "int y = $x;"), "`x` is a variable");
+TEST_CASE("initialisers fit their variable") {
   check_refused(in_thread("", "int y[2] = ${1, 2, 3};"), "room for 2");
-  check_refused(in_thread("", "int y[2] = $1;"), "list in braces");
+  check_refused(in_thread("", "int y[2][2] = {$1};"), "list in braces");
   check_refused(in_thread("", "int y[$0] = {1, 2};"), "from 1 to");
   check_refused(in_thread("", "semaphore t = $-1;"), "below 0");
   check_refused(in_thread("int k = 2; int y[$k];"), "`k` is a variable");

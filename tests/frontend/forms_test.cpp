@@ -19,6 +19,7 @@ TEST_CASE("an initialiser obeys the rules of the place where it runs") {
   check_refused(in_thread("transaction { $new S(); }", "struct S { bool got = trylock(m); }"),
                 "may not block");
   check_accepted(in_thread("transaction { new S(true); }", "struct S { bool got = trylock(m); }"));
+  check_accepted(in_thread("", "int min(int k, int n) { return k; } int y = min(z, 1), z;"));
   check_refused(in_thread("", "semaphore t = $x;"), "must be constant");
 }
 
@@ -53,6 +54,26 @@ TEST_CASE("a method belongs to its struct") {
   check_refused(in_thread("await($new_box.get() > 0);", box + " Box new_box;"), "must be pure");
   check_refused(in_thread("", "struct S { void f() { $this = null; } }"), "read-only");
   check_refused(in_thread("", "struct S { void f() { int $this; } }"), "`this` is the object");
+}
+
+TEST_CASE("the message of a property has a pure argument for each hole") {
+  check_accepted(in_thread("", R"(invariant b, "a text alone may hold {}";)"));
+  check_refused(in_thread("", R"(invariant b, $"{} and {}", x;)"), "for each argument: 1, not 2");
+  check_refused(in_thread("", "invariant b, $x;"), "starts with a string");
+  check_refused(in_thread("", R"(final b, "{}", $choose(bool);)"), "must be pure");
+  check_refused(in_thread("", R"(sometimes b, $"never";)"), "only an `invariant`");
+}
+
+TEST_CASE("the operations of a container end with the parameters of its type") {
+  const std::string functions = "bool f(int k) { return true; } bool g(int k) { return true; } ";
+  check_refused(in_thread("", functions + "linearizable set(f, g, $f);"), "cannot be two operations");
+  check_refused(
+      in_thread("",
+                "int get() { return 0; } void put(int v, bool last) { } linearizable register(get, $put);"),
+      "must be `void put(int)`");
+  check_refused(
+      in_thread("", "struct A { void f() { } } struct B { void f() { } } linearizable { void $f() { } }"),
+      "`A.f` or `B.f`");
 }
 
 }  // namespace heddle::test

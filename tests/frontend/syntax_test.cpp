@@ -16,16 +16,13 @@ TEST_CASE("habits from other languages get advice") {
   check_refused(in_thread("if (b $and b) { }"), "`&&`");
   check_refused(in_thread("Node $*q = p;"), "no pointers");
   check_refused(in_thread("lock($&m);"), "no pointers");
-  check_refused(in_thread("m.$lock();"), "no methods");
+  check_refused(in_thread("m.$lock();"), "write `lock(m)`");
   check_refused(in_thread("x = $(int) b;"), "no casts");
   check_refused(in_thread("$assert x == 0;"), "parentheses");
-  check_refused(in_thread("$switch (x) { case 1: break; }"), "no `switch`");
   check_refused(in_thread("x = $1.5;"), "whole number");
   check_refused(in_thread("x = $010;"), "octal");
   check_refused(in_thread("int $new;"), "reserved word");
-  check_refused(in_thread("for ($int i : N) { }"), "needs no type");
   check_refused(in_thread("", "$#define M 3"), "const N = 3");
-  check_refused(in_thread("", "const $int M = 3;"), "needs no type");
   check_refused(in_thread("", "$static int y;"), "leave it out");
   check_refused(in_thread("", "int y$[] = {1};"), "needs a size");
   check_refused(in_thread("", "void $f();"), "any order");

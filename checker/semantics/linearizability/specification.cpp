@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "checker/machine/engine.hpp"
+#include "checker/semantics/linearizability/containers.hpp"
 
 namespace heddle::linearizability {
 
@@ -35,7 +36,8 @@ std::vector<Word> Specification::initial(const ir::Program& program) {
 
 // It runs in a state of its own, which has no thread and in which the model's globals are all 0.
 std::vector<Specification::Answer> Specification::apply(Words content, Index operation, Words arguments) {
-  if (declared_.container != ir::Container::Own) return apply_to_container(content, arguments);
+  if (declared_.container != ir::Container::Own)
+    return apply_to_container(declared_, content, operation, arguments);
   State state(system_.first_object);
   for (std::size_t i = 0; i < own_cells_.size(); ++i) state[own_cells_[i]] = content[i];
   state.insert(state.end(), content.begin() + std::ssize(own_cells_), content.end());
@@ -59,26 +61,6 @@ std::vector<Word> Specification::content_of(const State& state) {
   for (const Address cell : own_cells_) content.push_back(state[cell]);
   content.insert(content.end(), state.begin() + system_.first_object, state.end());
   return content;
-}
-
-/// Only an insertion has an argument. A pool and a priority queue keep their values sorted.
-std::vector<Specification::Answer> Specification::apply_to_container(Words content, Words arguments) const {
-  const ir::Container kind = declared_.container;
-  if (!arguments.empty()) {
-    std::vector<Word> grown(content.begin(), content.end());
-    grown.push_back(arguments.front());
-    if (kind == ir::Container::Pool || kind == ir::Container::PriorityQueue)
-      std::ranges::sort(grown, {}, [](Word word) { return static_cast<std::int32_t>(word); });
-    return {{0, std::move(grown)}};
-  }
-  if (content.empty()) return {{static_cast<Word>(declared_.empty), {}}};
-  std::vector<Answer> answers;
-  const std::size_t first = kind == ir::Container::Stack ? content.size() - 1 : 0;
-  for (std::size_t i = first; i < (kind == ir::Container::Pool ? content.size() : first + 1); ++i) {
-    Answer& answer = answers.emplace_back(Answer{content[i], {content.begin(), content.end()}});
-    answer.content.erase(answer.content.begin() + static_cast<std::ptrdiff_t>(i));
-  }
-  return answers;
 }
 
 }  // namespace heddle::linearizability

@@ -27,7 +27,6 @@ class Specification {
   [[nodiscard]] std::vector<Answer> apply(Words content, Index operation, Words arguments);
 
  private:
-  [[nodiscard]] std::vector<Answer> apply_to_container(Words content, Words arguments) const;
   [[nodiscard]] std::vector<Word> content_of(const State& state);
 
   System& system_;

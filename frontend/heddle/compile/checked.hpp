@@ -129,6 +129,7 @@ struct Routine {
   std::int32_t first_member = 0;  ///< Of a family of formulas. It is added to the parameter.
   bool is_branch = false;      ///< Of `||`. Its parameters are the outer locals that it names, boxes and all.
   Index operation = no_index;  ///< Its position in `ir::Linearizable::operations`.
+  Index ignored = 0;           ///< How many of the first parameters are no part of that operation.
 };
 
 /// The hidden variables of a type of object that is used as a monitor.

@@ -216,6 +216,7 @@ class ModelParser {
       in_.expect(":");
     }
     result.condition = expressions_.expression();
+    while (in_.accept(",")) result.message.push_back(expressions_.expression());
     in_.expect_semicolon();
     result.place = in_.since(result.place);
     model_.properties.push_back(std::move(result));
@@ -278,11 +279,21 @@ class ModelParser {
     }
     Container result{.kind = in_.expect_name("the name of a container, such as `queue`")};
     in_.expect("(");
-    result.insert = in_.expect_name("the function that inserts");
-    in_.expect(",");
-    result.remove = in_.expect_name("the function that removes");
-    if (!in_.accept(",")) in_.fail_expecting("`,` and the constant that stands for an empty container");
-    result.empty = expressions_.expression();
+    const std::string& kind = result.kind.text;
+    const std::size_t operations = kind == "set" || kind == "map" ? 3 : 2;
+    while (result.operations.size() < operations) {
+      if (!result.operations.empty()) in_.expect(",");
+      Identifier name = in_.expect_name("the name of a function");
+      if (in_.accept(".")) name.text += "." + in_.expect_name("the name of a method").text;
+      result.operations.push_back({.text = std::move(name.text), .place = in_.since(name.place)});
+    }
+    if (kind != "set" && kind != "register") {
+      if (!in_.accept(",")) {
+        in_.fail_expecting(fmt::format("`,` and the constant that stands for {}",
+                                       kind == "map" ? "a missing key" : "an empty container"));
+      }
+      result.empty = expressions_.expression();
+    }
     in_.expect(")");
     in_.expect_semicolon();
     result.place = in_.since(start);

@@ -320,6 +320,7 @@ struct Property {
   Place place;
   std::optional<Identifier> name;
   ExprPtr condition;
+  std::vector<ExprPtr> message;  ///< Empty, or a text and its arguments.
 };
 struct Ltl {
   Place place;
@@ -346,9 +347,8 @@ struct Abstraction {
 struct Container {
   Place place;
   Identifier kind;
-  Identifier insert;
-  Identifier remove;
-  ExprPtr empty;
+  std::vector<Identifier> operations;
+  ExprPtr empty;  ///< Null for a set or a register.
 };
 /// `linearizable { }`.
 struct Specification {

@@ -58,8 +58,10 @@ Type glance_at(const Context& context, const syntax::Expr& expr) {
     if (const Names::Binding* binding = context.names.find_local(name->text)) return binding->local->type;
     if (const Index field = context.own_field(name->text); field != no_index) return context.type_of(field);
     const Symbol* symbol = context.names.find(name->text);
-    return symbol != nullptr && symbol->kind == Symbol::Kind::Variable ? context.type_of(symbol->index)
-                                                                       : error_type;
+    // While initialisers are judged, later globals have no index yet.
+    return symbol != nullptr && symbol->kind == Symbol::Kind::Variable && symbol->index != no_index
+               ? context.type_of(symbol->index)
+               : error_type;
   }
   if (const auto* member = std::get_if<syntax::Member>(&expr.node)) {
     const Type object = glance_at(context, *member->object);

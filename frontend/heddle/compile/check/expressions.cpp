@@ -59,7 +59,8 @@ class ExpressionChecker {
   }
   Meaning operator()(const syntax::NullLiteral&) const { return {.type = null_type, .constant = 0}; }
   Meaning operator()(const syntax::StringLiteral&) const {
-    return {context_->error(place_, "a string can only be the second argument of `assert`")};
+    return {context_->error(
+        place_, "a string can only be the second argument of `assert`, or the message of a property")};
   }
   Meaning operator()(const syntax::Unary& node) const { return check_operator(*context_, node); }
   Meaning operator()(const syntax::Binary& node) const { return check_operator(*context_, node); }

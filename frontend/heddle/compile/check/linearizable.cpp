@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "frontend/base/text.hpp"
 #include "frontend/heddle/compile/check/rules.hpp"
@@ -7,15 +10,32 @@
 namespace heddle::compiler {
 namespace {
 
+/// One operation of a container. All its parameters are `int`s.
+struct Role {
+  std::string_view deed;
+  Type result;
+  std::size_t parameters = 0;
+};
+
 struct NamedContainer {
   std::string_view name;
   ir::Container container;
+  std::array<Role, 3> roles;
 };
 
-constexpr auto containers = std::to_array<NamedContainer>({{"pool", ir::Container::Pool},
-                                                           {"queue", ir::Container::Queue},
-                                                           {"stack", ir::Container::Stack},
-                                                           {"priority_queue", ir::Container::PriorityQueue}});
+constexpr std::array<Role, 3> insert_and_remove{{{"inserts", void_type, 1}, {"removes", int_type, 0}}};
+
+constexpr auto containers = std::to_array<NamedContainer>({
+    {"pool", ir::Container::Pool, insert_and_remove},
+    {"queue", ir::Container::Queue, insert_and_remove},
+    {"stack", ir::Container::Stack, insert_and_remove},
+    {"priority_queue", ir::Container::PriorityQueue, insert_and_remove},
+    {"set",
+     ir::Container::Set,
+     {{{"adds", bool_type, 1}, {"removes", bool_type, 1}, {"looks up", bool_type, 1}}}},
+    {"map", ir::Container::Map, {{{"gets", int_type, 1}, {"puts", void_type, 2}, {"removes", void_type, 1}}}},
+    {"register", ir::Container::Register, {{{"reads", int_type, 0}, {"writes", void_type, 1}}}},
+});
 
 std::vector<Type> parameter_types(const Routine& routine) {
   std::vector<Type> types;
@@ -24,12 +44,18 @@ std::vector<Type> parameter_types(const Routine& routine) {
   return types;
 }
 
+/// It may have further parameters before these.
 bool has_signature(const Routine& routine, Type result, const std::vector<Type>& parameters) {
-  return fits(routine.result, result) && std::ranges::equal(parameter_types(routine), parameters, fits);
+  const std::vector<Type> own = parameter_types(routine);
+  return fits(routine.result, result) && own.size() >= parameters.size() + (routine.has_this ? 1 : 0) &&
+         std::ranges::equal(std::span(own).last(parameters.size()), parameters, fits);
 }
 
-void add_operation(Context& context, ir::Linearizable& result, ir::Operation operation) {
-  context.checked.routines[operation.function].operation = static_cast<Index>(result.operations.size());
+void add_operation(Context& context, ir::Linearizable& result, ir::Operation operation,
+                   std::size_t parameters) {
+  Routine& routine = context.checked.routines[operation.function];
+  routine.operation = static_cast<Index>(result.operations.size());
+  routine.ignored = operation.ignored = static_cast<Index>(routine.parameters.size() - parameters);
   result.operations.push_back(operation);
 }
 
@@ -38,28 +64,46 @@ ir::Linearizable check_container(Context& context, const syntax::Container& cont
   const auto* named = std::ranges::find(containers, container.kind.text, &NamedContainer::name);
   if (named == containers.end()) {
     context.error(container.kind.place,
-                  "unknown container `{}`; there are `pool`, `queue`, `stack` and `priority_queue`",
+                  "unknown container `{}`; there are `pool`, `queue`, `stack`, `priority_queue`, `set`, "
+                  "`map` and `register`",
                   container.kind.text);
-  } else {
-    result.container = named->container;
+    return result;
   }
-  if (const Index insert = require_function(context, container.insert); insert != no_index) {
-    const Routine& routine = context.checked.routines[insert];
-    if (!has_signature(routine, void_type, {int_type})) {
-      context.error(container.insert.place, "the function that inserts must be `void {}(int)`", routine.name);
+  result.container = named->container;
+  for (std::size_t i = 0; i < container.operations.size(); ++i) {
+    const syntax::Identifier& name = container.operations[i];
+    const Index function = require_function(context, name);
+    if (function == no_index) continue;
+    const Role& role = named->roles.at(i);
+    const Routine& routine = context.checked.routines[function];
+    if (!has_signature(routine, role.result, std::vector(role.parameters, int_type))) {
+      context.error(name.place, "the function that {} must be `{} {}({})`", role.deed,
+                    context.spell(role.result), routine.name,
+                    fmt::join(std::vector<std::string_view>(role.parameters, "int"), ", "));
+    } else if (routine.operation != no_index) {
+      context.error(name.place, "`{}` cannot be two operations", routine.name);
+    } else {
+      add_operation(context, result, {.function = function}, role.parameters);
     }
-    add_operation(context, result, {.function = insert});
   }
-  if (const Index remove = require_function(context, container.remove); remove != no_index) {
-    const Routine& routine = context.checked.routines[remove];
-    if (!has_signature(routine, int_type, {})) {
-      context.error(container.remove.place, "the function that removes must be `int {}()`", routine.name);
-    }
-    add_operation(context, result, {.function = remove});
+  if (container.empty) {
+    const bool is_map = result.container == ir::Container::Map;
+    result.empty = check_constant(context, *container.empty, int_type,
+                                  is_map ? "the value for a missing key" : "the value for an empty container")
+                       .value_or(0);
   }
-  result.empty =
-      check_constant(context, *container.empty, int_type, "the value for an empty container").value_or(0);
   return result;
+}
+
+/// The model's function of the same name, or else its method; or null.
+const Symbol* counterpart_of(Context& context, const Routine& wanted) {
+  const Symbol* symbol = context.names.find(wanted.name);
+  if (symbol != nullptr && symbol->kind == Symbol::Kind::Function) return symbol;
+  std::vector<std::string> methods = context.names.all(Symbol::Kind::Function);
+  std::erase_if(methods, [&](const std::string& name) { return !name.ends_with("." + wanted.name); });
+  if (methods.size() > 1)
+    context.error(wanted.place, "this could specify `{}` or `{}`; rename one", methods[0], methods[1]);
+  return methods.empty() ? nullptr : context.names.find(methods.front());
 }
 
 /// Pairs a function of the specification with the model's of the same name. If the model has none, the
@@ -70,8 +114,8 @@ void pair_with_model(Context& context, ir::Linearizable& result, Index specifica
     result.operations.push_back({.specification = specification});
     return;
   }
-  const Symbol* symbol = context.names.find(wanted.name);
-  if (symbol == nullptr || symbol->kind != Symbol::Kind::Function) {
+  const Symbol* symbol = counterpart_of(context, wanted);
+  if (symbol == nullptr) {
     if (context.effects.is_called(specification)) return;
     context.error(wanted.place, "the model has no function `{}` for this to specify{}", wanted.name,
                   did_you_mean(wanted.name, context.names.all(Symbol::Kind::Function)));
@@ -89,7 +133,8 @@ void pair_with_model(Context& context, ir::Linearizable& result, Index specifica
                   "`bool` and enum values",
                   wanted.name);
   }
-  add_operation(context, result, {.function = symbol->index, .specification = specification});
+  add_operation(context, result, {.function = symbol->index, .specification = specification},
+                wanted.parameters.size());
 }
 
 ir::Linearizable check_specification(Context& context, const syntax::Specification& specification) {

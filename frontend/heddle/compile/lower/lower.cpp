@@ -89,7 +89,10 @@ class RoutineLowering {
     }
     if (routine_->operation != no_index) {
       expressions_.start_action(routine_->place);
-      code_.emit({.op = Op::Invoke, .id = routine_->operation, .in = arguments, .place = routine_->place});
+      code_.emit({.op = Op::Invoke,
+                  .id = routine_->operation,
+                  .in = {arguments.begin() + routine_->ignored, arguments.end()},
+                  .place = routine_->place});
     }
     for (std::size_t i = 0; i < arguments.size() && !routine_->is_branch; ++i) {
       const Local& parameter = *routine_->parameters[i];
