@@ -145,7 +145,8 @@ class LocalGraph::Walker {
       const Value a = value(at.in.front());
       const Value b = value(at.in.back());
       give(at, a && b ? ir::compute(at.op, *a, *b) : std::nullopt);
-    } else if (at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic || at.op == Op::EndRegion) {
+    } else if (at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic || at.op == Op::EndRegion ||
+               ir::traits(at.op).id == ir::IdKind::Own) {
       give(at, std::nullopt);
     } else if (ir::traits(at.op).id == ir::IdKind::Slot) {
       use_local_array(at);

@@ -123,7 +123,8 @@ class Auditor {
 
   void see(const syntax::Name& node, const syntax::Expr& expr) {
     const compiler::Meaning& meaning = (*checked_)[expr];
-    if (meaning.local == nullptr && meaning.self == nullptr) touch(node.text, expr.place);
+    const bool is_top_level = meaning.local == nullptr || meaning.local->own != ir::no_index;
+    if (is_top_level && meaning.self == nullptr) touch(node.text, expr.place);
   }
   void look_into(const syntax::Expr& object, Place place) {
     const compiler::Type owner = (*checked_)[object].type;

@@ -55,6 +55,8 @@ Flow Machine::execute(const Site& site) {
     case Op::LoadSlot: slots_[site.out] = slots_[site.id + value(site.in[0])]; return Flow::Next;
     case Op::StoreSlot: slots_[site.id + value(site.in[0])] = value(site.in[2]); return Flow::Next;
     case Op::ClearSlots: std::fill_n(slots_ + site.id, value(site.in[0]), 0); return Flow::Next;
+    case Op::LoadOwn: slots_[site.out] = thread_.stack.own[site.id + value(site.in[0])]; return Flow::Next;
+    case Op::StoreOwn: thread_.stack.own[site.id + value(site.in[0])] = value(site.in[2]); return Flow::Next;
     case Op::Jump: return site.id <= site.pc && jump_back() == Flow::Fault ? Flow::Fault : jump(site);
     case Op::Repeat: system_.watch.poll(); return jump(site);
     case Op::JumpIf: return steer(site.in[0]) != 0 ? jump(site) : Flow::Next;

@@ -11,6 +11,9 @@ void Thread::start(const System& system, Index function, Words arguments) {
   stack.frames.assign(1, {system.code.entry(function), 0});
   stack.slots.assign(arguments.begin(), arguments.end());
   stack.slots.resize(system.program.functions[function].slots.size());
+  stack.own.clear();
+  for (const ir::OwnCell& cell : system.program.thread_locals)
+    stack.own.push_back(static_cast<Word>(cell.initial));
   records.clear();
   view.reset();
   words.assign(system.features->thread_words, 0);
@@ -32,7 +35,8 @@ void Chunk::assemble(Word flags, Words pointers, std::vector<Record>& records, W
   for (const Word word : rest) *at++ = word;
 }
 
-ThreadCodec::ThreadCodec(const System& system) : system_(system), writer_{system.code} {}
+ThreadCodec::ThreadCodec(const System& system)
+    : system_(system), writer_{system.code, system.program.thread_locals} {}
 
 Chunk ThreadCodec::pack(const Thread& thread) {
   assert(thread.words.size() == system_.features->thread_words);
@@ -82,6 +86,8 @@ void ChunkWriter::put(const Stack& stack) {
     copy(kept.values, values);
     copy(kept.pointers, pointers);
   }
+  for (std::size_t i = 0; i < own.size(); ++i)
+    (own[i].type.is_pointer() ? pointers : values).push_back(stack.own[i]);
 }
 
 void ChunkReader::get(Stack& stack) {
@@ -99,6 +105,9 @@ void ChunkReader::get(Stack& stack) {
     copy(kept.values, values);
     copy(kept.pointers, pointers);
   }
+  stack.own.clear();
+  for (const ir::OwnCell& cell : system.program.thread_locals)
+    stack.own.push_back(cell.type.is_pointer() ? *pointers++ : *values++);
 }
 
 }  // namespace heddle

@@ -39,6 +39,7 @@ struct Frame {
 struct Stack {
   std::vector<Frame> frames;
   std::vector<Word> slots;
+  std::vector<Word> own;  ///< The values of `ir::Program::thread_locals`.
 };
 
 /// A thread, unpacked so that it can run.
@@ -116,6 +117,7 @@ class Chunk {
 /// Gathers the words of a chunk. The collector follows and changes the pointers.
 struct ChunkWriter {
   const Code& code;
+  const std::vector<ir::OwnCell>& own;
   std::vector<Word> pointers;
   std::vector<Word> values;
 

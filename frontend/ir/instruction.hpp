@@ -54,6 +54,9 @@ inline constexpr Index no_index = ~Index{0};
   X(StoreSlot,    "store_slot",    Slot,      3,   No,    Local,   None,      Local,   Never,  Next)         \
   /* the a slots from id on become 0 */                                                                      \
   X(ClearSlots,   "clear_slots",   Slot,      1,   No,    Local,   None,      Local,   Never,  Next)         \
+  /* as LoadSlot and StoreSlot, on the cells of `Program::thread_locals` */                                  \
+  X(LoadOwn,      "load_own",      Own,       2,   Yes,   Local,   None,      Local,   Never,  Next)         \
+  X(StoreOwn,     "store_own",     Own,       3,   No,    Local,   None,      Local,   Never,  Next)         \
   /* only these two go backwards; Repeat closes a loop that surely ends, such as `for (i : N)` */            \
   X(Jump,         "jump",          Target,    0,   No,    Local,   None,      Local,   Never,  Jumps)        \
   X(Repeat,       "repeat",        Target,    0,   No,    Local,   None,      Local,   Never,  Jumps)        \
@@ -135,7 +138,18 @@ enum class Op : std::uint8_t {
 };
 
 /// What the `id` of an instruction stands for.
-enum class IdKind : std::uint8_t { None, Slot, Target, Function, Message, Shape, Variable, Form, Operation };
+enum class IdKind : std::uint8_t {
+  None,
+  Slot,
+  Own,
+  Target,
+  Function,
+  Message,
+  Shape,
+  Variable,
+  Form,
+  Operation
+};
 
 enum class HasResult : std::uint8_t { No, Yes, Maybe };
 

@@ -120,6 +120,7 @@ class Printer {
     switch (traits(instruction.op).id) {
       case IdKind::None: break;
       case IdKind::Slot: return slot_text(function, id);
+      case IdKind::Own: return program_->thread_locals[id].name;
       case IdKind::Target: return fmt::format("@{}", id);
       case IdKind::Function: return function_text(id);
       case IdKind::Message: return fmt::format("\"{}\"", printable(program_->messages[id]));
@@ -151,6 +152,8 @@ class Printer {
       if (variable.is_global())
         print_variable(variable.in_specification ? "specification " : "global ", index);
     }
+    for (const OwnCell& cell : program_->thread_locals)
+      line("thread_local {}: {} = {}", cell.name, type_name(*program_, cell.type), cell.initial);
     for (const Shape& shape : program_->shapes) {
       line("{} {}", word(shape.kind), shape.name);
       for (const Index variable : shape.variables) print_variable("  ", variable);

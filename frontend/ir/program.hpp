@@ -114,6 +114,13 @@ struct Slot {
   Index scope_end = 0;
 };
 
+/// One word that each thread has for itself, and that all its frames see.
+struct OwnCell {
+  Type type;
+  std::string name;
+  std::int32_t initial = 0;
+};
+
 /// A function, the body of a thread, of `init` or of a branch of `||`, or an expression of a property.
 /// All its paths end in Return.
 ///
@@ -270,6 +277,7 @@ struct Program {
   std::vector<Enum> enums;
   std::vector<Variable> variables;  ///< Globals are in the order of their declarations and offsets.
   Index global_cells = 0;
+  std::vector<OwnCell> thread_locals;
   std::vector<Shape> shapes;
   std::vector<Function> functions;
   std::vector<std::string> messages;  ///< Of assertions.

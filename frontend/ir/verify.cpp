@@ -43,6 +43,8 @@ class FunctionVerifier {
         const Operand length = at.in[at.op == Op::ClearSlots ? 0 : 1];
         return length.is_constant && std::size_t{at.id} + length.index() <= function_.slots.size();
       }
+      case IdKind::Own:
+        return at.in[1].is_constant && std::size_t{at.id} + at.in[1].index() <= program_.thread_locals.size();
       case IdKind::Target: return at.id < function_.code.size();
       case IdKind::Function: return at.id < program_.functions.size();
       case IdKind::Message: return at.id == no_index || at.id < program_.messages.size();
@@ -83,6 +85,8 @@ class FunctionVerifier {
     const Operand out = Operand::slot(at.out);
     bool fit = true;
     if (at.op == Op::Move) fit = fits(at.in[0], function_.slots[at.out].type);
+    if (at.op == Op::LoadOwn || at.op == Op::StoreOwn)
+      fit = fits(at.op == Op::LoadOwn ? out : at.in[2], program_.thread_locals[at.id].type);
     if (at.op == Op::Return && function_.result) fit = fits(at.in[0], *function_.result);
     if (at.op == Op::Load || at.op == Op::Exchange) fit = fits(out, program_.variables[at.id].type);
     if (at.op == Op::Store || at.op == Op::Exchange || at.op == Op::Cas)

@@ -56,6 +56,18 @@ TEST_CASE("a method belongs to its struct") {
   check_refused(in_thread("", "struct S { void f() { int $this; } }"), "`this` is the object");
 }
 
+TEST_CASE("a thread_local belongs to the threads") {
+  const std::string own = "thread_local int slot; int peek() { return slot; } int next() { return slot++; } ";
+  check_accepted(in_thread("await(peek() == v);", own));
+  check_accepted(in_thread("", "struct thread_local { } thread_local one;"));
+  check_refused(in_thread("await($next() == v);", own), "must be pure");
+  check_refused(in_thread("", own + "invariant $peek() == 0;"), "belongs to no thread");
+  check_refused(in_thread("", own + "ltl eventually $slot == 0;"), "belongs to no thread");
+  check_refused(in_thread("", own + "abstract $slot as k in 0..1: true;"), "not a global");
+  check_refused(in_thread("", "thread_local int slot = $x;"), "must be constant");
+  check_refused(in_thread("", "thread_local volatile int $slot;"), "only a global or a field");
+}
+
 TEST_CASE("the message of a property has a pure argument for each hole") {
   check_accepted(in_thread("", R"(invariant b, "a text alone may hold {}";)"));
   check_refused(in_thread("", R"(invariant b, $"{} and {}", x;)"), "for each argument: 1, not 2");

@@ -11,7 +11,7 @@ struct Features {
   bool properties = true;  ///< `invariant`, `final` and `sometimes`.
   bool transactions = false;
   bool ltl = false;         ///< If on, every model has an `ltl` property, which may well be false.
-  bool shorthands = false;  ///< Methods, `switch`, initialisers and domains.
+  bool shorthands = false;  ///< Methods, `switch`, initialisers, domains and `thread_local`.
 };
 
 /// A small, well-typed model with finitely many states, for comparing one search with another. A seed

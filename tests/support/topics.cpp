@@ -312,6 +312,15 @@ void domains(Draft& d) {
   d.grammar.add("holds", {"forall (q : shelf) q > 0 -> q <= 2"});
 }
 
+void thread_locals(Draft& d) {
+  d.declare(
+      "thread_local int memo[2] = $digit; int recall(int k) { int old = memo[k]; memo[k] = (old + 1) % 3; "
+      "return old; }");
+  d.grammar.add("quick", {"r = recall($index);#2", "memo[$index] = r;"});
+  d.grammar.add("basic", {"r = recall($index);#2"});
+  d.grammar.add("test", {"memo[0] == $digit"});
+}
+
 void switches(Draft& d) {
   d.grammar.add("step", {"switch (r) { case $digit: $flat break; default: $flat }"});
 }
@@ -357,7 +366,8 @@ void add_topics(Draft& draft) {
   std::vector<Topic> control{local_work, atomic_blocks, calls, branches, branches};
   if (!draft.plan.endless) control.push_back(cuts);
   add_some_topics(draft, draft.dice.below(3), control);
-  if (draft.plan.features.shorthands) add_some_topics(draft, 2, {methods, domains, domains, switches});
+  if (draft.plan.features.shorthands)
+    add_some_topics(draft, 2, {methods, domains, domains, switches, thread_locals});
   if (draft.plan.forks) {
     (draft.plan.repeats || draft.dice.percent(30) ? parallel_blocks : spawns)(draft);
     draft.grammar.add("step", {"$fork"});

@@ -34,6 +34,7 @@ std::set<std::int32_t> constants_of(const ir::Program& program) {
   std::set<std::int32_t> constants{0};
   for (const ir::Variable& variable : program.variables)
     constants.insert(variable.initial.begin(), variable.initial.end());
+  for (const ir::OwnCell& cell : program.thread_locals) constants.insert(cell.initial);
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& at : function.code) {
       for (const ir::Operand operand : at.in) {
@@ -72,6 +73,9 @@ bool Abstraction::is_int(Index variable) const {
 
 template <class Visit>
 void Abstraction::for_each_number(Stack& stack, Visit visit) const {
+  for (std::size_t i = 0; i < stack.own.size(); ++i) {
+    if (system_.program.thread_locals[i].type.kind == ir::TypeKind::Int) visit(stack.own[i], false);
+  }
   for (const Frame& frame : stack.frames) {
     const Index function = frame.site->function;
     for (const ir::SlotRun run : system_.code.kept(frame.site, &frame != &stack.frames.back()).values) {

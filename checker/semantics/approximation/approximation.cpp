@@ -135,7 +135,7 @@ class Approximation {
   Flow pin_operands(const Site& site) {
     const std::vector<ir::Operand>& in = site.instruction->in;
     if (site.op == Op::Bound) return pin_index(in[0], step_.value(in[1]), true);
-    if (site.op == Op::LoadSlot || site.op == Op::StoreSlot)
+    if (site.op == Op::LoadSlot || site.op == Op::StoreSlot || ir::traits(site.op).id == ir::IdKind::Own)
       return pin_index(in[0], step_.value(in[1]), false);
     if (site.op == Op::NewArray && symbols_[step_.value(in[0])].low < 0)
       return step_.fail(Cause::NegativeSize);

@@ -49,7 +49,7 @@ inline constexpr Type null_type{.sort = Type::Sort::Null};
 inline constexpr Type void_type{.sort = Type::Sort::Nothing};
 inline constexpr Type formula_type{.sort = Type::Sort::Formula};
 
-/// A parameter, a local variable, a counter, or the mutex of a `resource` block.
+/// A parameter, a local variable, a counter, a `thread_local`, or the mutex of a `resource` block.
 struct Local {
   std::string name;
   Place place;
@@ -61,6 +61,7 @@ struct Local {
   /// `++` or `--` changes it in the middle of some expression, so a value read from it must be copied.
   bool changes_in_expression = false;
   Index box = no_index;  ///< The variable on the heap that holds it, if it does not live in the frame.
+  Index own = no_index;  ///< Of a `thread_local`: its first cell in `ir::Program::thread_locals`.
 };
 
 enum class Builtin : std::uint8_t {

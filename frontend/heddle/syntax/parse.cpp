@@ -67,6 +67,8 @@ class ModelParser {
       abstraction();
     } else if (in_.at("linearizable")) {
       linearizable();
+    } else if (at_thread_local()) {
+      thread_locals();
     } else if (in_.accept("option")) {
       option();
     } else {
@@ -152,6 +154,22 @@ class ModelParser {
                "a function needs a body; declarations come in any order, so leave this one out");
     result.body = statements_.block();
     return result;
+  }
+
+  /// `thread_local x;` declares a global, whose type has that name.
+  [[nodiscard]] bool at_thread_local() const {
+    const std::size_t type = in_.at("volatile", 1) && !in_.at("<", 2) ? 2 : 1;
+    return in_.at("thread_local") && expressions_.type_length(type) > 0 &&
+           in_.at_name(type + expressions_.type_length(type));
+  }
+
+  void thread_locals() {
+    in_.take();
+    for (Variable& variable : statements_.variables()) {
+      variable.is_thread_local = true;
+      model_.globals.push_back(std::move(variable));
+    }
+    in_.expect_semicolon();
   }
 
   void constants() {

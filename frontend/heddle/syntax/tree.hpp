@@ -165,6 +165,7 @@ struct Initialiser {
 struct Variable {
   TypeName type;
   bool is_volatile = false;
+  bool is_thread_local = false;  ///< Only among the globals.
   Identifier name;
   std::vector<ExprPtr> dimensions;
   std::optional<Initialiser> initialiser;

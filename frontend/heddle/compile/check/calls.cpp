@@ -59,6 +59,7 @@ Type glance_at(const Context& context, const syntax::Expr& expr) {
     if (const Index field = context.own_field(name->text); field != no_index) return context.type_of(field);
     const Symbol* symbol = context.names.find(name->text);
     // While initialisers are judged, later globals have no index yet.
+    if (symbol != nullptr && symbol->own != nullptr) return symbol->own->type;
     return symbol != nullptr && symbol->kind == Symbol::Kind::Variable && symbol->index != no_index
                ? context.type_of(symbol->index)
                : error_type;

@@ -43,7 +43,12 @@ void check_constants_and_globals(Context& context, const syntax::Model& model,
   }
   define_constants(context, model.constants, options.defines);
   for (std::size_t i = 0; i < symbols.size(); ++i) {
-    if (symbols[i] != nullptr) symbols[i]->index = check_stored_variable(context, model.globals[i], no_index);
+    if (symbols[i] == nullptr) continue;
+    if (model.globals[i].is_thread_local) {
+      symbols[i]->own = &check_thread_local(context, model.globals[i]);
+    } else {
+      symbols[i]->index = check_stored_variable(context, model.globals[i], no_index);
+    }
   }
 }
 
@@ -137,7 +142,9 @@ void check_declarations(Context& context, const syntax::Model& model, const Comp
   for (const syntax::Init& init : model.inits) check_init(context, &init);
   if (!context.late_globals.empty()) check_init(context, nullptr);
   check_threads(context, model);
+  context.effects.enter(Restriction::Property, "a property");
   check_properties(context, model);
+  context.effects.leave();
   check_linearizable(context, model);
   context.effects.check_calls(context.checked.routines);
   context.diagnostics.throw_if_any();

@@ -15,12 +15,13 @@ bool forbids(Restriction restriction, Effect effect) {
     return std::ranges::count(effects, effect) > 0;
   };
   switch (restriction) {
-    case Restriction::Pure: return !among({Isolates, NamesGlobal});
+    case Restriction::Pure: return !among({Isolates, NamesGlobal, NamesThreadLocal});
+    case Restriction::Property: return effect == NamesThreadLocal;
     case Restriction::Atomic: return among({Waits, Joins, Spawns, Transacts});
     case Restriction::Init: return among({Waits, Joins});
     case Restriction::Transaction: return among({Waits, Joins, Spawns, Synchronises, Awaits, Isolates});
     case Restriction::Specification:
-      return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal});
+      return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal, NamesThreadLocal});
   }
   return false;
 }
@@ -28,6 +29,7 @@ bool forbids(Restriction restriction, Effect effect) {
 std::string_view rule(Restriction restriction) {
   switch (restriction) {
     case Restriction::Pure: return "must be pure";
+    case Restriction::Property: return "belongs to no thread";
     case Restriction::Atomic: return "must be one action";
     case Restriction::Init: return "runs alone, as one action";
     case Restriction::Transaction: return "may not block, synchronise or spawn";

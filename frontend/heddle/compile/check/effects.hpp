@@ -27,12 +27,13 @@ enum class Effect : std::uint8_t {
   Allocates,
   Chooses,  ///< `choose` or `assume`.
   NamesGlobal,
+  NamesThreadLocal,
   ChangesLocal,  ///< The only one that does not concern the caller.
 };
 
 inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::ChangesLocal) + 1;
 
-enum class Restriction : std::uint8_t { Pure, Atomic, Init, Transaction, Specification };
+enum class Restriction : std::uint8_t { Pure, Property, Atomic, Init, Transaction, Specification };
 
 /// Enforces what a construct may not contain, in its own text and through calls.
 class Effects {

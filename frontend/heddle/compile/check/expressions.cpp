@@ -88,6 +88,10 @@ class ExpressionChecker {
       case Symbol::Kind::Type: return {context_->error(place_, "`{}` is a type, not a value", node.text)};
       case Symbol::Kind::Variable: break;
     }
+    if (Local* own = symbol->own) {
+      context_->effects.note(Effect::NamesThreadLocal, place_, "uses the `thread_local`", node.text);
+      return {.type = own->type, .local = own, .rank = own->dimensions.size()};
+    }
     if (!context_->checked.program.variables[symbol->index].in_specification) {
       context_->effects.note(Effect::NamesGlobal, place_, "uses the model's global", node.text);
     }
@@ -286,7 +290,8 @@ Type check_target(Context& context, const Expr& expr) {
   if (require_value(context, expr, meaning).is_error()) return error_type;
   if (meaning.local != nullptr) {
     if (meaning.local->read_only) return context.error(expr.place, "`{}` is read-only", meaning.local->name);
-    context.effects.note(Effect::ChangesLocal, expr.place, "changes", meaning.local->name);
+    context.effects.note(meaning.local->own == no_index ? Effect::ChangesLocal : Effect::Writes, expr.place,
+                         "changes", meaning.local->name);
     return meaning.type;
   }
   if (meaning.variable == no_index) {

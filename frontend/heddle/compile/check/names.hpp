@@ -19,6 +19,7 @@ struct Symbol {
   Type type;               ///< Of a constant, or the type itself.
   std::int32_t value = 0;  ///< Of a constant.
   Index index = no_index;  ///< Of a variable or a function.
+  Local* own = nullptr;    ///< Of a `thread_local` variable, which has no index.
 };
 
 /// The names in scope at the point that checking has reached.

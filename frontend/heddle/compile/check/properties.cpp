@@ -140,7 +140,8 @@ Index abstracted_variable(Context& context, const syntax::Abstraction& abstracti
   if (!abstraction.owner) {
     if (context.open_names.contains(target.text)) return no_index;
     const Symbol* symbol = context.use_symbol(target.text, target.place);
-    if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable) return symbol->index;
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable && symbol->own == nullptr)
+      return symbol->index;
     context.error(target.place, "`{}` is not a global{}", target.text,
                   did_you_mean(target.text, context.names.all(Symbol::Kind::Variable)));
     return no_index;

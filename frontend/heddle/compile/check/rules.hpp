@@ -38,6 +38,8 @@ Index check_count(Context& context, const syntax::Expr& expr, Index least, Index
 // variables.cpp
 /// Checks the declaration of a global (`shape` is `no_index`) or a field, and adds it to the program.
 Index check_stored_variable(Context& context, const syntax::Variable& variable, Index shape);
+/// Checks the declaration of a `thread_local`, and adds its cells to the program.
+Local& check_thread_local(Context& context, const syntax::Variable& variable);
 /// Checks the declaration of a local, and brings it into scope.
 const Local& check_local(Context& context, const syntax::Variable& variable);
 

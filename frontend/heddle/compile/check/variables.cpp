@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "frontend/heddle/compile/check/rules.hpp"
 #include "frontend/heddle/compile/limits.hpp"
+#include "frontend/ir/print.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -111,6 +113,27 @@ std::int32_t check_initial_value(Context& context, const syntax::Expr& expr, Typ
   return value;
 }
 
+/// The first cells of a variable whose initialiser must be constant. `fills` says that it has no braces.
+std::vector<std::int32_t> check_initial_values(Context& context, const std::vector<InitialCell>& cells,
+                                               bool fills, Index size, Type type, const std::string& name) {
+  std::vector<std::int32_t> values;
+  for (const InitialCell& initial : cells) {
+    values.resize(initial.cell);
+    values.resize(fills ? size : initial.cell + 1, check_initial_value(context, *initial.value, type, name));
+  }
+  return values;
+}
+
+std::pair<Local*, Extent> declare_local(Context& context, const syntax::Variable& variable) {
+  if (variable.is_volatile) context.error(variable.name.place, "only a global or a field can be `volatile`");
+  Local& local = context.add_local(variable.name, context.resolve_value(variable.type));
+  Extent extent = check_extent(context, variable);
+  local.dimensions = extent.dimensions;
+  local.axes = extent.axes;
+  local.size = extent.size;
+  return {&local, std::move(extent)};
+}
+
 void check_initialiser(Context& context, const syntax::Initialiser& initialiser, Index index,
                        const Extent& extent) {
   const Type type = context.type_of(index);
@@ -123,14 +146,9 @@ void check_initialiser(Context& context, const syntax::Initialiser& initialiser,
     set_late(context, {.variable = index, .text = &initialiser});
     return;
   }
-  const std::string name = context.checked.program.variables[index].name;
-  std::vector<std::int32_t> values;
-  for (const InitialCell& initial : cells) {
-    values.resize(initial.cell);
-    values.resize(initialiser.value ? extent.size : initial.cell + 1,
-                  check_initial_value(context, *initial.value, type, name));
-  }
-  context.checked.program.variables[index].initial = std::move(values);
+  ir::Variable& variable = context.checked.program.variables[index];
+  variable.initial =
+      check_initial_values(context, cells, initialiser.value != nullptr, extent.size, type, variable.name);
 }
 
 }  // namespace
@@ -160,17 +178,32 @@ void check_initialisations(Context& context, const Routine& routine) {
   }
 }
 
+Local& check_thread_local(Context& context, const syntax::Variable& variable) {
+  const auto [local, extent] = declare_local(context, variable);
+  std::vector<std::int32_t> values;
+  if (const std::optional<syntax::Initialiser>& text = variable.initialiser)
+    values = check_initial_values(context, initial_cells(context, *text, extent), text->value != nullptr,
+                                  extent.size, local->type, local->name);
+  values.resize(extent.size);
+  std::vector<ir::OwnCell>& cells = context.checked.program.thread_locals;
+  local->own = static_cast<Index>(cells.size());
+  for (Index cell = 0; cell < extent.size; ++cell) {
+    cells.push_back({.type = local->type.value,
+                     .name = ir::element_name(local->name, local->dimensions, local->axes, cell),
+                     .initial = values[cell]});
+  }
+  if (local->own <= max_frame_cells && cells.size() > max_frame_cells)
+    context.error(local->place, "the `thread_local` variables are too large: the limit is {} cells",
+                  max_frame_cells);
+  return *local;
+}
+
 const Local& check_local(Context& context, const syntax::Variable& variable) {
-  if (variable.is_volatile) context.error(variable.name.place, "only a global or a field can be `volatile`");
-  Local& local = context.add_local(variable.name, context.resolve_value(variable.type));
-  const Extent extent = check_extent(context, variable);
-  local.dimensions = extent.dimensions;
-  local.axes = extent.axes;
-  local.size = extent.size;
+  const auto [local, extent] = declare_local(context, variable);
   if (variable.initialiser)
-    check_cells(context, initial_cells(context, *variable.initialiser, extent), local.type, local.name);
-  context.bring_into_scope(local);
-  return local;
+    check_cells(context, initial_cells(context, *variable.initialiser, extent), local->type, local->name);
+  context.bring_into_scope(*local);
+  return *local;
 }
 
 }  // namespace heddle::compiler

@@ -14,7 +14,7 @@ namespace heddle::compiler {
 
 /// A variable, field or element whose operands are evaluated, and whose indices are not yet checked.
 struct Path {
-  const Local* in_frame = nullptr;  ///< If null, it is a location of `variable`.
+  const Local* in_frame = nullptr;  ///< Or a `thread_local`. If null, it is a location of `variable`.
   Index variable = no_index;
   ir::Operand object;
   std::vector<ir::Operand> indices;

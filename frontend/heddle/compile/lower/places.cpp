@@ -85,7 +85,8 @@ ir::Instruction ExpressionLowering::at(Op op, const Address& address, Place plac
 
 /// The slot that an address stands for, if that is known before the code runs; else `no_index`.
 Index ExpressionLowering::own_slot(const Address& address) const {
-  if (address.in_frame == nullptr || !address.index.is_constant) return no_index;
+  if (address.in_frame == nullptr || address.in_frame->own != no_index || !address.index.is_constant)
+    return no_index;
   return code_->slot_of(*address.in_frame) + address.index.index();
 }
 
@@ -106,9 +107,10 @@ void ExpressionLowering::load(const Address& address, Index slot) {
     code_->emit({.op = Op::Move, .out = slot, .in = {Operand::slot(own)}, .place = address.place});
   } else {
     const Operand size = Operand::constant(static_cast<std::int32_t>(address.in_frame->size));
-    code_->emit({.op = Op::LoadSlot,
+    const Index first = address.in_frame->own;
+    code_->emit({.op = first == no_index ? Op::LoadSlot : Op::LoadOwn,
                  .out = slot,
-                 .id = code_->slot_of(*address.in_frame),
+                 .id = first == no_index ? code_->slot_of(*address.in_frame) : first,
                  .in = {address.index, size},
                  .place = address.place});
   }
@@ -121,8 +123,9 @@ void ExpressionLowering::store(const Address& address, Operand operand) {
     code_->emit({.op = Op::Move, .out = own, .in = {operand}, .place = address.place});
   } else {
     const Operand size = Operand::constant(static_cast<std::int32_t>(address.in_frame->size));
-    code_->emit({.op = Op::StoreSlot,
-                 .id = code_->slot_of(*address.in_frame),
+    const Index first = address.in_frame->own;
+    code_->emit({.op = first == no_index ? Op::StoreSlot : Op::StoreOwn,
+                 .id = first == no_index ? code_->slot_of(*address.in_frame) : first,
                  .in = {address.index, size, operand},
                  .place = address.place});
   }
@@ -165,7 +168,7 @@ void ExpressionLowering::assign(const syntax::Assign& node, Place place) {
     return;
   }
   const Path target = path(*node.target);
-  if (target.in_frame != nullptr && target.indices.empty()) {
+  if (target.in_frame != nullptr && target.in_frame->own == no_index && target.indices.empty()) {
     value_into(*node.value, code_->slot_of(*target.in_frame));
     return;
   }
