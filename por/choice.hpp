@@ -12,8 +12,8 @@ inline constexpr std::size_t max_threads_to_choose_from = 64;
 
 /// The set of threads with the fewest `moving` ones that is enough to expand: no thread outside it can
 /// ever do what conflicts with a member's next step. It holds one of `seeds` and none of `barred`, or else
-/// all threads. `rivals_of(thread)` gives those whose futures conflict with its next step, whether that
-/// blocks or not.
+/// all threads. `rivals_of(thread, barred)` gives those whose futures conflict with its next step, whether
+/// that blocks or not. If one of those is barred, it may give any set that has a barred thread.
 template <class Rivals>
 [[nodiscard]] ThreadSet ample_set(Rivals rivals_of, ThreadSet moving, ThreadSet seeds, ThreadSet barred) {
   ThreadSet best = ~ThreadSet{0};
@@ -23,7 +23,7 @@ template <class Rivals>
     const ThreadSet seed = seeds & -seeds;
     ThreadSet set = seed;
     for (ThreadSet pending = seed; pending != 0 && is_useful(set);) {
-      const ThreadSet rivals = rivals_of(static_cast<std::size_t>(std::countr_zero(pending)));
+      const ThreadSet rivals = rivals_of(static_cast<std::size_t>(std::countr_zero(pending)), barred);
       pending = (pending & (pending - 1)) | (rivals & ~set);
       set |= rivals;
     }

@@ -1,6 +1,7 @@
 #include "checker/search/expander.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "checker/search/deadlock.hpp"
@@ -59,8 +60,13 @@ void Expander::narrow_ample_set() {
   if ((seeds & ~barred) == 0) return;
   futures_.resize(live_threads_.size());
   for (std::size_t i = 0; i < live_threads_.size(); ++i) futures_[i] = future_of(live_threads_[i].id);
-  const auto rivals_of = [&](std::size_t live) {
+  por::ThreadSet counted = 0;
+  por::Footprint barred_futures;
+  const auto rivals_of = [&](std::size_t live, por::ThreadSet now_barred) {
     const por::Footprint& next = live_threads_[live].step->footprint;
+    for (por::ThreadSet rest = now_barred & ~std::exchange(counted, now_barred); rest != 0; rest &= rest - 1)
+      barred_futures |= futures_[static_cast<std::size_t>(std::countr_zero(rest))];
+    if (next.conflicts_with(barred_futures)) return now_barred;
     por::ThreadSet rivals = 0;
     for (std::size_t other = 0; other < futures_.size(); ++other)
       rivals |= por::ThreadSet{next.conflicts_with(futures_[other])} << other;

@@ -13,7 +13,7 @@ struct Thresholds {
   std::size_t states_before_scouting = 4096;
   std::size_t states_before_guessing = 8192;
   std::size_t steps_of_guess = 4096;  ///< Of the random runs that a guess rests on.
-  std::size_t states_before_caching_roots = 2048;
+  std::size_t states_before_caching_roots = 8192;
   std::size_t escapes_before_repacking = 64;
   /// From here on it pays to fit the layout to the states of some random runs too.
   std::size_t states_before_sampling = 131072;

@@ -145,7 +145,9 @@ class FirstViolation final : public Visitor {
   }
 
   void check_early() {
-    next_check_ = graph_->size() * growth_between_checks;
+    next_check_ =
+        graph_->size() *
+        (graph_->size() < 2 * options_.thresholds.states_before_early_check ? 3 : growth_between_checks);
     look_for_stuck_thread();
     settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
   }

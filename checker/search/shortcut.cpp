@@ -63,7 +63,7 @@ bool Shortcut::may_race(std::size_t threads) const {
 }
 
 void Shortcut::narrow_to_ample_set(std::size_t threads) {
-  const auto rivals_of = [&](std::size_t starter) {
+  const auto rivals_of = [&](std::size_t starter, por::ThreadSet /*barred*/) {
     Profile& profile = profiles_[entries_[starter]->profile];
     if (profile.futures_of_rivals != summary_.futures) {
       profile.futures_of_rivals = summary_.futures;

@@ -7,7 +7,7 @@
 namespace heddle {
 namespace {
 
-constexpr std::size_t states_between_reviews = 32768;
+constexpr std::size_t states_between_reviews = 8192;
 /// All the caches of one worker share this many entries.
 constexpr std::size_t most_cache_entries = std::size_t{1} << 17U;
 /// A wider field is the id of a large part of the state, and will seldom come again.
@@ -48,9 +48,11 @@ void StoredState::clear() {
 
 void StoredState::review() {
   until_review_ = states_between_reviews;
-  // With a miss in most states, they are unpacked anyway.
+  // With a miss in most states, they are unpacked anyway. The cache then rests, ever longer.
+  if (++reviews_ == review_of_next_try_) has_started_ = false;
   poor_reviews_ = std::exchange(misses_, 0) > states_between_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;
-  if (poor_reviews_ < 3) return;
+  if (poor_reviews_ < 2) return;
+  review_of_next_try_ = 16 * reviews_;
   steps_ = {};
   values_ = {};
 }

@@ -128,6 +128,8 @@ class StoredState {
   std::size_t until_review_;
   std::size_t misses_ = 0;
   int poor_reviews_ = 0;
+  std::size_t reviews_ = 0;
+  std::size_t review_of_next_try_ = 0;
 };
 
 }  // namespace heddle

@@ -12,11 +12,12 @@ namespace {
 class RealEdges {
  public:
   RealEdges(const Graph& graph, const Watch& watch)
-      : graph_(graph), search_(graph.size(), watch), orbits_(graph) {}
+      : graph_(graph), watch_(watch), search_(graph.size(), watch), orbits_(graph) {}
 
   std::vector<Node> run() {
+    find_suspects();
     for (Node node = 0; node < graph_.size(); ++node) {
-      if (has_waiter(graph_[node])) search_.search({node}, *this);
+      if (suspects_[node] != 0) search_.search({node}, *this);
     }
     std::ranges::sort(found_);
     return found_;
@@ -24,7 +25,7 @@ class RealEdges {
 
   // A thread that is stuck waits in every member. Any other node only shows that what leads to it is not
   // terminal, or not stuck.
-  [[nodiscard]] bool is_dead_end(Vertex vertex) const { return !has_waiter(graph_[vertex.node]); }
+  [[nodiscard]] bool is_dead_end(Vertex vertex) const { return suspects_[vertex.node] == 0; }
 
   template <class Visit>
   void scan(Vertex from, SuccessorCursor& cursor, Visit visit) const {
@@ -45,8 +46,28 @@ class RealEdges {
   static bool waits(Word seat) {
     return (seat & (Graph::is_awaited | Graph::can_advance)) == Graph::is_awaited;
   }
-  static bool has_waiter(const Graph::View& view) {
-    return view.flags == 0 && std::ranges::any_of(view.seats, waits);
+
+  // A thread that advances in a successor is not stuck here either. Most edges lead to later nodes, so a few
+  // sweeps from the end clear most threads, for far less than a search for components costs.
+  void find_suspects() {
+    constexpr int most_sweeps = 4;
+    suspects_.resize(graph_.size());
+    for (Node node = 0; node < graph_.size(); ++node) {
+      const Graph::View view = graph_[node];
+      for (Seat seat = 0; seat < view.seats.size() && view.flags == 0; ++seat)
+        suspects_[node] |= Word{waits(view.seats[seat])} << seat % 32;
+    }
+    for (int sweep = 0; sweep < most_sweeps && !orbits_.needs_links(); ++sweep) {
+      for (auto node = static_cast<Node>(graph_.size()); node-- > 0;) {
+        if (suspects_[node] == 0) continue;
+        watch_.poll();
+        SuccessorCursor cursor;
+        scan({node}, cursor, [&](Vertex to) {
+          suspects_[node] &= to.node < graph_.size() ? suspects_[to.node] : 0;
+          return true;
+        });
+      }
+    }
   }
 
   bool is_terminal(std::span<const Vertex> members) {
@@ -79,6 +100,8 @@ class RealEdges {
   }
 
   const Graph& graph_;
+  const Watch& watch_;
+  std::vector<Word> suspects_;  ///< By node: the seats, folded into bits, whose threads may be stuck.
   ComponentSearch search_;
   ThreadOrbits orbits_;
   std::vector<Node> found_;

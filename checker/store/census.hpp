@@ -49,8 +49,6 @@ class Census {
   /// In how many ways the cells of a group were filled, if those are few.
   [[nodiscard]] std::optional<std::size_t> variety(unsigned group) const;
 
-  std::size_t population = 0;  ///< How many states there are, sampled or not.
-
  private:
   static constexpr std::size_t most_variety = 4096;
 

@@ -167,26 +167,6 @@ class Planner {
     return add_node(std::move(fields));
   }
 
-  /// With a heap and few threads, the root may hold the threads and one id for all the rest. Then a step that
-  /// changes only its thread needs no lookup. Says whether they fit.
-  bool plan_threads_in_root(std::span<const Item> items, const Census& census) {
-    constexpr unsigned least_id_bits = 26;
-    constexpr unsigned least_thread_bits = 20;
-    const unsigned common = std::ranges::find(census.hints().cells, 0U, &LayoutHints::Cell::address)->group;
-    std::vector<Item> threads(
-        items.begin(), std::ranges::find_if(items, [&](const Item& item) { return item.group >= common; }));
-    const std::span<const Item> rest = items.subspan(threads.size());
-    const unsigned width = total_width(threads);
-    const bool has_heap = census.ranges().size() > census.hints().cells.size();
-    // Were the rest to overflow its id, the next layout would be for so many states.
-    const bool may_overflow = census.population >> (least_id_bits - 2) != 0;
-    if (!has_heap || may_overflow || width < least_thread_bits || width > Layout::node_bits - least_id_bits)
-      return false;
-    threads.push_back({.field = layout_.field_of_node(plan(rest, false)), .width = least_id_bits});
-    add_node(std::move(threads));
-    return true;
-  }
-
  private:
   static std::size_t prefix_within(std::span<const Item> items, unsigned bits) {
     std::size_t count = 1;
@@ -252,8 +232,7 @@ Layout::Layout(const Census& census) {
   if (total_width(items) > node_bits) {
     for (Item& item : items) item.width = std::min(word_bits, item.width + room_to_grow(item));
   }
-  if (total_width(items) <= node_bits || !planner.plan_threads_in_root(items, census))
-    planner.plan(items, true);
+  planner.plan(items, true);
 }
 
 }  // namespace heddle

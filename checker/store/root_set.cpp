@@ -15,6 +15,8 @@ namespace {
 
 /// Up to here a shard doubles. From here on it grows more slowly, to waste less.
 constexpr std::size_t small_buckets = 2048;
+/// From here on a shard with wide slots grows more slowly still.
+constexpr std::size_t large_buckets = std::size_t{1} << 17U;
 /// How many buckets past its own a root may lie. A table has as many more at its end, so nothing wraps.
 constexpr std::size_t max_displacement = 62;
 constexpr std::size_t bucket_bytes = 64;
@@ -184,7 +186,9 @@ void RootSet::insert_with(std::span<Root> roots) {
   table_.varying = varying;
   while (!roots.empty()) {
     if (const std::size_t buckets = table_.buckets; size_ >= table_.room) {
-      const std::size_t more = buckets < small_buckets ? buckets + 2 : buckets / (table_.is_narrow ? 2 : 4);
+      const std::size_t more = buckets < small_buckets
+                                   ? buckets + 2
+                                   : buckets / (table_.is_narrow || buckets < large_buckets ? 2 : 4);
       rebuild<Processor>(buckets + more, varying);
       continue;
     }

@@ -142,7 +142,7 @@ void StateStore::repack(const Parallel& in_parallel) {
   const RootLog old_log = std::exchange(log_, {});
   const std::unique_ptr<Tree> old_tree = std::move(tree_);
   Packer reader(*old_tree);
-  census_.population = old_log.size();
+
   // The newest states hold the newest values, and those that have not fitted.
   sample(old_log, reader, 0);
   sample(old_log, reader, old_log.size() - old_log.size() / 4);

@@ -36,29 +36,38 @@ void Packer::unpack_node(std::uint32_t node, std::uint64_t packed) {
   escaped_nodes_ += (packed >> Layout::node_bits) - (nodes_[node] >> Layout::node_bits);
   const std::uint64_t old = std::exchange(nodes_[node], packed);
   const std::uint32_t first_child = layout_.field_of_node(0);
+  const Layout::Field* const places = layout_.fields.data();
+  Word* const values = values_.data();
+  Word* const cells = state_.data();
+  const Word in_step = in_step_;
+  std::vector<Change>* const changes = unpacked_changes_;
   const auto set = [&](std::uint32_t field, Word value) {
-    if (field >= first_child && values_[field] != value) {
-      unpack_node(field - first_child, tree_.table(field - first_child)[value]);
+    if (field >= first_child) {
+      if (std::exchange(values[field], value) != value)
+        unpack_node(field - first_child, tree_.table(field - first_child)[value]);
+      return;
     }
-    if (unpacked_changes_ != nullptr && field < first_child && values_[field] != value) [[unlikely]] {
-      unpacked_changes_->push_back({field, value});
+    if (changes != nullptr && values[field] != value) [[unlikely]] {
+      changes->push_back({field, value});
     }
-    values_[field] = value;
-    if (field < in_step_) state_[field] = value;
+    values[field] = value;
+    if (field < in_step) cells[field] = value;
   };
-  const std::vector<std::uint32_t>& fields = layout_.nodes[node];
+  const std::span<const std::uint32_t> fields = layout_.nodes[node];
   if ((packed & escape_bit) != 0) {
     const Words plain = tree_.escaped_[static_cast<Word>(packed)];
     for (std::size_t i = 0; i < fields.size(); ++i) set(fields[i], plain[i]);
     return;
   }
   const auto take = [&](std::uint32_t field) {
-    const Layout::Field place = layout_.fields[field];
+    const Layout::Field place = places[field];
     set(field, (static_cast<Word>(packed >> place.shift) & place.mask) + place.bias);
     return std::uint64_t{place.mask} << place.shift;
   };
-  if ((old & escape_bit) != 0) [[unlikely]] {
-    std::ranges::for_each(fields, take);
+  // To find the fields that differ costs about three times as much, for each, as to take them all.
+  constexpr std::size_t few_fields = 16;
+  if ((old & escape_bit) != 0 || fields.size() <= few_fields) {
+    for (const std::uint32_t field : fields) take(field);
     return;
   }
   const std::array<std::uint8_t, 64>& field_at_bit = layout_.field_at_bit[node];
