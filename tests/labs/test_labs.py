@@ -47,8 +47,6 @@ class Labs(unittest.TestCase):
         for lab in labs:
             for grade in grades_of(lab, ANSWERS / lab.parent.name):
                 with self.subTest(answer=grade["submission"]):
-                    if "must be constant; make the object in" in grade["feedback"]:
-                        self.skipTest("this heddle allows no `new` in the initialiser of a global")
                     self.judge(Path(grade["submission"]), grade)
 
     def test_doing_nothing_or_spinning_passes_no_lab(self) -> None:
