@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checker/analysis/serial/abstract_source.hpp"
+#include "checker/analysis/serial/variants.hpp"
 #include "checker/api/option_text.hpp"
 #include "checker/lab/lab.hpp"
 #include "checker/replay/follow.hpp"
@@ -51,6 +52,9 @@ std::vector<std::string> Model::settings() const {
 
 std::string Model::ir_text() const { return ir::to_text(*program_); }
 
-std::string Model::abstract_text() const { return abstract_source(*source_, *options_); }
+std::string Model::abstract_text() const {
+  variants::refuse_undoing(*program_, "the abstract program");
+  return abstract_source(*source_, *options_);
+}
 
 }  // namespace heddle

@@ -22,6 +22,7 @@ bool is_synchroniser(const std::string& type) {
 /// The construct that an operation belongs to. There is no default, so a new operation must be placed.
 std::string_view construct_of(Builtin operation, std::size_t arguments) {
   switch (operation) {
+    case Builtin::AwaitByRetry:
     case Builtin::Await: return "await";
     case Builtin::Lock:
     case Builtin::Unlock:
@@ -182,6 +183,8 @@ class Auditor {
     use("synchronized", node.header);
   }
   void see(const syntax::Transaction& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
+  void see(const syntax::Retry& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
+  void see(const syntax::Rollback& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
   void see(const syntax::Relaxed& /*node*/, const syntax::Stmt& stmt) { use("transaction", stmt.place); }
 
   const Lab* lab_;

@@ -108,12 +108,19 @@ Flow Machine::execute(const Site& site) {
     case Op::Spawn:
     case Op::Fork: return spawn(site);
     case Op::Join: return join(site);
-    // These mean something only to a feature.
+    case Op::Try:
+    case Op::RolledBack:
+      slots_[site.out] = 0;
+      return Flow::Next;
+      // These mean something only to a feature.
     case Op::Begin:
     case Op::Commit:
     case Op::Relax:
     case Op::EndRelax:
     case Op::Release:
+    case Op::EndTry:
+    case Op::Retry:
+    case Op::Rollback:
     case Op::Invoke:
     case Op::Respond: return Flow::Next;
   }

@@ -129,6 +129,8 @@ struct Event {
     Buffers,    ///< The write of `after` to `variable` at `cell`; with no variable, the object's deletion.
     ReadsBack,  ///< Its own write, of `before`.
     Releases,
+    Retries,  ///< It gives up a branch for its `orelse`.
+    RollsBack,
     Commits,  ///< The writes follow.
     Aborts,   ///< The thread `after`, over `cell`. With `before`, that thread has written it, not only read
               ///< it.

@@ -76,6 +76,12 @@ class StepContext {
   /// The values of all operands. Valid until the next call.
   [[nodiscard]] Words arguments(const Site& site);
   Flow jump(const Site& site);
+  /// Goes on from a stack that the thread had earlier.
+  Flow resume(const Stack& stack) {
+    thread_.stack = stack;
+    find_slots();
+    return Flow::Jumped;
+  }
 
   // Memory. `check_object`, `check_element` and `locate` give false or nothing after a fault.
   [[nodiscard]] bool check_object(Address object);

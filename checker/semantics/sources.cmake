@@ -15,4 +15,5 @@ set(sources
   transactions/predicates.cpp
   transactions/transactional.cpp
   transactions/transactions.cpp
+  transactions/undoing.cpp
 )

@@ -234,6 +234,8 @@ std::optional<std::string> Narrator::describe(std::uint32_t thread, const Event&
                                             : fmt::format("will write {} = {}", cell(), value(event.after));
     case What::ReadsBack: return fmt::format("reads back {} = {}", cell(), value(event.before));
     case What::Releases: return "releases " + cell();
+    case What::Retries: return "retries, and goes to `orelse`";
+    case What::RollsBack: return "rolls back";
     case What::Commits: return "commits";
     case What::Aborts: return describe_abort(thread, event);
     case What::Enters:

@@ -121,6 +121,14 @@ inline constexpr Index no_index = ~Index{0};
   /* a transaction; they nest by calls */                                                                    \
   X(Begin,        "begin",         Form,      0,   No,    Control, None,      Local,   Never,  Opens)        \
   X(Commit,       "commit",        None,      0,   No,    Shared,  None,      Other,   Never,  Closes)       \
+  /* a branch that has an `orelse`; out = whether a Retry in it has brought the thread back here */          \
+  X(Try,          "try",           None,      0,   Yes,   Local,   None,      Local,   Never,  Opens)        \
+  X(EndTry,       "end_try",       None,      0,   No,    Local,   None,      Local,   Never,  Closes)       \
+  /* back to the innermost Try; with none, it blocks until the transaction is aborted */                     \
+  X(Retry,        "retry",         None,      0,   No,    Shared,  None,      First,   Blocks, Next)         \
+  /* back to the outermost Begin; out = whether that has happened, and then Commit must follow */            \
+  X(Rollback,     "rollback",      None,      0,   No,    Shared,  None,      Other,   Never,  Next)         \
+  X(RolledBack,   "rolled_back",   None,      0,   Yes,   Local,   None,      Local,   Never,  Next)         \
   /* a `!WAR` block */                                                                                       \
   X(Relax,        "relax",         None,      0,   No,    Local,   None,      Local,   Never,  Opens)        \
   X(EndRelax,     "end_relax",     None,      0,   No,    Local,   None,      Local,   Never,  Closes)       \
@@ -267,6 +275,7 @@ struct Instruction {
   Place place;
   /// Of a Jump back: its loop has no way out, so a thread that goes round it is not stuck.
   bool closes_endless_loop = false;
+  bool may_retry = false;  ///< Of a Begin: its transaction can reach a Retry, and so must stay plain.
   bool chooses_position =
       false;  ///< Of a Choose, for stories: the value is a position in a list or an array.
   /// The slots whose values may yet be read when it is about to run, in order. A pass fills this in.

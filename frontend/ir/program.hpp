@@ -130,6 +130,8 @@ struct OwnCell {
 ///   instructions on every way out. An `atomic` function is Atomic ... EndAtomic, Return.
 /// - `await(e)` is Atomic, e, Require, EndAtomic. `with m when (e)` evaluates where m is, then enters
 ///   by Region, Lock, e, Require, EndRegion. `with m` and `synchronized` enter by Lock alone.
+/// - Nothing gets past Retry or Rollback; a Jump back to it follows. RolledBack comes straight after
+///   each Begin that a Rollback may return to.
 /// - `||` is Region, a Fork for each branch, EndRegion, then a Join for each. A Box is made, by New
 ///   and with its first value, where its local is declared.
 /// - At statement granularity, and only there, Statement comes before each simple statement (a

@@ -68,6 +68,18 @@ TEST_CASE("a thread_local belongs to the threads") {
   check_refused(in_thread("", "thread_local volatile int $slot;"), "only a global or a field");
 }
 
+TEST_CASE("retry and rollback run only in a transaction") {
+  const std::string undo = "void undo() { $rollback; }";
+  check_refused(in_thread("$retry;"), "needs a transaction");
+  check_refused(in_thread("transaction { undo(); } undo();", undo), "needs a transaction");
+  check_refused(in_thread("spawn undo();", undo), "needs a transaction");
+  check_refused(in_thread("", "init { transaction { $rollback; } }"), "`init` runs alone");
+  check_refused(in_thread("transaction (snapshot) { } orelse ${ }"), "is not plain");
+  check_refused(in_thread("", "int f() { transaction { if (b) rollback; return 1; } $}"),
+                "can reach its end");
+  check_accepted(in_thread("", "int f() { transaction { if (b) retry; return 1; } }"));
+}
+
 TEST_CASE("the message of a property has a pure argument for each hole") {
   check_accepted(in_thread("", R"(invariant b, "a text alone may hold {}";)"));
   check_refused(in_thread("", R"(invariant b, $"{} and {}", x;)"), "for each argument: 1, not 2");

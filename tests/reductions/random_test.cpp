@@ -78,6 +78,11 @@ TEST_CASE("no reduction changes a verdict or an outcome: transactions") {
   compare_with_plain_search(seeds(400), {.transactions = true}, {"outcomes"});
 }
 
+TEST_CASE("no reduction changes a verdict or an outcome: retry and rollback") {
+  for (const char* command : {"outcomes", "serial"})
+    compare_with_plain_search(seeds(300) / 2, {.transactions = true, .shorthands = true}, {command});
+}
+
 TEST_CASE("no reduction changes a verdict or an outcome: serializability") {
   compare_with_plain_search(seeds(300), {.transactions = true}, {"serial"});
 }

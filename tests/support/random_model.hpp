@@ -10,8 +10,9 @@ struct Features {
   bool daemons = true;
   bool properties = true;  ///< `invariant`, `final` and `sometimes`.
   bool transactions = false;
-  bool ltl = false;         ///< If on, every model has an `ltl` property, which may well be false.
-  bool shorthands = false;  ///< Methods, `switch`, initialisers, domains and `thread_local`.
+  bool ltl = false;  ///< If on, every model has an `ltl` property, which may well be false.
+  bool shorthands =
+      false;  ///< Methods, `switch`, initialisers, domains, `thread_local`, `retry` and `rollback`.
 };
 
 /// A small, well-typed model with finitely many states, for comparing one search with another. A seed

@@ -218,6 +218,12 @@ void transactions(Draft& d) {
       "basic", 1,
       {"atomic { $work }",
        "transaction { Entry p = entry; entry = new Entry($me); if (p != null) { $see{p.key} $drop{p} } }#2"});
+  if (d.plan.features.shorthands) {
+    g.add("basic",
+          {"transaction { $work if ($shared == $digit) { retry; } } orelse { $work }#3",
+           "transaction { transaction { $work await($shared != $digit); } orelse { r = 0; } $work }#3",
+           "$transact{$work if ($shared == $digit) { rollback; }}#3"});
+  }
   g.add("holds", {"t + ts[0] <= 4"});
   g.add("atom", {"t == $digit"});
 }

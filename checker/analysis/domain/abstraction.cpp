@@ -90,7 +90,12 @@ void Abstraction::for_each_number(Stack& stack, Visit visit) const {
 template <class Visit>
 void Abstraction::for_each_number(transactions::Transaction& transaction, Visit visit) const {
   for_each_number(transaction.start, visit);
-  for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values}) {
+  std::vector logs{&transaction.writes, &transaction.old_values};
+  for (transactions::Checkpoint& checkpoint : transaction.checkpoints) {
+    for_each_number(checkpoint.stack, visit);
+    logs.push_back(&checkpoint.writes);
+  }
+  for (std::vector<Entry>* log : logs) {
     for (Entry& entry : *log) {
       if (is_int(entry.variable)) visit(entry.value, false);
     }

@@ -26,6 +26,9 @@ std::vector<Stmt*> bodies_of(Stmt& stmt) {
     if (choice->otherwise) bodies.push_back(choice->otherwise.get());
   } else if (auto* const selection = std::get_if<syntax::Switch>(&stmt.node)) {
     for (const syntax::Switch::Case& each : selection->cases) bodies.push_back(each.body.get());
+  } else if (auto* const transaction = std::get_if<syntax::Transaction>(&stmt.node)) {
+    bodies.push_back(transaction->body.get());
+    for (const StmtPtr& other : transaction->alternatives) bodies.push_back(other.get());
   } else if (auto* const parallel = std::get_if<syntax::Parallel>(&stmt.node)) {
     for (const StmtPtr& branch : parallel->branches) bodies.push_back(branch.get());
   } else if (std::holds_alternative<syntax::Block>(stmt.node)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/base/diagnostic.hpp"
 #include "frontend/passes/live_slots.hpp"
 
 namespace heddle::variants {
@@ -18,12 +19,24 @@ void change_each(ir::Program& program, ir::Op op, Change change) {
 
 }  // namespace
 
+void refuse_undoing(const ir::Program& program, const std::string& subject) {
+  for (const ir::Function& function : program.functions) {
+    for (const ir::Instruction& at : function.code) {
+      if (at.op == ir::Op::Try || at.op == ir::Op::Retry || at.op == ir::Op::Rollback)
+        throw InputError(
+            at.place,
+            subject + " gives no meaning to `retry`, `orelse`, `rollback`, or `await` in a transaction");
+    }
+  }
+}
+
 ir::Program serial(ir::Program program) {
   program.mode = ir::Mode::Serial;
   return program;
 }
 
 ir::Program abstract(ir::Program program) {
+  refuse_undoing(program, "the abstract program");
   program.mode = ir::Mode::Abstract;
   // The first values are held against their predicates at the end of `init`, so there must be one.
   if (program.init == ir::no_index) {
@@ -40,7 +53,9 @@ ir::Program abstract(ir::Program program) {
 
 ir::Program at_form(ir::Program program, ir::Form form) {
   program.abstractions.clear();
-  change_each(program, ir::Op::Begin, [&](ir::Instruction& at) { at.id = static_cast<ir::Index>(form); });
+  change_each(program, ir::Op::Begin, [&](ir::Instruction& at) {
+    if (!at.may_retry) at.id = static_cast<ir::Index>(form);
+  });
   return program;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <utility>
 
 #include "frontend/ir/program.hpp"
@@ -26,5 +27,8 @@ inline constexpr auto forms =
 [[nodiscard]] ir::Program without_properties(ir::Program program);
 
 [[nodiscard]] bool has_instruction(const ir::Program& program, ir::Op op);
+
+/// Throws `InputError` if the program has a Try, a Retry or a Rollback. `subject` is what cannot take them.
+void refuse_undoing(const ir::Program& program, const std::string& subject);
 
 }  // namespace heddle::variants

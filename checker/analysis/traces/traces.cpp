@@ -179,6 +179,9 @@ void check_traceable(const ir::Program& program, const TraceOptions& options) {
   if (options.open && !options.open->is_valid()) throw InputError("the range of `open` is empty or too wide");
   for (const ir::Function& function : program.functions) {
     for (const ir::Instruction& at : function.code) {
+      if (at.op == ir::Op::Retry || at.op == ir::Op::Rollback)
+        throw InputError(at.place,
+                         "a trace gives no meaning to `retry`, `rollback`, or `await` in a transaction");
       if (options.open && at.op == ir::Op::Begin)
         throw InputError(at.place, "`--open` gives no meaning to a transaction; run `traces` without it");
     }

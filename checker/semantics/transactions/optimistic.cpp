@@ -10,6 +10,12 @@
 namespace heddle::transactions {
 namespace {
 
+/// At statement granularity the thread stands before the Statement that leads to it.
+bool is_at_retry(const Thread& thread) {
+  const Site* site = thread.stack.frames.back().site;
+  return (site->op == ir::Op::Statement ? site + 1 : site)->op == ir::Op::Retry;
+}
+
 class Optimistic final : public Transactional {
  public:
   using Transactional::Transactional;
@@ -24,7 +30,8 @@ class Optimistic final : public Transactional {
                                (cell.object != 0 && find_entry(transaction.writes, {cell.object}) != nullptr);
       const bool is_snapshot = transaction.form == ir::Form::Snapshot;
       const auto tie = std::ranges::find(records, Record{Tied, {cell.address()}});
-      if (peer.thread->has({Guarded, {cell.address()}})) {
+      const bool waits = tie != records.end() && is_at_retry(*peer.thread) && transaction.checkpoints.empty();
+      if (waits || peer.thread->has({Guarded, {cell.address()}})) {
         abort(peer, cell, false);
       } else if (has_written && (is_snapshot || tie != records.end())) {
         abort(peer, cell, true);
@@ -93,6 +100,13 @@ class Optimistic final : public Transactional {
   }
 
   Flow commit(Transaction& open) override {
+    if (open.is_rolled_back) {
+      forget_transaction(thread_);
+      if (tracks_dependencies(program_))
+        for_each_peer(
+            [&](const Peer& peer) { dependencies::forget_attempt(peer.thread->records, step_.self()); });
+      return Flow::Next;
+    }
     const std::optional transaction = leave(open);
     if (!transaction || justify_reads(*transaction) == Flow::Fault) return Flow::Fault;
     const bool closes_cycle = tracks_dependencies(program_) && order_commit(*transaction);

@@ -23,6 +23,15 @@ enum Tag : Word {
   PrecedesAttempt,
 };
 
+/// What a `retry` puts back, to go on with an `orelse`.
+struct Checkpoint {
+  Stack stack;
+  std::vector<Entry> writes;
+  Word depth = 0;
+  Word relaxed_blocks = 0;
+  Word made = 0;  ///< How many objects there were.
+};
+
 /// An attempt at a transaction: the view of its thread. Its reads are among the thread's records.
 struct Transaction {
   ir::Form form = ir::Form::Plain;
@@ -34,6 +43,10 @@ struct Transaction {
   std::vector<Entry> old_values;  ///< Of a snapshot: what overwritten locations held at its start.
   std::vector<Entry> seen;        ///< What it has read, if its commit must justify that by the abstraction.
   std::vector<Address> made;      ///< With `leaks = report`: its new objects.
+
+  std::vector<Checkpoint> checkpoints;  ///< The innermost is last.
+  bool has_retried = false;             ///< Until the Try that it has come back to.
+  bool is_rolled_back = false;          ///< Until the Commit, which then does nothing.
 
   /// Whether a read that it makes now is `Guarded`.
   [[nodiscard]] bool guards_reads() const { return form == ir::Form::Plain && relaxed_blocks == 0; }

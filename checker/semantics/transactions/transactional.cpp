@@ -52,6 +52,11 @@ std::optional<Flow> Transactional::execute(const Site& site) {
     case Op::Relax: ++open->relaxed_blocks; return Flow::Next;
     case Op::EndRelax: --open->relaxed_blocks; return Flow::Next;
     case Op::Release: return release(site);
+    case Op::Try: return try_branch(site, *open);
+    case Op::EndTry: open->checkpoints.pop_back(); return Flow::Next;
+    case Op::Retry: return retry(*open);
+    case Op::Rollback: return roll_back(*open);
+    case Op::RolledBack: step_.slot(site.out) = Word{open->is_rolled_back}; return Flow::Next;
     case Op::Length:
       step_.touch(step_.system().tables.locations().existence(site.id), false);
       if (!check_visible(*open, step_.pointer(site.in[0]))) return Flow::Fault;

@@ -52,6 +52,12 @@ class Transactional : public Extension {
   Flow buffer(Transaction& transaction, const Entry& write);
   Flow release(const Site& site);
 
+  // undoing.cpp
+  Flow try_branch(const Site& site, Transaction& transaction);
+  Flow retry(Transaction& transaction);
+  Flow roll_back(Transaction& transaction);
+  void drop_objects(Transaction& transaction, std::size_t kept);
+
   std::unique_ptr<Predicates> predicates_;
 };
 

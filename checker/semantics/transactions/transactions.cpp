@@ -23,8 +23,9 @@ class TransactionalMemory final : public Memory {
 
   [[nodiscard]] bool claims(ir::Op op) const override {
     using enum ir::Op;
-    return std::ranges::count(
-               std::array{Begin, Commit, Relax, EndRelax, Release, Load, Store, Delete, Length}, op) > 0;
+    return std::ranges::count(std::array{Begin, Commit, Relax, EndRelax, Release, Load, Store, Delete, Length,
+                                         Try, EndTry, Retry, Rollback, RolledBack},
+                              op) > 0;
   }
 
   [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override {
@@ -41,13 +42,14 @@ class TransactionalMemory final : public Memory {
     for (const Word word : transaction.start_words) values.push_back(word);
     for (const Address object : transaction.made) writer.pointers.push_back(object);
     writer.put(transaction.start);
-    for (const std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
-      values.push_back(static_cast<Word>(log->size()));
-      for (const Entry& entry : *log) {
-        writer.pointers.push_back(entry.cell.object);
-        values.insert(values.end(), {entry.cell.offset, entry.variable});
-        (holds_pointer(entry) ? writer.pointers : values).push_back(entry.value);
-      }
+    for (const std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen})
+      pack_log(*log, writer);
+    values.push_back(static_cast<Word>(transaction.checkpoints.size()) << 2U |
+                     Word{transaction.has_retried} << 1U | Word{transaction.is_rolled_back});
+    for (const Checkpoint& checkpoint : transaction.checkpoints) {
+      values.insert(values.end(), {checkpoint.depth, checkpoint.relaxed_blocks, checkpoint.made});
+      writer.put(checkpoint.stack);
+      pack_log(checkpoint.writes, writer);
     }
   }
 
@@ -62,12 +64,18 @@ class TransactionalMemory final : public Memory {
     for (Word& word : transaction.start_words) word = reader.value();
     for (Address& object : transaction.made) object = reader.pointer();
     reader.get(transaction.start);
-    for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen}) {
-      log->resize(reader.value());
-      for (Entry& entry : *log) {
-        entry = {{reader.pointer(), reader.value()}, reader.value()};
-        entry.value = holds_pointer(entry) ? reader.pointer() : reader.value();
-      }
+    for (std::vector<Entry>* log : {&transaction.writes, &transaction.old_values, &transaction.seen})
+      unpack_log(reader, *log);
+    const Word undoing = reader.value();
+    transaction.checkpoints.resize(undoing >> 2U);
+    transaction.has_retried = (undoing & 2U) != 0;
+    transaction.is_rolled_back = (undoing & 1U) != 0;
+    for (Checkpoint& checkpoint : transaction.checkpoints) {
+      checkpoint.depth = reader.value();
+      checkpoint.relaxed_blocks = reader.value();
+      checkpoint.made = reader.value();
+      reader.get(checkpoint.stack);
+      unpack_log(reader, checkpoint.writes);
     }
   }
 
@@ -82,6 +90,23 @@ class TransactionalMemory final : public Memory {
   }
 
  private:
+  void pack_log(const std::vector<Entry>& log, ChunkWriter& writer) const {
+    writer.values.push_back(static_cast<Word>(log.size()));
+    for (const Entry& entry : log) {
+      writer.pointers.push_back(entry.cell.object);
+      writer.values.insert(writer.values.end(), {entry.cell.offset, entry.variable});
+      (holds_pointer(entry) ? writer.pointers : writer.values).push_back(entry.value);
+    }
+  }
+
+  void unpack_log(ChunkReader& reader, std::vector<Entry>& log) const {
+    log.resize(reader.value());
+    for (Entry& entry : log) {
+      entry = {{reader.pointer(), reader.value()}, reader.value()};
+      entry.value = holds_pointer(entry) ? reader.pointer() : reader.value();
+    }
+  }
+
   [[nodiscard]] bool holds_pointer(const Entry& entry) const {
     return entry.variable != ir::no_index && program_.variables[entry.variable].type.is_pointer();
   }

@@ -1,6 +1,10 @@
 #include "frontend/heddle/compile/checked.hpp"
 
+#include <algorithm>
 #include <span>
+#include <variant>
+
+#include "frontend/heddle/syntax/children.hpp"
 
 namespace heddle::compiler {
 namespace {
@@ -17,7 +21,23 @@ void flatten_into(std::vector<InitialCell>& cells, const syntax::Initialiser& in
   }
 }
 
+bool has_rollback_or_call(const Checked& checked, syntax::Child node) {
+  if (const auto* const stmt = std::get_if<const syntax::Stmt*>(&node)) {
+    if (std::holds_alternative<syntax::Rollback>((*stmt)->node)) return true;
+  } else if (const syntax::Expr& expr = *std::get<const syntax::Expr*>(node);
+             checked[expr].function != no_index ||
+             (std::holds_alternative<syntax::NewObject>(expr.node) && !checked.field_initialisers.empty())) {
+    return true;
+  }
+  return std::ranges::any_of(syntax::children(node),
+                             [&](syntax::Child child) { return has_rollback_or_call(checked, child); });
+}
+
 }  // namespace
+
+bool may_roll_back(const Checked& checked, const syntax::Stmt& transaction) {
+  return checked.has_rollback && has_rollback_or_call(checked, &transaction);
+}
 
 std::optional<ir::Op> instruction_for(syntax::BinaryOp op) {
   using enum syntax::BinaryOp;

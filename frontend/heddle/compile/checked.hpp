@@ -68,6 +68,7 @@ enum class Builtin : std::uint8_t {
   Assert,
   Assume,
   Await,
+  AwaitByRetry,  ///< In the text of a transaction.
   Lock,
   Unlock,
   TryLock,
@@ -150,6 +151,8 @@ struct Checked {
   std::unordered_map<Index, Monitor> monitors;              ///< By shape.
   std::unordered_map<const syntax::Domain*, DomainMeaning> domains;
   std::unordered_map<Index, Index> field_initialisers;  ///< By field: the routine that `new` calls to set it.
+  bool has_rollback = false;
+  std::set<Place> retrying;  ///< The transactions that can reach a `retry`.
   /// The reads that are relaxed, or may turn out to be because their variable is released.
   std::set<Place> relaxed_reads;
 
@@ -163,6 +166,9 @@ struct Checked {
 
 /// The case that runs if no other matches: `default`, or the last if every name of an enum has one. Or null.
 [[nodiscard]] const syntax::Switch::Case* fallback_of(const Checked& checked, const syntax::Switch& node);
+
+/// Whether a transaction may be left by `rollback`, judged by its text, in which any call may hide one.
+[[nodiscard]] bool may_roll_back(const Checked& checked, const syntax::Stmt& transaction);
 
 /// A value in an initialiser, and the cell that it is for.
 struct InitialCell {

@@ -38,6 +38,8 @@ struct Gatherer {
   void operator()(const Name& /*leaf*/) {}
   void operator()(const Break& /*leaf*/) {}
   void operator()(const Continue& /*leaf*/) {}
+  void operator()(const Retry& /*leaf*/) {}
+  void operator()(const Rollback& /*leaf*/) {}
   void operator()(const Unary& node) { add(node.operand); }
   void operator()(const Binary& node) { add(node.left, node.right); }
   void operator()(const Conditional& node) { add(node.condition, node.then, node.otherwise); }
@@ -66,7 +68,7 @@ struct Gatherer {
   void operator()(const Resource& node) { add(node.body); }
   void operator()(const Synchronized& node) { add(node.object, node.body); }
   void operator()(const Parallel& node) { add(node.branches); }
-  void operator()(const Transaction& node) { add(node.body); }
+  void operator()(const Transaction& node) { add(node.body, node.alternatives); }
   void operator()(const Relaxed& node) { add(node.body); }
 };
 

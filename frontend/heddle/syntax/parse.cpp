@@ -34,6 +34,7 @@ class ModelParser {
       errors = error.diagnostics();
     }
     model_.expression_count = expressions_.count();
+    model_.has_rollback = statements_.has_met_rollback();
     return {std::move(model_), std::move(errors), in_.lost_names(), is_cut_short};
   }
 

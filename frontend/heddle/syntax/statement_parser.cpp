@@ -81,6 +81,11 @@ Stmt::Node StatementParser::any_statement() {
     node = Break{};
   } else if (in_->accept("continue")) {
     node = Continue{};
+  } else if (in_->at(";", 1) && in_->accept("retry")) {
+    node = Retry{};
+  } else if (in_->at(";", 1) && in_->accept("rollback")) {
+    node = Rollback{};
+    has_met_rollback_ = true;
   } else if (in_->accept("return")) {
     node = Return{in_->at(";") || in_->at("}") ? nullptr : expressions_->expression()};
   } else if (in_->accept("delete")) {
@@ -293,6 +298,7 @@ Transaction StatementParser::transaction() {
     in_->expect(")");
   }
   node.body = block();
+  while (in_->at("{", 1) && in_->accept("orelse")) node.alternatives.push_back(block());
   return node;
 }
 

@@ -22,6 +22,7 @@ class StatementParser {
   [[nodiscard]] bool at_function() const;
   /// Fails at the start of a declaration such as `List<int> a`.
   void refuse_generic_type();
+  [[nodiscard]] bool has_met_rollback() const { return has_met_rollback_; }
 
  private:
   StmtPtr make(Place start, Stmt::Node node);
@@ -49,6 +50,7 @@ class StatementParser {
 
   Cursor* in_;
   ExpressionParser* expressions_;
+  bool has_met_rollback_ = false;
 };
 
 }  // namespace heddle::syntax

@@ -263,16 +263,19 @@ struct Parallel {
 struct Transaction {
   TransactionForm form{};
   StmtPtr body;
+  std::vector<StmtPtr> alternatives;  ///< The block after each `orelse`.
 };
+struct Retry {};
+struct Rollback {};
 /// `!WAR { }`.
 struct Relaxed {
   StmtPtr body;
 };
 
 struct Stmt {
-  using Node =
-      std::variant<Block, Declare, Assign, Evaluate, If, Loop, CountedLoop, Switch, Break, Continue, Return,
-                   Delete, Atomic, With, Resource, Synchronized, Parallel, Transaction, Relaxed>;
+  using Node = std::variant<Block, Declare, Assign, Evaluate, If, Loop, CountedLoop, Switch, Break, Continue,
+                            Return, Delete, Atomic, With, Resource, Synchronized, Parallel, Transaction,
+                            Retry, Rollback, Relaxed>;
   Place place;  ///< From the first token to the `;` or `}`.
   Place last;   ///< That last token.
   Node node;
@@ -378,6 +381,7 @@ struct Model {
   std::vector<Specification> specifications;
   std::vector<Option> options;
   std::uint32_t expression_count = 0;
+  bool has_rollback = false;
 };
 
 }  // namespace heddle::syntax

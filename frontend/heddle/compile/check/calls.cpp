@@ -177,6 +177,7 @@ Meaning check_operation(Context& context, const syntax::Call& call, Builtin buil
   switch (builtin) {
     case Builtin::Assert: check_assertion(context, call); break;
     case Builtin::Assume: check_as(context, first, bool_type, "the condition of `assume`"); break;
+    case Builtin::AwaitByRetry:
     case Builtin::Await: check_pure_condition(context, first, "the condition of `await`"); break;
     case Builtin::TryLock: check_synchroniser(context, first, mutex_type, name); return {bool_type};
     case Builtin::Lock:
@@ -307,17 +308,23 @@ Meaning check_call(Context& context, const syntax::Call& call, Place place) {
   const bool uses_this = is_about_this(context, call, operation->builtin);
   if (!uses_this && (call.arguments.size() < operation->fewest || call.arguments.size() > operation->most))
     return {context.error(place, "wrong number of arguments: write {}", operation->usage)};
-  if (operation->effect) context.effects.note(*operation->effect, place, "uses", operation->name);
+  const bool retries = operation->builtin == Builtin::Await && context.effects.is_in_transaction();
+  if (retries) {
+    context.effects.note_undoing(Effect::Retries, place, operation->name);
+  } else if (operation->effect) {
+    context.effects.note(*operation->effect, place, "uses", operation->name);
+  }
   if (uses_this) context.use_as_monitor(context.owner);
   Meaning result = uses_this ? Meaning{.type = void_type, .self = context.use_local("this")}
                              : check_operation(context, call, operation->builtin, place);
-  result.builtin = operation->builtin;
+  result.builtin = retries ? Builtin::AwaitByRetry : operation->builtin;
   return result;
 }
 
 Meaning check_spawn(Context& context, const syntax::Call& call, Place place) {
   context.effects.note(Effect::Spawns, place, "uses", "spawn");
   Meaning result = check_callee(context, call);
+  if (result.function != no_index) context.effects.note_spawn(result.function);
   result.type = thread_type;
   return result;
 }

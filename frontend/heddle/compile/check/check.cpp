@@ -126,6 +126,7 @@ void require_ending_thread(const syntax::Model& model, const ir::Program& progra
 
 void check_declarations(Context& context, const syntax::Model& model, const CompileOptions& options) {
   context.checked.meanings.resize(model.expression_count);
+  context.checked.has_rollback = model.has_rollback;
   apply_options(context, model.options, options.options);
 
   // Declarations come in any order, so each step needs only those before it.
@@ -183,6 +184,7 @@ Checked check(const syntax::Model& model, const CompileOptions& options) {
   // This comes last: a family whose size has an error counts as empty, which would cause a second error.
   require_ending_thread(model, context.checked.program);
   context.effects.mark_relaxed_reads(context.checked);
+  context.checked.retrying = context.effects.retrying_transactions();
   context.lay_out();
   return std::move(context.checked);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <map>
 #include <utility>
 
 namespace heddle::compiler {
@@ -18,7 +19,8 @@ bool forbids(Restriction restriction, Effect effect) {
     case Restriction::Pure: return !among({Isolates, NamesGlobal, NamesThreadLocal});
     case Restriction::Property: return effect == NamesThreadLocal;
     case Restriction::Atomic: return among({Waits, Joins, Spawns, Transacts});
-    case Restriction::Init: return among({Waits, Joins});
+    case Restriction::Init: return among({Waits, Joins, Retries, RollsBack});
+    case Restriction::WeakForm: return effect == Retries;
     case Restriction::Transaction: return among({Waits, Joins, Spawns, Synchronises, Awaits, Isolates});
     case Restriction::Specification:
       return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal, NamesThreadLocal});
@@ -33,6 +35,7 @@ std::string_view rule(Restriction restriction) {
     case Restriction::Atomic: return "must be one action";
     case Restriction::Init: return "runs alone, as one action";
     case Restriction::Transaction: return "may not block, synchronise or spawn";
+    case Restriction::WeakForm: return "is not plain, so it cannot retry";
     case Restriction::Specification: return "is sequential, and has only its own variables";
   }
   return {};
@@ -40,8 +43,9 @@ std::string_view rule(Restriction restriction) {
 
 }  // namespace
 
-void Effects::enter(Restriction restriction, std::string subject) {
-  zones_.push_back({.restriction = restriction, .subject = std::move(subject), .outer = zone_});
+void Effects::enter(Restriction restriction, std::string subject, Place place) {
+  zones_.push_back(
+      {.restriction = restriction, .subject = std::move(subject), .outer = zone_, .place = place});
   zone_ = static_cast<Index>(zones_.size() - 1);
 }
 
@@ -65,6 +69,12 @@ void Effects::note_call(Index callee, Place place) {
   if (function_ != no_index) summary(function_).callees.push_back(callee);
 }
 
+void Effects::note_undoing(Effect effect, Place place, std::string_view word) {
+  note(effect, place, "uses", word);
+  undoings_.push_back(
+      {.site = {.function = function_, .zone = zone_, .place = place}, .effect = effect, .word = word});
+}
+
 void Effects::note_relaxation(Place place, std::string_view word) {
   relaxations_.push_back({.site = {.function = function_, .zone = zone_, .place = place}, .word = word});
 }
@@ -74,6 +84,7 @@ void Effects::check_calls(const std::deque<Routine>& routines) {
   for (std::size_t effect = 0; effect < effect_count; ++effect) spread(effect);
   for (const Call& call : calls_) check_call(call, routines);
   check_relaxations();
+  check_undoings();
 }
 
 Effects::Summary& Effects::summary(Index function) {
@@ -161,6 +172,44 @@ void Effects::mark_relaxed_reads(Checked& checked) const {
     if (read.reading < least && (read.function >= called.size() || !called[read.function])) continue;
     variable.is_relaxed = true;
     checked.relaxed_reads.insert(read.place);
+  }
+}
+
+std::set<Place> Effects::retrying_transactions() const {
+  std::set<Place> places;
+  const auto mark = [&](Index zone) {
+    for (; zone != no_index; zone = zones_[zone].outer) {
+      if (zones_[zone].restriction == Restriction::Transaction) places.insert(zones_[zone].place);
+    }
+  };
+  for (const Undoing& undoing : undoings_) {
+    if (undoing.effect == Effect::Retries) mark(undoing.site.zone);
+  }
+  for (const Call& call : calls_) {
+    if (summaries_[call.callee].causes[static_cast<std::size_t>(Effect::Retries)]) mark(call.site.zone);
+  }
+  return places;
+}
+
+void Effects::check_undoings() {
+  if (undoings_.empty()) return;
+  std::multimap<Index, Index> calls_outside;
+  for (const Call& call : calls_) {
+    if (!in_transaction(call.site.zone)) calls_outside.emplace(call.site.function, call.callee);
+  }
+  std::set<Index> runs_outside;
+  std::vector<Index> pending = spawned_;
+  pending.push_back(no_index);
+  while (!pending.empty()) {
+    const Index function = pending.back();
+    pending.pop_back();
+    if (!runs_outside.insert(function).second) continue;
+    for (auto [at, end] = calls_outside.equal_range(function); at != end; ++at) pending.push_back(at->second);
+  }
+  for (const Undoing& undoing : undoings_) {
+    if (!in_transaction(undoing.site.zone) && runs_outside.contains(undoing.site.function))
+      diagnostics_->add(undoing.site.place,
+                        fmt::format("`{}` needs a transaction, but this can run outside one", undoing.word));
   }
 }
 

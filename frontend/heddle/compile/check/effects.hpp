@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,8 @@ enum class Effect : std::uint8_t {
   Transacts,
   Synchronises,  ///< Locks, semaphores, signals, `cas` and its like.
   Awaits,
+  Retries,  ///< `retry` or `orelse`.
+  RollsBack,
   Isolates,  ///< An `atomic` block or function.
   Writes,    ///< To anything but a local; also `delete`.
   Allocates,
@@ -33,7 +36,7 @@ enum class Effect : std::uint8_t {
 
 inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::ChangesLocal) + 1;
 
-enum class Restriction : std::uint8_t { Pure, Property, Atomic, Init, Transaction, Specification };
+enum class Restriction : std::uint8_t { Pure, Property, Atomic, Init, Transaction, WeakForm, Specification };
 
 /// Enforces what a construct may not contain, in its own text and through calls.
 class Effects {
@@ -43,12 +46,18 @@ class Effects {
   /// What follows is the text of this function, or of something that no call can name (`no_index`).
   void start(Index function) { function_ = function; }
   /// Restricts the text up to the matching `leave`. `subject` is what messages call the construct.
-  void enter(Restriction restriction, std::string subject);
+  void enter(Restriction restriction, std::string subject, Place place = {});
+  [[nodiscard]] bool is_in_transaction() const { return in_transaction(zone_); }
   void leave() { zone_ = zones_[zone_].outer; }
 
   /// The text at `place` has an effect, described as in "writes `x`".
   void note(Effect effect, Place place, std::string_view verb, std::string_view object);
   void note_call(Index callee, Place place);
+  void note_spawn(Index function) { spawned_.push_back(function); }
+  /// As `note`, for a `word` that must never run outside a transaction.
+  void note_undoing(Effect effect, Place place, std::string_view word);
+  /// The places of the transactions that can reach a `retry`. To be run after `check_calls`.
+  [[nodiscard]] std::set<Place> retrying_transactions() const;
   /// The text at `place`, `release` or `!WAR`, has a meaning only in a transaction.
   void note_relaxation(Place place, std::string_view word);
 
@@ -84,6 +93,7 @@ class Effects {
     Restriction restriction{};
     std::string subject;
     Index outer = no_index;
+    Place place;
   };
   struct Cause {
     Index function = no_index;
@@ -111,6 +121,11 @@ class Effects {
     Site site;
     std::string_view word;
   };
+  struct Undoing {
+    Site site;
+    Effect effect{};
+    std::string_view word;
+  };
   struct Summary {
     std::array<std::optional<std::size_t>, effect_count> causes;  ///< Into `causes_`.
     std::vector<Index> callers;                                   ///< May hold `no_index`.
@@ -126,6 +141,7 @@ class Effects {
   void spread(std::size_t effect);
   void check_call(const Call& call, const std::deque<Routine>& routines);
   void check_relaxations();
+  void check_undoings();
   [[nodiscard]] std::vector<bool> reached_from(std::vector<Index> functions) const;
 
   Diagnostics* diagnostics_;
@@ -137,6 +153,8 @@ class Effects {
   std::vector<Read> reads_;
   Reading reading_ = Reading::Outside;
   std::vector<Relaxation> relaxations_;
+  std::vector<Undoing> undoings_;
+  std::vector<Index> spawned_;
   std::vector<Summary> summaries_;
 };
 

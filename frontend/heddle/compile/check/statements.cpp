@@ -16,7 +16,10 @@ class BodyChecker {
   BodyChecker(Context& context, const Routine& routine) : context_(&context), routine_(&routine) {}
 
   bool check(const Stmt& stmt) {
-    return std::visit([&](const auto& node) { return this->check(node, stmt.place); }, stmt.node);
+    const bool completes =
+        std::visit([&](const auto& node) { return this->check(node, stmt.place); }, stmt.node);
+    return completes ||
+           (std::holds_alternative<syntax::Transaction>(stmt.node) && may_roll_back(context_->checked, stmt));
   }
 
  private:
@@ -249,11 +252,32 @@ class BodyChecker {
   bool check(const syntax::Transaction& node, Place place) {
     context_->effects.note(Effect::Transacts, place, "uses", "transaction");
     const bool is_plain = node.form == syntax::TransactionForm::Plain;
-    return context_->effects.with_reading(
-        is_plain ? Effects::Reading::Plain : Effects::Reading::Relaxed, [&] {
-          return check_restricted(*node.body, Restriction::Transaction,
-                                  fmt::format("the transaction on line {}", place.line));
+    Effects& effects = context_->effects;
+    const std::string subject = fmt::format("the transaction on line {}", place.line);
+    effects.enter(Restriction::Transaction, subject, place);
+    if (!is_plain) effects.enter(Restriction::WeakForm, subject);
+    const bool completes =
+        effects.with_reading(is_plain ? Effects::Reading::Plain : Effects::Reading::Relaxed, [&] {
+          bool any_completes = check(*node.body);
+          for (const syntax::StmtPtr& other : node.alternatives) {
+            effects.note_undoing(Effect::Retries, other->place, "orelse");
+            any_completes |= check(*other);
+          }
+          return any_completes;
         });
+    if (!is_plain) effects.leave();
+    effects.leave();
+    return completes;
+  }
+
+  bool check(const syntax::Retry&, Place place) {
+    context_->effects.note_undoing(Effect::Retries, place, "retry");
+    return false;
+  }
+
+  bool check(const syntax::Rollback&, Place place) {
+    context_->effects.note_undoing(Effect::RollsBack, place, "rollback");
+    return false;
   }
 
   bool check(const syntax::Relaxed& node, Place place) {

@@ -67,6 +67,9 @@ class ExpressionLowering {
   void count(const syntax::Counter& counter, Place place, bool rounds_are_actions,
              const std::function<void(Label)>& body);
 
+  /// Emits Retry or Rollback, which nothing gets past.
+  void undo(ir::Op op, Place place);
+
   /// Marks the start of an action at statement granularity, unless the text is inside an action.
   void start_action(Place place);
   void enter_action() { ++action_depth_; }

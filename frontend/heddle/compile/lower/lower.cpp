@@ -410,9 +410,38 @@ class RoutineLowering {
 
   void lower(const syntax::Transaction& node, const Stmt& stmt) {
     expressions_.start_action(stmt.place);
-    code_.emit({.op = Op::Begin, .id = static_cast<Index>(form_of(node.form)), .place = stmt.place});
-    lower_block(*node.body, {.op = Op::Commit});
+    code_.emit({.op = Op::Begin,
+                .id = static_cast<Index>(form_of(node.form)),
+                .place = stmt.place,
+                .may_retry = checked_->retrying.contains(stmt.place)});
+    exits_.push_back(
+        {.instruction = {.op = Op::Commit, .place = stmt.last}, .is_action = !expressions_.is_in_action()});
+    const Label end = code_.label();
+    if (may_roll_back(*checked_, stmt)) jump_if_result(Op::RolledBack, end, stmt.place);
+    const Stmt* branch = node.body.get();
+    for (const syntax::StmtPtr& other : node.alternatives) {
+      const Label has_retried = code_.label();
+      jump_if_result(Op::Try, has_retried, branch->place);
+      lower_block(*branch, {.op = Op::EndTry});
+      code_.jump(end, branch->last);
+      code_.bind(has_retried);
+      code_.emit({.op = Op::EndTry, .place = branch->last});
+      branch = other.get();
+    }
+    lower(*branch);
+    code_.bind(end);
+    leave_blocks(exits_.size() - 1);
+    exits_.pop_back();
   }
+
+  void jump_if_result(Op op, Label label, Place place) {
+    const Index result = code_.temporary(bool_type.value);
+    code_.emit({.op = op, .out = result, .place = place});
+    code_.jump_if(Operand::slot(result), true, label, place);
+  }
+
+  void lower(const syntax::Retry&, const Stmt& stmt) { expressions_.undo(Op::Retry, stmt.place); }
+  void lower(const syntax::Rollback&, const Stmt& stmt) { expressions_.undo(Op::Rollback, stmt.place); }
 
   void lower(const syntax::Relaxed& node, const Stmt& stmt) {
     code_.emit({.op = Op::Relax, .place = stmt.place});

@@ -23,6 +23,13 @@ Operand ExpressionLowering::operation(Builtin builtin, const syntax::Call& call,
     case Builtin::Assert: assertion(call); break;
     case Builtin::Assume: demand(Op::Assume, value(first()), first().place); break;
     case Builtin::Await: await(first(), place); break;
+    case Builtin::AwaitByRetry: {
+      const Label holds = code_->label();
+      branch(first(), true, holds);
+      undo(Op::Retry, place);
+      code_->bind(holds);
+      break;
+    }
     case Builtin::Lock: on_location(Op::Lock); break;
     case Builtin::Unlock: on_location(Op::Unlock); break;
     case Builtin::Down: on_location(Op::Down); break;
@@ -78,6 +85,13 @@ void ExpressionLowering::await(const Expr& condition, Place place) {
   demand(Op::Require, value(condition), place);
   leave_action();
   code_->emit({.op = Op::EndAtomic, .place = place});
+}
+
+void ExpressionLowering::undo(Op op, Place place) {
+  start_action(place);
+  const Index top = code_->here();
+  code_->emit({.op = op, .place = place});
+  code_->jump_back(Op::Jump, top, place);
 }
 
 Address ExpressionLowering::condition_of(Address lock) const {
