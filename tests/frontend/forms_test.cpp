@@ -74,7 +74,10 @@ TEST_CASE("retry and rollback run only in a transaction") {
   check_refused(in_thread("transaction { undo(); } undo();", undo), "needs a transaction");
   check_refused(in_thread("spawn undo();", undo), "needs a transaction");
   check_refused(in_thread("", "init { transaction { $rollback; } }"), "`init` runs alone");
-  check_refused(in_thread("transaction (snapshot) { } orelse ${ }"), "is not plain");
+  check_refused(in_thread("transaction (snapshot) { } orelse ${ }"), "needs a plain transaction");
+  check_refused(in_thread("transaction { $f(); }", "void f() { transaction (snapshot) { } }"),
+                "the same form");
+  check_accepted(in_thread("transaction (snapshot) { f(); }", "void f() { transaction { } }"));
   check_refused(in_thread("", "int f() { transaction { if (b) rollback; return 1; } $}"),
                 "can reach its end");
   check_accepted(in_thread("", "int f() { transaction { if (b) retry; return 1; } }"));

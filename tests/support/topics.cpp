@@ -298,10 +298,10 @@ void spawns(Draft& d) {
 
 void methods(Draft& d) {
   d.declare(
-      "struct Tally { int start = $digit; int n = (start + 1) % 3; volatile int last; "
+      "struct Meter { int start = $digit; int n = (start + 1) % 3; volatile int last; "
       "synchronized int bump(int by) { n = (n + by) % 3; return n; } "
-      "int swap(int value) { return exchange(last, value); } } Tally tally = new Tally();");
-  d.grammar.add("basic", {"r = tally.bump($me);#3", "r = tally.swap($value);#1"});
+      "int swap(int value) { return exchange(last, value); } } Meter meter = new Meter();");
+  d.grammar.add("basic", {"r = meter.bump($me);#3", "r = meter.swap($value);#1"});
 }
 
 void domains(Draft& d) {

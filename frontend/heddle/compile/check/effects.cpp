@@ -20,7 +20,10 @@ bool forbids(Restriction restriction, Effect effect) {
     case Restriction::Property: return effect == NamesThreadLocal;
     case Restriction::Atomic: return among({Waits, Joins, Spawns, Transacts});
     case Restriction::Init: return among({Waits, Joins, Retries, RollsBack});
-    case Restriction::WeakForm: return effect == Retries;
+    case Restriction::Plain: return among({BeginsNoWar, BeginsSnapshot, BeginsReadCommitted});
+    case Restriction::NoWar: return among({Retries, BeginsPlain, BeginsSnapshot, BeginsReadCommitted});
+    case Restriction::Snapshot: return among({Retries, BeginsPlain, BeginsNoWar, BeginsReadCommitted});
+    case Restriction::ReadCommitted: return among({Retries, BeginsPlain, BeginsNoWar, BeginsSnapshot});
     case Restriction::Transaction: return among({Waits, Joins, Spawns, Synchronises, Awaits, Isolates});
     case Restriction::Specification:
       return among({Waits, Joins, Spawns, Transacts, Synchronises, NamesGlobal, NamesThreadLocal});
@@ -35,7 +38,10 @@ std::string_view rule(Restriction restriction) {
     case Restriction::Atomic: return "must be one action";
     case Restriction::Init: return "runs alone, as one action";
     case Restriction::Transaction: return "may not block, synchronise or spawn";
-    case Restriction::WeakForm: return "is not plain, so it cannot retry";
+    case Restriction::Plain: return "is plain";
+    case Restriction::NoWar: return "has the form `!WAR`";
+    case Restriction::Snapshot: return "has the form `snapshot`";
+    case Restriction::ReadCommitted: return "has the form `read_committed`";
     case Restriction::Specification: return "is sequential, and has only its own variables";
   }
   return {};
@@ -53,7 +59,7 @@ void Effects::note(Effect effect, Place place, std::string_view verb, std::strin
   const auto deed = [&] { return fmt::format("{} `{}`", verb, object); };
   if (const Zone* zone = forbidding(zone_, effect)) {
     report(*zone, effect, place, "this " + deed());
-  } else if (function_ != no_index && effect != Effect::ChangesLocal) {
+  } else if (function_ != no_index && effect != Effect::ChangesLocal && effect != Effect::BeginsPlain) {
     std::optional<std::size_t>& cause = summary(function_).causes[static_cast<std::size_t>(effect)];
     if (cause) return;
     cause = causes_.size();
@@ -100,9 +106,13 @@ const Effects::Zone* Effects::forbidding(Index zone, Effect effect) const {
 }
 
 void Effects::report(const Zone& zone, Effect effect, Place place, std::string_view culprit) {
-  const bool could_await = zone.restriction == Restriction::Atomic && effect == Effect::Waits;
-  diagnostics_->add(place, fmt::format("{} {}, but {}{}", zone.subject, rule(zone.restriction), culprit,
-                                       could_await ? "; to block until a condition holds, use `await`" : ""));
+  std::string_view hint;
+  if (zone.restriction == Restriction::Atomic && effect == Effect::Waits)
+    hint = "; to block until a condition holds, use `await`";
+  if (zone.restriction >= Restriction::Plain)
+    hint = effect == Effect::Retries ? "; that needs a plain transaction" : "; give both the same form";
+  diagnostics_->add(place,
+                    fmt::format("{} {}, but {}{}", zone.subject, rule(zone.restriction), culprit, hint));
 }
 
 /// Gives an effect to every function that can call one that has it.

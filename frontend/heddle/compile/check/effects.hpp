@@ -25,18 +25,35 @@ enum class Effect : std::uint8_t {
   Awaits,
   Retries,  ///< `retry` or `orelse`.
   RollsBack,
-  Isolates,  ///< An `atomic` block or function.
-  Writes,    ///< To anything but a local; also `delete`.
+  BeginsNoWar,
+  BeginsSnapshot,
+  BeginsReadCommitted,
+  BeginsPlain,  ///< Called from a transaction, it takes the form of that, so this does not concern the
+                ///< caller.
+  Isolates,     ///< An `atomic` block or function.
+  Writes,       ///< To anything but a local; also `delete`.
   Allocates,
   Chooses,  ///< `choose` or `assume`.
   NamesGlobal,
   NamesThreadLocal,
-  ChangesLocal,  ///< The only one that does not concern the caller.
+  ChangesLocal,  ///< It does not concern the caller.
 };
 
 inline constexpr std::size_t effect_count = static_cast<std::size_t>(Effect::ChangesLocal) + 1;
 
-enum class Restriction : std::uint8_t { Pure, Property, Atomic, Init, Transaction, WeakForm, Specification };
+enum class Restriction : std::uint8_t {
+  Pure,
+  Property,
+  Atomic,
+  Init,
+  Transaction,
+  Specification,
+  // The form of a transaction:
+  Plain,
+  NoWar,
+  Snapshot,
+  ReadCommitted,
+};
 
 /// Enforces what a construct may not contain, in its own text and through calls.
 class Effects {

@@ -1,3 +1,4 @@
+#include <array>
 #include <set>
 #include <utility>
 #include <variant>
@@ -9,6 +10,20 @@ namespace heddle::compiler {
 namespace {
 
 using syntax::Stmt;
+
+struct FormRules {
+  Effect effect;
+  Restriction restriction;
+  std::string_view text;
+};
+
+/// By `syntax::TransactionForm`.
+constexpr auto form_rules = std::to_array<FormRules>({
+    {Effect::BeginsPlain, Restriction::Plain, "transaction"},
+    {Effect::BeginsNoWar, Restriction::NoWar, "transaction (!WAR)"},
+    {Effect::BeginsSnapshot, Restriction::Snapshot, "transaction (snapshot)"},
+    {Effect::BeginsReadCommitted, Restriction::ReadCommitted, "transaction (read_committed)"},
+});
 
 /// Each `check` says whether control can reach the end of its statement, judged by the text.
 class BodyChecker {
@@ -254,8 +269,10 @@ class BodyChecker {
     const bool is_plain = node.form == syntax::TransactionForm::Plain;
     Effects& effects = context_->effects;
     const std::string subject = fmt::format("the transaction on line {}", place.line);
+    const FormRules& form = form_rules.at(static_cast<std::size_t>(node.form));
+    effects.note(form.effect, place, is_plain ? "is a plain" : "starts a", form.text);
     effects.enter(Restriction::Transaction, subject, place);
-    if (!is_plain) effects.enter(Restriction::WeakForm, subject);
+    effects.enter(form.restriction, subject);
     const bool completes =
         effects.with_reading(is_plain ? Effects::Reading::Plain : Effects::Reading::Relaxed, [&] {
           bool any_completes = check(*node.body);
@@ -265,7 +282,7 @@ class BodyChecker {
           }
           return any_completes;
         });
-    if (!is_plain) effects.leave();
+    effects.leave();
     effects.leave();
     return completes;
   }
