@@ -128,13 +128,15 @@ void StateStore::sample(const RootLog& log, Packer& reader, std::size_t first) {
 }
 
 bool StateStore::foresee(LayoutHints hints, std::span<const State> states) {
+  const auto placement = [](const LayoutHints::Cell& cell) { return std::pair(cell.address, cell.group); };
+  const bool regroups = !std::ranges::equal(hints.cells, census_.hints().cells, {}, placement, placement);
   census_.regroup(std::move(hints));
   Packer trial(*tree_);
   for (const State& state : states) {
     census_.add(state);
-    if (!tree_->has_subtrees()) static_cast<void>(trial.pack(state));
+    static_cast<void>(trial.pack(state));
   }
-  return !tree_->has_subtrees() && trial.escapes() == 0;
+  return trial.escapes() == 0 && !(regroups && tree_->has_subtrees());
 }
 
 void StateStore::repack(const Parallel& in_parallel) {

@@ -39,7 +39,7 @@ class StateStore {
   /// Fits the layout to the states seen. Their order in the log stays, but their roots change.
   void repack(const Parallel& in_parallel);
   /// Has the next layout follow other hints, and fit some states that may be yet to come.
-  /// Says whether each of them fits into its root as things are.
+  /// Says whether the present layout will do.
   [[nodiscard]] bool foresee(LayoutHints hints, std::span<const State> states);
   /// Frees the set. The log can still be read.
   void drop_set();
