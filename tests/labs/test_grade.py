@@ -196,7 +196,8 @@ class Grade(unittest.TestCase):
                          ["incomplete"] * 2 + ["rejected"] * 3 + ["pass"])
         for grade in grades[:2]:
             self.assertIn("the time limit of 1 s", grade["feedback"])
-        greedy = self.write("greedy.hed", "volatile int a, b, c; void add() { while (true) { a++; b++; c++; } }")
+        greedy = self.write("greedy.hed",
+                            "volatile int a, b, c; void add() { while (true) { a++; b++; c++; } }")
         grades = self.grades(greedy, "good.hed", "--max-memory", "40M")
         self.assertIn("memory ran out", grades[0]["feedback"])
         self.assertEqual(grades[1]["result"], "pass")

@@ -89,7 +89,7 @@ class Author {
 
   /// Any nesting of `||`, regions and local resources, with so many threads. A thread takes at most one lock
   /// at a time, so no execution deadlocks.
-  Phrase nested(std::size_t threads, std::string locks) {
+  Phrase nested(std::size_t threads, const std::string& locks) {
     if (locks.size() < 3 && dice_.percent(25)) {
       const char local = static_cast<char>('a' + locks.size());
       return resource(local, nested(threads, locks + local));
@@ -102,7 +102,7 @@ class Author {
   }
 
   Phrase short_thread(const std::string& locks) {
-    const Phrase body = simple(1);
+    Phrase body = simple(1);
     const char lock = dice_.percent(70) ? locks.back() : locks.front();
     switch (dice_.below(8)) {
       case 0:
