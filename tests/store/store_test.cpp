@@ -100,7 +100,7 @@ TEST_CASE("a set of roots is exact while its slots turn narrow, take in more bit
     std::vector<Root> earlier;
     std::vector<bool> was_narrow;
     for (const Root varying :
-         {0x0F00'FF00'00F0'0F3FU, 0x0F00'FFF0'00FF'0FFFU, 0x0F0F'FFF0'00FF'0FFFU, ~Root{0} >> 1U}) {
+         {0x0F00'FF00'00F0'0F3FU, 0x0F00'FFF0'00FF'0FFFU, 0x0F0F'FFFF'00FF'0FFFU, ~Root{0} >> 1U}) {
       for (int round = 0; round < 40; ++round) {
         std::vector<Root> roots(2000);
         for (Root& root : roots) {
