@@ -7,6 +7,7 @@
 #include "checker/platform/memory.hpp"
 #include "checker/platform/pause.hpp"
 #include "checker/platform/team.hpp"
+#include "frontend/ir/program.hpp"
 
 namespace heddle {
 
