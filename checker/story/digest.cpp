@@ -146,22 +146,18 @@ class Digest::Writer {
   }
   /// Empty if the function gives nothing.
   [[nodiscard]] std::string result_text(const Event& leaves) const {
-    const std::optional<ir::Type>& type = program_.functions[leaves.site->id].result;
-    return type ? narrator_.names().value(*type, leaves.after) : "";
+    return narrator_.result_text(program_.functions[leaves.site->id], leaves.after);
   }
 
   void add_call(std::span<const Item> items) {
-    const auto is_shared = [](const Item& item) { return !item.event.is_local(); };
-    if (std::ranges::none_of(items, is_shared)) return;
+    // A call with only local work is left out. So is the callee of an action that is told by its changes.
+    const auto is_told = [](const Item& item) { return !item.event.is_local() && !item.is_minor; };
+    if (std::ranges::none_of(items, is_told)) return;
     const Event& enters = items.front().event;
     const std::uint32_t line = enters.site->instruction->place.line;
     const std::string result = result_text(items.back().event);
-    std::vector<std::string> effects = net_effects(items, true);
-    // The callee of an action that is told by its changes is a detail of that action.
-    const auto is_told = [&](const Item& item) { return is_shared(item) && !item.is_minor; };
-    if (std::ranges::none_of(items, is_told)) return;
     add(items.front().thread, line, call_text(enters) + (result.empty() ? "" : " -> " + result));
-    for (std::string& effect : effects) add(items.front().thread, line, std::move(effect));
+    for (std::string& effect : net_effects(items, true)) add(items.front().thread, line, std::move(effect));
   }
 
   /// What is different after some items, and with `shows_reads` what they have read, if that is little.

@@ -159,7 +159,6 @@ const PathDetail& Narrator::play(Action action) {
   }
   if (path.fault) {
     add(action.thread, path.fault->site->instruction->place.line, "fails");
-
   } else {
     simulator.take(told.step.paths[action.path]);
   }
@@ -289,9 +288,12 @@ std::string Narrator::call_text(const Event& call) const {
   return call_text(function_of(call.variable), call.arguments);
 }
 
+std::string Narrator::result_text(const ir::Function& function, Word result) const {
+  return function.result ? names_.value(*function.result, result) : "";
+}
+
 std::string Narrator::result_text(Index operation, Word result) const {
-  const std::optional<ir::Type>& type = function_of(operation).result;
-  return type ? names_.value(*type, result) : "";
+  return result_text(function_of(operation), result);
 }
 
 std::optional<std::string> Narrator::describe_write(const Event& event) const {

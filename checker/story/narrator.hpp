@@ -73,6 +73,8 @@ class Narrator {
   [[nodiscard]] std::string call_text(const ir::Function& function, Words arguments) const;
   /// `enq(1)`, for a Calls.
   [[nodiscard]] std::string call_text(const Event& call) const;
+  /// Empty if the function has no result.
+  [[nodiscard]] std::string result_text(const ir::Function& function, Word result) const;
   /// What an operation gives. Empty if it has no result.
   [[nodiscard]] std::string result_text(Index operation, Word result) const;
   /// The Notes of the last assertions that a thread has evaluated.

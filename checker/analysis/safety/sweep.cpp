@@ -21,10 +21,10 @@ Counterexample shortest_counterexample(System& system, const std::vector<Transit
   if (nearest.cause.source == ViolationCause::Source::Fault) lift.follow(nearest.cause.transition);
   StuckBudget whole{key.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
   // The lines of a very long spin are judged by its first steps, and those depend on the reductions.
-  for (const StateViolation& shown : key.kind == Kind::Deadlock
-                                         ? violations_of(simulator.engine(), simulator.state(), whole)
-                                         : std::vector<StateViolation>()) {
-    if (shown.key.kind == Kind::Deadlock) key = shown.key;
+  if (key.kind == Kind::Deadlock) {
+    for (const StateViolation& shown : violations_of(simulator.engine(), simulator.state(), whole)) {
+      if (shown.key.kind == Kind::Deadlock) key = shown.key;
+    }
   }
   StuckBudget part{std::min(whole.left, StuckBudget::usual)};
   const auto rerun = [&](const Schedule& schedule) { return replay_to(simulator, schedule, key, part); };
