@@ -1,3 +1,5 @@
+#include "checker/platform/input_file.hpp"
+#include "checker/platform/output_file.hpp"
 #include "checker/tools/cli/command.hpp"
 #include "checker/tools/lsp/server.hpp"
 
@@ -12,7 +14,9 @@ Command lsp_command() {
     // The protocol wants the exit code 1 of a server that was not shut down.
     Report report{{.verdict = Verdict::Violated}};
     if (until_stopped([&] {
-          if (lsp::serve(call.job.watch)) report.verdict = Verdict::Verified;
+          InputFile input(call.job.watch);
+          const auto send = [](std::string_view text) { write_result(Console::Output, text); };
+          if (lsp::serve(input, send)) report.verdict = Verdict::Verified;
         }))
       report.verdict = Verdict::Incomplete;
     return report;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "checker/platform/input_file.hpp"
 #include "checker/tools/lsp/queries.hpp"
 #include "checker/tools/lsp/transport.hpp"
 
@@ -39,10 +38,6 @@ Json capabilities() {
       "completionProvider": {"triggerCharacters": ["."]}}})");
 }
 
-void notify(const char* method, const Json& parameters) {
-  write_message(Json{{"method", method}, {"params", parameters}});
-}
-
 /// Discarded if it is no JSON, or nested more deeply than any message is.
 Json parsed(const std::string& content) {
   constexpr int deepest = 64;
@@ -57,6 +52,8 @@ Json parsed(const std::string& content) {
 
 class Server {
  public:
+  explicit Server(const Send& send) : send_(send) {}
+
   /// Whether to go on.
   bool take(const Json& message) {
     const bool has_id = message.contains("id");
@@ -65,7 +62,7 @@ class Server {
       Json reply =
           failure_of(message.is_discarded() ? parse_error_code : invalid_request_code, "this is no request");
       reply["id"] = has_id ? message.at("id") : Json();
-      write_message(reply);
+      send_(framed(reply));
       return true;
     }
     const auto method = message.at("method").get<std::string>();
@@ -73,7 +70,7 @@ class Server {
     Json reply = guarded(method, message.contains("params") ? message.at("params") : Json(), has_id);
     if (has_id) {
       reply["id"] = message.at("id");
-      write_message(reply);
+      send_(framed(reply));
     } else if (reply.contains("error")) {
       notify("window/logMessage", Json{{"type", 1}, {"message", reply.at("error").at("message")}});
     }
@@ -83,6 +80,10 @@ class Server {
   [[nodiscard]] bool is_shut_down() const { return is_shut_down_; }
 
  private:
+  void notify(const char* method, const Json& parameters) const {
+    send_(framed(Json{{"method", method}, {"params", parameters}}));
+  }
+
   Json guarded(const std::string& method, const Json& parameters, bool is_request) {
     try {
       if (is_request) return answer(method, parameters);
@@ -137,6 +138,7 @@ class Server {
       notify("textDocument/publishDiagnostics", diagnostics_of(workspace_, document));
   }
 
+  const Send& send_;
   Workspace workspace_;
   bool is_initialised_ = false;
   bool is_shut_down_ = false;
@@ -144,9 +146,8 @@ class Server {
 
 }  // namespace
 
-bool serve(const Watch& watch) {
-  InputFile input(watch);
-  Server server;
+bool serve(std::istream& input, const Send& send) {
+  Server server(send);
   while (const std::optional<std::string> content = read_message(input)) {
     if (!server.take(parsed(*content))) break;
   }

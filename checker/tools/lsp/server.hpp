@@ -1,11 +1,15 @@
 #pragma once
 
-#include "checker/result/watch.hpp"
+#include <functional>
+#include <istream>
+#include <string_view>
 
 namespace heddle::lsp {
 
-/// Serves an editor on standard input and output, and says whether that asked for `shutdown` before it left.
-/// Throws `InputError` if what it sends cannot be cut into messages, and `Stopped` once the watch stops.
-[[nodiscard]] bool serve(const Watch& watch);
+using Send = std::function<void(std::string_view)>;
+
+/// Serves an editor, and says whether that asked for `shutdown` before it left. Throws `InputError` if its
+/// input cannot be cut into messages.
+[[nodiscard]] bool serve(std::istream& input, const Send& send);
 
 }  // namespace heddle::lsp

@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <string_view>
 
-#include "checker/platform/output_file.hpp"
 #include "checker/report/printing.hpp"
 #include "checker/result/wording.hpp"
 
@@ -45,10 +44,10 @@ std::optional<std::string> read_message(std::istream& input) {
   return content;
 }
 
-void write_message(Json message) {
+std::string framed(Json message) {
   message["jsonrpc"] = "2.0";
   const std::string content = json_text(message);
-  write_result(Console::Output, fmt::format("Content-Length: {}\r\n\r\n{}", content.size(), content));
+  return fmt::format("Content-Length: {}\r\n\r\n{}", content.size(), content);
 }
 
 }  // namespace heddle::lsp

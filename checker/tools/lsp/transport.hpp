@@ -11,7 +11,7 @@ namespace heddle::lsp {
 
 /// The content of the next message; nothing once the input ends. A bad header throws `InputError`.
 [[nodiscard]] std::optional<std::string> read_message(std::istream& input);
-/// To standard output.
-void write_message(Json message);
+/// A message with its header.
+[[nodiscard]] std::string framed(Json message);
 
 }  // namespace heddle::lsp
