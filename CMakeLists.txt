@@ -49,7 +49,7 @@ endif()
 
 # A search spends its time in these.
 foreach(hot IN ITEMS store machine semantics search)
-  target_compile_options(heddle_${hot} PRIVATE $<$<CONFIG:Release>:-O3>)
+  target_compile_options(heddle_${hot} PRIVATE $<$<CONFIG:Release,Browser>:-O3>)
 endforeach()
 
 add_library(heddle_counted_heap OBJECT checker/tools/cli/counted_heap.cpp)
@@ -73,6 +73,8 @@ endif()
 
 add_executable(history_benchmark EXCLUDE_FROM_ALL benchmarks/histories/main.cpp)
 target_link_libraries(history_benchmark PRIVATE heddle_history)
+add_executable(library_benchmark EXCLUDE_FROM_ALL benchmarks/interfaces/library.cpp)
+target_link_libraries(library_benchmark PRIVATE heddle::heddle)
 
 include(packaging/install.cmake)
 

@@ -18,6 +18,7 @@ heddle_folder(checker/store platform Boost xxHash)
 heddle_folder(checker/machine por store)
 heddle_folder(checker/semantics machine)
 heddle_folder(checker/search semantics)
+heddle_folder(checker/cluster search)
 heddle_folder(checker/history store simdjson)
 heddle_folder(checker/story search history)
 
@@ -31,7 +32,7 @@ heddle_folder(checker/replay serial PRIVATE nlohmann_json)
 heddle_folder(checker/lab compile result)
 
 # The tools reach a search only through the library.
-heddle_folder(checker/api driver lab platform por PRIVATE history replay traces repair)
+heddle_folder(checker/api driver lab platform por PRIVATE cluster history replay traces repair)
 heddle_folder(checker/report api nlohmann_json)
 heddle_folder(checker/tools/grader report PRIVATE libzip)
 heddle_folder(checker/tools/debugger report PRIVATE libedit)

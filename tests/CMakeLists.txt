@@ -40,6 +40,7 @@ heddle_test(parallel liveness driver test_support)
 heddle_test(store store counted_heap)
 heddle_test(cli program test_support)
 heddle_test(cluster program test_support)
+heddle_test(campaign program test_support)
 heddle_test(history program)
 heddle_test(promela program)
 heddle_test(traces test_support program)
@@ -55,7 +56,7 @@ add_test(NAME terminal
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/counterexamples/test_terminal.py
                  $<TARGET_FILE:heddle>)
 
-foreach(script IN ITEMS databases/test_workloads labs/test_grade labs/test_marks labs/test_labs docs/test_commands)
+foreach(script IN ITEMS cli/test_readers databases/test_workloads labs/test_grade labs/test_marks labs/test_labs docs/test_commands)
   string(REGEX REPLACE ".*/test_" "" name ${script})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:heddle>)
 endforeach()

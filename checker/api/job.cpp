@@ -25,7 +25,14 @@ void Job::apply(const RunOptions& options) {
   limits_ = {options.max_memory ? *options.max_memory : default_memory_limit() / sharers, options.max_time,
              options.max_states};
   watch.max_states = options.max_states.value_or(UINT64_MAX);
-  if (!options.max_time || !has_threads) return;
+  watch.deadline.reset();
+  if (!options.max_time) return;
+  if (!has_threads) {
+    constexpr double longest = 1e9;
+    watch.deadline = start_ + std::chrono::milliseconds(
+                                  static_cast<std::int64_t>(1000 * std::min(*options.max_time, longest)));
+    return;
+  }
   timer_ = std::jthread([this, seconds = *options.max_time](const std::stop_token& done) {
     while (elapsed() < seconds) {
       if (!pause_for(seconds - elapsed(), done)) return;

@@ -10,6 +10,7 @@
 
 #include "checker/api/model.hpp"
 #include "checker/platform/network.hpp"
+#include "checker/result/thresholds.hpp"
 #include "checker/result/watch.hpp"
 #include "por/reductions.hpp"
 
@@ -74,6 +75,7 @@ class Job {
   /// Called from another thread, four times a second, once a search of a model has taken a second.
   std::function<void(const Progress&)> on_progress;
   Watch watch;
+  Thresholds thresholds;
   Network* const network;
 
  private:

@@ -2,29 +2,41 @@
 
 #include "checker/platform/pause.hpp"
 #include "checker/platform/team.hpp"
-#include "checker/search/cluster/cluster.hpp"
 
 namespace heddle {
 namespace {
 
 Job& adopting(Job& job, const Model& model) {
   job.adopt(model);
-  if (job.network != nullptr) cluster::require_support(model.program());
-
   return job;
 }
 
 }  // namespace
 
 SearchScope::SearchScope(Job& job, const Model& model)
-    : SearchScope(adopting(job, model), bool(job.on_progress)) {}
+    : SearchScope(adopting(job, model), &model.program()) {}
 
-SearchScope::SearchScope(Job& job, bool reports_progress) : workers(job.workers()), job_(job) {
+SearchScope::SearchScope(Job& job, const ir::Program* program) : workers(job.workers()), job_(job) {
+  if (program != nullptr && job.network != nullptr)
+    cluster_ = std::make_unique<cluster::Cluster>(*program, *job.network);
+  const bool reports_progress = program != nullptr && job.on_progress;
   if (has_threads && (reports_progress || !is_heap_counted)) {
     monitor_ = std::jthread([this, reports_progress, before = is_heap_counted ? 0 : resident_memory()](
                                 const std::stop_token& done) { monitor(done, reports_progress, before); });
   }
   limit_.emplace(job.limits().memory);
+}
+
+Inquiry SearchScope::inquiry(const Model& model) const {
+  if (cluster_ && !cluster_->leads()) {
+    cluster_->follow(job_.watch, workers);
+    throw Stopped(Stop::Bound, "process 0 has the result");
+  }
+  return {model.source(),
+          model.program(),
+          job_.watch,
+          job_.options().reductions.value_or(por::Reductions::all()),
+          {.jobs = workers, .thresholds = job_.thresholds, .searcher = cluster_.get()}};
 }
 
 // Where the heap is counted this must not allocate, since that may throw while the limit holds. Elsewhere no

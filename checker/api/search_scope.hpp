@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <thread>
 
 #include "checker/analysis/safety/check.hpp"
 #include "checker/api/job.hpp"
+#include "checker/cluster/cluster.hpp"
 #include "checker/platform/memory.hpp"
 
 namespace heddle {
@@ -13,24 +15,21 @@ namespace heddle {
 class SearchScope {
  public:
   /// For a search of no model, which has no states to count.
-  explicit SearchScope(Job& job) : SearchScope(job, false) {}
+  explicit SearchScope(Job& job) : SearchScope(job, nullptr) {}
   SearchScope(Job& job, const Model& model);
 
-  [[nodiscard]] Inquiry inquiry(const Model& model) const {
-    return {model.source(),
-            model.program(),
-            job_.watch,
-            job_.options().reductions.value_or(por::Reductions::all()),
-            {.jobs = workers, .network = job_.network}};
-  }
+  /// In any process of a network but the first, it takes part in that one's searches, and then throws
+  /// `Stopped`.
+  [[nodiscard]] Inquiry inquiry(const Model& model) const;
 
   const std::size_t workers;
 
  private:
-  SearchScope(Job& job, bool reports_progress);
+  SearchScope(Job& job, const ir::Program* program);
   void monitor(const std::stop_token& done, bool reports_progress, std::size_t resident_before);
 
   Job& job_;
+  std::unique_ptr<cluster::Cluster> cluster_;
   std::jthread monitor_;
   std::optional<MemoryLimit> limit_;
 };

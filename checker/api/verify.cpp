@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "checker/analysis/domain/prover.hpp"
 #include "checker/analysis/liveness/lasso.hpp"
 #include "checker/analysis/safety/hunt.hpp"
@@ -37,6 +39,23 @@ Result verify_one_ltl(Domain domain, const Inquiry& inquiry, const std::string& 
   return result;
 }
 
+/// Each of these flags has a search of its own.
+void require_one_search(const VerifyOptions& options, Domain domain, const Job& job) {
+  std::vector<std::string> flags;
+  for (const auto& [is_given, flag] : {std::pair{options.random_seed.has_value(), "--random"},
+                                       {options.preemptions.has_value(), "--preemptions"},
+                                       {options.ltl.has_value(), "--ltl"},
+                                       {options.gathers_statistics, "--stats"},
+                                       {options.keeps_going, "--keep-going"},
+                                       {domain != Domain::Concrete, "--domain"}}) {
+    if (is_given) flags.push_back(fmt::format("`{}`", flag));
+  }
+  if (job.network != nullptr && !flags.empty())
+    throw InputError(fmt::format("several processes cannot run {}; use `heddle`", flags[0]));
+  if ((options.random_seed || options.preemptions) && flags.size() > 1)
+    throw InputError(fmt::format("{} does not go with {}", flags[0], flags[1]));
+}
+
 }  // namespace
 
 VerifyResult verify(Job& job, const Model& model, const VerifyOptions& options) {
@@ -46,18 +65,8 @@ VerifyResult verify(Job& job, const Model& model, const VerifyOptions& options) 
   const Domain domain = falls_back ? Domain::Concrete : options.domain;
   if (domain != Domain::Concrete)
     require_own_language(model.source(), model.compile_options(), "an abstract domain");
-  const bool hunts = options.preemptions || options.random_seed;
-  if ((options.preemptions && options.random_seed) ||
-      (hunts &&
-       (options.ltl || options.gathers_statistics || options.keeps_going || domain != Domain::Concrete)))
-    throw InputError(
-        "`--random` and `--preemptions` go neither together, nor with `--ltl`, `--stats`, `--keep-going` or "
-        "`--domain`");
-  if (job.network != nullptr &&
-      (hunts || options.gathers_statistics || options.keeps_going || domain != Domain::Concrete))
-    throw InputError(
-        "several processes cannot run `--random`, `--preemptions`, `--stats`, `--keep-going` or `--domain`; "
-        "use `heddle`");
+
+  require_one_search(options, domain, job);
   return run_search(job, model, [&](Inquiry inquiry) {
     if (options.random_seed) return VerifyResult{hunt_at_random(inquiry, *options.random_seed)};
     if (std::optional hunted =
@@ -67,7 +76,7 @@ VerifyResult verify(Job& job, const Model& model, const VerifyOptions& options) 
     VerifyResult result{options.ltl ? verify_one_ltl(domain, inquiry, *options.ltl)
                                     : verify_in(domain, inquiry)};
     compare_with_sc(inquiry, result);
-    if (hunts)
+    if (options.preemptions)
       result.notes.emplace_back(
           "the bound on preemptions leaves no state out, so the whole model was checked");
     if (options.gathers_statistics && !result.stopped &&

@@ -87,7 +87,17 @@ class Memory : public Feature {
 class Monitor : public Feature {
  public:
   /// A hash of what the word stands for, which unlike an id is the same in every run.
-  [[nodiscard]] virtual std::uint64_t fingerprint(Word word) const = 0;
+  [[nodiscard]] virtual std::uint64_t fingerprint(const System& system, Word word) const = 0;
+
+  // These carry a word to another process.
+
+  /// All words up to this one stand for something.
+  [[nodiscard]] virtual Word last_word() const = 0;
+  /// What a word stands for, with none of the monitor's own ids.
+  [[nodiscard]] virtual std::vector<Word> spell(Word word) const = 0;
+  /// The reverse. It first shows `visit` each word of the model's that may be a record or a collection.
+  [[nodiscard]] virtual Word word_for(const System& system, Words spelt, const WordVisitor& visit) = 0;
+
   /// See `System::reclaim`.
   virtual void reclaim() = 0;
 };

@@ -7,7 +7,6 @@
 namespace heddle {
 namespace {
 
-constexpr std::size_t max_kept_bytes = std::size_t{12} << 20U;
 /// A step that reads more than this is unlikely to come again.
 constexpr std::size_t max_inputs = 256;
 constexpr std::uint64_t window = 2048;
@@ -52,7 +51,7 @@ bool Stepper::is_worth_keeping() {
 void Stepper::tidy() {
   is_dirty_ = false;
   recent_.release();
-  if (steps_.bytes() + values_.bytes() < max_kept_bytes) return;
+  if (steps_.bytes() + values_.bytes() < most_kept_bytes) return;
   const std::uint64_t active = lookups_ - std::min(lookups_, paused_until_);
   const std::uint64_t missed = misses_ - std::min(misses_, paused_until_);
   paused_until_ = 2 * missed > active ? 16 * active : 0;

@@ -7,6 +7,7 @@
 
 #include "checker/machine/machine.hpp"
 #include "checker/machine/step_tree.hpp"
+#include "checker/result/thresholds.hpp"
 
 namespace heddle {
 
@@ -42,6 +43,8 @@ class Stepper {
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
   [[nodiscard]] Machine& machine() { return machine_; }
+
+  std::size_t most_kept_bytes = Thresholds().bytes_of_cached_steps;
 
  private:
   const Step& run_step(State& state, Address thread);

@@ -63,7 +63,7 @@ std::uint64_t ThreadFacts::fingerprint(const State& state) {
     });
   }
   for (Address word = system_.first_monitor; const Monitor* const monitor : system_.features->monitors)
-    seed = hash(seed ^ monitor->fingerprint(std::exchange(content[word++], 0)));
+    seed = hash(seed ^ monitor->fingerprint(system_, std::exchange(content[word++], 0)));
   return hash(content, seed);
 }
 

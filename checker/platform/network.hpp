@@ -8,8 +8,8 @@
 
 namespace heddle {
 
-/// The processes that run one command together, as one of them sees them. They share one search, and then
-/// process 0 goes on alone.
+/// The processes that run one command together, as one of them sees them. They share its searches, and
+/// process 0 does the rest.
 class Network : public Interface {
  public:
   using Message = std::vector<std::uint32_t>;

@@ -162,7 +162,12 @@ std::string gradescope_of(const Grade& grade) {
              {"max_score", trial.points},
              {"output", trial.standing == Standing::Pass ? std::string() : complaint_of(grade, trial)}});
   }
-  return json_text(Json{{"score", grade.score()}, {"tests", tests}}) + "\n";
+  // In any other format, Gradescope would render what a student has written as HTML.
+  return json_text(Json{{"score", grade.score()},
+                        {"test_name_format", "text"},
+                        {"test_output_format", "text"},
+                        {"tests", tests}}) +
+         "\n";
 }
 
 bool starts_as_feedback(std::string_view text) {

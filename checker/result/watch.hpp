@@ -64,6 +64,7 @@ class Watch {
   void count(std::uint64_t states) {
     states_.store(states, std::memory_order_relaxed);
     if (on_count != nullptr) on_count(states);
+    if (deadline && Clock::now() > *deadline) stop(Stop::Time);
     if (states > max_states) throw Stopped(Stop::States);
   }
   void reach(const Frontier& frontier) {
@@ -76,7 +77,8 @@ class Watch {
   [[nodiscard]] std::uint64_t states() const { return states_.load(std::memory_order_relaxed); }
 
   std::uint64_t max_states = std::numeric_limits<std::uint64_t>::max();
-  /// For a program that has no second thread to watch from.
+  // These are for a program that has no second thread to watch from. `count` heeds them.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
   static inline void (*on_count)(std::uint64_t states) = nullptr;
 
  private:

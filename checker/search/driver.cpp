@@ -21,17 +21,19 @@ class alignas(64) Driver::Worker {
       : expander(driver.system_, driver.plan_.guess),
         stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
         plan_(driver.plan_),
+        thresholds_(driver.options_.thresholds),
         is_in_doubt_(driver.may_have_stuck_thread_),
         first_object_(driver.system_.first_object),
         skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.features->name_threads &&
                      !plan_.follows_each_thread) {
     expander.goes_past_violations = plan_.goes_past_violations;
+    expander.engine.stepper.most_kept_bytes = thresholds_.bytes_of_cached_steps;
 
     use_layout(driver.store_);
   }
 
   void use_layout(StateStore& store) {
-    state = std::make_unique<StoredState>(expander.engine, store.packer());
+    state = std::make_unique<StoredState>(expander.engine, store.packer(), thresholds_);
     shortcut_ = std::make_unique<Shortcut>(expander, *state);
     if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander, *state);
     recent_ = {};
@@ -45,7 +47,9 @@ class alignas(64) Driver::Worker {
     const std::optional cause = recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
     if (roster != nullptr) *roster = labels.back();
     if (cause) visitor.on_violation(expander.engine, state->unpacked(), position, *cause);
-    if (!cause && !is_in_doubt_ && expander.may_hide_stuck_thread()) stuck_walk.test(state->unpacked());
+    if (!cause && !is_in_doubt_ && expander.may_hide_stuck_thread() &&
+        stuck_walk.fails_first(state->unpacked()))
+      visitor.on_doubt(position);
   }
 
   /// The first transition from a state to another, if the search would take one.
@@ -156,6 +160,7 @@ class alignas(64) Driver::Worker {
   }
 
   const Plan& plan_;
+  const Thresholds& thresholds_;
   const bool& is_in_doubt_;
   Address first_object_;
   bool skips_twins_;
@@ -202,23 +207,15 @@ void Driver::run(Visitor& visitor) {
 // Slices grow with the search, so that many workers have enough to share.
 std::size_t Driver::slice_size() const { return std::max(options_.thresholds.slice_size, stored() / 512); }
 
-std::span<Batch> Driver::expand(Position first, Position end, Visitor& visitor) {
-  expanded_ = end;
-  expand_slice(first, end, visitor);
-  review_stuck_tests();
-  return std::span(batches_).first(task_count_);
-}
-
 // Each worker takes its tasks in rising order. So a root that it drops as recent stands in an earlier batch.
-void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
+void Driver::expand(Position first, Position end, Visitor& visitor) {
+  expanded_ = end;
   slice_.resize(end - first);
   const std::size_t least = options_.thresholds.task_size;
   task_size_ = std::clamp(slice_.size() / 32, least, 16 * least);
   task_count_ = (slice_.size() + task_size_ - 1) / task_size_;
-  if (batches_.size() < task_count_) {
-    batches_.resize(task_count_);
-    labels_.resize(task_count_);
-  }
+  batches_.resize(std::max({batches_.size(), task_count_, team_.size()}));
+  labels_.resize(batches_.size());
   const bool caches_roots = stored() >= options_.thresholds.states_before_caching_roots;
   const std::size_t turns = std::min(team_.size(), task_count_);
   std::atomic<std::size_t> next_task = 0;
@@ -228,7 +225,7 @@ void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
     for (std::size_t task = 0; (task = next_task++) < task_count_;) {
       Worker& self = worker(index);
       if (caches_roots) self.state->start_caching();
-      Batch& batch = batches_[task];
+      Batch& batch = batches_[plan_.divert ? index : task];
       batch.clear();
       labels_[task].clear();
       const std::size_t start = task * task_size_;
@@ -239,10 +236,11 @@ void Driver::expand_slice(Position first, Position end, Visitor& visitor) {
         system_.watch.poll();
         self.visit(position++, root, batch, labels_[task], visitor);
       }
-      batch.sort_by_shard(store_.shard_count());
+      plan_.divert ? plan_.divert(index, batch.added()) : batch.sort_by_shard(store_.shard_count());
     }
   };
   team_.run(turns, task_count_ > 1, std::ref(work));
+  review_stuck_tests();
 }
 
 void Driver::share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task) {
@@ -250,9 +248,11 @@ void Driver::share_out(std::size_t count, bool is_worth_it, const std::function<
 }
 
 void Driver::store(std::span<Batch> batches) {
+  std::size_t roots = 0;
+  for (const Batch& batch : batches) roots += batch.added().size();
+  const bool is_large = roots > 4 * options_.thresholds.task_size;
   try {
-    store_.add(batches,
-               [&](std::size_t count, const auto& task) { share_out(count, batches.size() > 2, task); });
+    store_.add(batches, [&](std::size_t count, const auto& task) { share_out(count, is_large, task); });
   } catch (const std::length_error&) {
     throw Stopped(Stop::Size, "a search that keeps its edges has reached the limit of 4 billion states");
   }
@@ -273,8 +273,10 @@ void Driver::store_slice(Position first) {
   review_layout();
 }
 
-void Driver::review_layout() {
-  if (expanded_ < stored() && wants_new_layout()) repack();
+bool Driver::review_layout() {
+  const bool is_poor = expanded_ < stored() && wants_new_layout();
+  if (is_poor) repack();
+  return is_poor;
 }
 
 bool Driver::wants_new_layout() {

@@ -25,6 +25,8 @@ class Visitor : public Interface {
   /// Workers may call this at once, each with its own engine.
   virtual void on_violation(Engine& /*engine*/, State& /*state*/, Position /*position*/,
                             const ViolationCause& /*cause*/) {}
+  /// The quick test has left open whether a thread is stuck in a state. Workers may call this at once.
+  virtual void on_doubt(Position /*position*/) {}
   /// One worker calls this while the others expand a slice of the frontier.
   virtual void beside_slice() {}
   /// Whether the successors of the slice that was just expanded are to be stored.
@@ -46,6 +48,8 @@ struct Plan {
   bool follows_each_thread = false;
   /// The quick test for stuck threads goes on even where a graph would be cheaper.
   bool walks_at_any_cost = false;
+  /// If there is one, each worker gives it the successors, with its own number, and they are not stored.
+  std::function<void(std::size_t, std::span<const Root>)> divert;
 };
 
 /// What the workers of a search have seen.
@@ -98,14 +102,13 @@ class Driver {
   };
 
   [[nodiscard]] std::size_t slice_size() const;
-  /// Gives the successors of a slice, which are not stored yet.
-  std::span<Batch> expand(Position first, Position end, Visitor& visitor);
+  void expand(Position first, Position end, Visitor& visitor);
   [[nodiscard]] std::size_t shard_count() const { return store_.shard_count(); }
   /// Valid until `review_layout`.
   [[nodiscard]] std::unique_ptr<Packer> packer() { return store_.packer(); }
   void store(std::span<Batch> batches);
-  /// Packs all states anew, if their layout has become poor.
-  void review_layout();
+  /// Packs all states anew if their layout has become poor, and says whether it has.
+  bool review_layout();
   /// Of the states in a stretch that lead to a root, the one with the least fingerprint.
   [[nodiscard]] Parent find_parent(Position first, Position end, Root target);
 
@@ -121,7 +124,6 @@ class Driver {
   };
 
   Worker& worker(std::size_t index);
-  void expand_slice(Position first, Position end, Visitor& visitor);
 
   void store_slice(Position first);
   [[nodiscard]] bool wants_new_layout();

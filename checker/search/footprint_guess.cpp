@@ -30,8 +30,7 @@ FootprintGuess::FootprintGuess(System& system, const Thresholds& thresholds)
       may_begin_(system.setup.reductions.por && !system.renames_ids && !system.tables.roles().has_spawns() &&
                  !system.features->interrupt_threads && !system.features->meet_threads) {}
 
-bool FootprintGuess::review(std::span<const por::Footprint> seen, std::size_t states) {
-  if (footprints_.empty()) return states != 0 && begins(states);
+bool FootprintGuess::review(std::span<const por::Footprint> seen) {
   if (!widen(seen)) return false;
   reconsider();
   return true;

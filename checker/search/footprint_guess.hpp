@@ -20,14 +20,16 @@ class FootprintGuess {
   /// By role. Empty unless the search is to rely on it.
   [[nodiscard]] std::span<const por::Footprint> footprints() const { return footprints_; }
 
-  /// To be asked at the end of each level, with what the roles were seen to touch, and with the number of
-  /// states unless the search is over. Says whether the guess has changed, so that the search must start
-  /// again.
-  [[nodiscard]] bool review(std::span<const por::Footprint> seen, std::size_t states);
+  [[nodiscard]] bool is_in_force() const { return !footprints_.empty(); }
+
+  // One of these is to be asked at the end of each level. If it says yes, the search must start again.
+
+  /// While none is in force: whether a search that is unfinished at so many states had better rely on one.
+  [[nodiscard]] bool begins(std::size_t states);
+  /// While one is: whether the roles were seen to touch more than it says.
+  [[nodiscard]] bool review(std::span<const por::Footprint> seen);
 
  private:
-  /// Whether the search, unfinished at so many states, had better start again on a guess.
-  [[nodiscard]] bool begins(std::size_t states);
   /// Takes in what the roles were seen to touch, and says whether any of it is new.
   bool widen(std::span<const por::Footprint> seen);
   /// After it has been widened: gives it up if it no longer pays.

@@ -14,9 +14,6 @@ namespace heddle {
 /// find a violation sooner; it has no say in `verified`.
 class Scout {
  public:
-  /// Beside a search, it takes one step for so many states.
-  static constexpr std::uint64_t states_for_each_step = 40;
-
   explicit Scout(System& system, std::uint64_t seed = 0);
 
   /// Goes on until it has worked for `steps` in all, beyond a head start.

@@ -4,10 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "checker/search/cluster/cluster.hpp"
 #include "checker/search/footprint_guess.hpp"
 #include "checker/search/sampling.hpp"
-#include "checker/search/scout.hpp"
+#include "checker/search/scout_beside.hpp"
 #include "checker/search/stuck_components.hpp"
 #include "checker/search/stuck_walk.hpp"
 #include "checker/search/violations.hpp"
@@ -30,11 +29,13 @@ class FirstViolation final : public Visitor {
         graph_(keeps_graph ? std::make_unique<Graph>() : nullptr),
         driver_(
             system, options,
-            {.guess = guess.footprints(),
+            {.start = options.start,
+             .guess = guess.footprints(),
              .graph = graph_.get(),
              .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
              .follows_each_thread = keeps_graph}),
-        next_check_(options.thresholds.states_before_early_check) {}
+        next_check_(options.thresholds.states_before_early_check),
+        scout_(system, options) {}
 
   [[nodiscard]] bool needs_graph() const { return needs_graph_; }
 
@@ -43,16 +44,15 @@ class FirstViolation final : public Visitor {
     std::optional stopped = until_stopped([&] { driver_.run(*this); });
     if (must_restart_) return std::nullopt;
     Exploration result{driver_.finish()};
-    if (!stopped && !least_ && !scouted_ && !settled_early_ && graph_)
+    if (!stopped && !least_ && !scout_.has_found() && !settled_early_ && graph_)
       stopped = until_stopped([&] { look_for_stuck_thread(); });
     if (least_) {
       graph_.reset();
       Exploration::Found& found = result.found.emplace(identify(system_, least_->state, least_->cause));
       const Reprieve reprieve(system_.watch);
       static_cast<void>(until_stopped([&] { found.transitions = driver_.route_to(least_->position); }));
-    } else if (scouted_) {
-      result.found.emplace(identify(system_, scout_->state(), scouted_->cause)).transitions =
-          std::move(scouted_->transitions);
+    } else if (scout_.has_found()) {
+      result.found = scout_.found();
     } else if (stopped) {
       graph_.reset();
       result.stopped = stopped;
@@ -72,22 +72,17 @@ class FirstViolation final : public Visitor {
     if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, cause};
   }
 
-  void beside_slice() override {
-    if (!options_.scouts || driver_.stored() < options_.thresholds.states_before_scouting || scouted_) return;
-    if (!scout_) scout_ = std::make_unique<Scout>(system_);
-    scouted_ = scout_->run(driver_.expanded() / Scout::states_for_each_step);
-  }
+  void beside_slice() override { scout_.keep_up(driver_.stored(), driver_.expanded()); }
 
-  [[nodiscard]] bool wants_successors() const override { return !least_ && !scouted_; }
+  [[nodiscard]] bool wants_successors() const override { return !least_ && !scout_.has_found(); }
 
   [[nodiscard]] bool after_slice(bool ends_level) override {
-    if (least_ || scouted_) return least_ && !ends_level;
+    if (least_ || scout_.has_found()) return least_ && !ends_level;
 
     needs_graph_ = !graph_ && driver_.may_have_stuck_thread();
     const bool has_more = driver_.expanded() < driver_.stored();
-    must_restart_ = needs_graph_ ||
-                    (ends_level && (guess_.review(driver_.footprints(), has_more ? driver_.stored() : 0) ||
-                                    (has_more && review_heap_order())));
+    must_restart_ =
+        needs_graph_ || (ends_level && (review_guess(has_more) || (has_more && review_heap_order())));
     if (must_restart_ || (ends_level && options_.ends_once_partial && driver_.has_left_paths_out()))
       return false;
     // Only at the end of a level is the guess known to have held.
@@ -103,10 +98,17 @@ class FirstViolation final : public Visitor {
     ViolationCause cause;
   };
 
+  /// Says whether the guess has changed.
+  bool review_guess(bool has_more) {
+    if (guess_.is_in_force()) return guess_.review(driver_.footprints());
+    return has_more && options_.start == nullptr && guess_.begins(driver_.stored());
+  }
+
   /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.
   bool review_heap_order() {
     const std::size_t stored = driver_.stored();
-    if (system_.lays_out_in_reverse || stored < next_heap_review_ || stored > options_.thresholds.slice_size)
+    if (system_.lays_out_in_reverse || options_.start != nullptr || stored < next_heap_review_ ||
+        stored > options_.thresholds.slice_size)
       return false;
     next_heap_review_ = 2 * stored;
     const State newer = driver_.state_at(stored - 1);
@@ -149,8 +151,7 @@ class FirstViolation final : public Visitor {
 
   std::mutex mutex_;
   std::optional<Candidate> least_;
-  std::unique_ptr<Scout> scout_;
-  std::optional<Route> scouted_;
+  ScoutBeside scout_;
   bool must_restart_ = false;
   bool needs_graph_ = false;
   bool settled_early_ = false;
@@ -181,17 +182,17 @@ Exploration::Found identify(System& system, const State& state, const ViolationC
   return {cause, Kind::Deadlock, place_of(system, state, stuck.front())};
 }
 
-Exploration search(System& system, const SearchOptions& options, const GraphQuestion* question) {
-  const bool is_spread = options.network != nullptr && !options.network->is_closed();
-  if (std::optional together = is_spread ? cluster::search(system, options, *options.network) : std::nullopt)
-    return std::move(*together);
+Exploration::Found identify(System& system, const State& state, Route route) {
+  Exploration::Found found = identify(system, state, route.cause);
+  found.transitions = std::move(route.transitions);
+  return found;
+}
+
+Exploration search_alone(System& system, const SearchOptions& options, const GraphQuestion* question) {
   FootprintGuess guess(system, options.thresholds);
   for (bool keeps_graph = question != nullptr;;) {
     FirstViolation attempt(system, options, guess, question, keeps_graph);
-    if (std::optional result = attempt.run()) {
-      result->was_left_to_one_process = is_spread;
-      return std::move(*result);
-    }
+    if (std::optional result = attempt.run()) return std::move(*result);
     keeps_graph = keeps_graph || attempt.needs_graph();
   }
 }

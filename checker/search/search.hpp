@@ -47,10 +47,26 @@ void add_samples(Exploration& result, Driver& driver, const SearchOptions& optio
 /// The kind and the place of a violation in a state. The way there is left to the caller.
 [[nodiscard]] Exploration::Found identify(System& system, const State& state, const ViolationCause& cause);
 
+/// The same at the end of a route.
+[[nodiscard]] Exploration::Found identify(System& system, const State& state, Route route);
+
 /// Searches a system for its first violation. The level that has one is finished, and the least state by
 /// content wins.
-[[nodiscard]] Exploration search(System& system, const SearchOptions& options,
-                                 const GraphQuestion* question = nullptr);
+[[nodiscard]] Exploration search_alone(System& system, const SearchOptions& options,
+                                       const GraphQuestion* question = nullptr);
+
+/// Another way to do that.
+class Searcher : public Interface {
+ public:
+  [[nodiscard]] virtual Exploration search(System& system, const SearchOptions& options,
+                                           const GraphQuestion* question) = 0;
+};
+
+[[nodiscard]] inline Exploration search(System& system, const SearchOptions& options,
+                                        const GraphQuestion* question = nullptr) {
+  return options.searcher != nullptr ? options.searcher->search(system, options, question)
+                                     : search_alone(system, options, question);
+}
 
 /// All states of a small system, for counting and drawing. It does not go past a violation, and throws
 /// `Stopped` past `max_states`. With `states`, it lists them too.

@@ -1,11 +1,6 @@
 set(sources
   atom_cache.cpp
-  cluster/cluster.cpp
-  cluster/dictionary.cpp
-  cluster/post.cpp
-  cluster/summary.cpp
   deadlock.cpp
-
   distinct.cpp
   driver.cpp
   early_drains.cpp

@@ -7,21 +7,19 @@
 namespace heddle {
 namespace {
 
-constexpr std::size_t states_between_reviews = 8192;
-/// All the caches of one worker share this many entries.
-constexpr std::size_t most_cache_entries = std::size_t{1} << 17U;
 /// A wider field is the id of a large part of the state, and will seldom come again.
 constexpr int widest_thread_field = 20;
 
 }  // namespace
 
-StoredState::StoredState(Engine& engine, std::unique_ptr<Packer> packer)
+StoredState::StoredState(Engine& engine, std::unique_ptr<Packer> packer, const Thresholds& thresholds)
     : engine_(engine),
+      thresholds_(thresholds),
       packer_(std::move(packer)),
       first_starter_(engine.system.first_starter),
       slots_(engine.system.program.functions.size()),
       generation_(engine.stepper.generation()),
-      until_review_(states_between_reviews) {
+      until_review_(thresholds_.states_between_cache_reviews) {
   for (std::size_t slot = 0; const ir::Property& property : engine.system.program.properties)
     slots_[property.function] = slot++;
 }
@@ -36,7 +34,7 @@ void StoredState::start_caching() {
     if (std::popcount(packer_->bits_of(thread)) > widest_thread_field) return;
   }
   for (Address thread = first_starter_; thread < system.first_object; ++thread)
-    steps_.emplace_back(packer_->bits_of(thread), most_cache_entries / starters);
+    steps_.emplace_back(packer_->bits_of(thread), thresholds_.cached_roots / starters);
   entries_.resize(starters);
 }
 
@@ -47,10 +45,11 @@ void StoredState::clear() {
 }
 
 void StoredState::review() {
-  until_review_ = states_between_reviews;
+  until_review_ = thresholds_.states_between_cache_reviews;
   // With a miss in most states, they are unpacked anyway. The cache then rests, ever longer.
   if (++reviews_ == review_of_next_try_) has_started_ = false;
-  poor_reviews_ = std::exchange(misses_, 0) > states_between_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;
+  poor_reviews_ =
+      std::exchange(misses_, 0) > thresholds_.states_between_cache_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;
   if (poor_reviews_ < 2) return;
   review_of_next_try_ = 16 * reviews_;
   steps_ = {};
@@ -88,7 +87,8 @@ void StoredState::remember(const LiveThread& live, const Step& step) {
 const Step& StoredState::evaluate_and_remember(Index function, Word argument, std::size_t slot) {
   const Step& value = engine_.stepper.evaluate(unpacked(), function, argument);
   if (const std::optional bits = deciding_bits(engine_.stepper.values(), function, argument, value)) {
-    while (values_.size() <= slot) values_.emplace_back(0, most_cache_entries / 16 / (1 + values_.size()));
+    while (values_.size() <= slot)
+      values_.emplace_back(0, thresholds_.cached_roots / 16 / (1 + values_.size()));
     values_[slot].add(root_, *bits, ended_thread, &value, {});
   }
   return value;

@@ -18,7 +18,7 @@ namespace heddle {
 /// with some bits flipped. Each worker has its own, and a new one for each layout.
 class StoredState {
  public:
-  StoredState(Engine& engine, std::unique_ptr<Packer> packer);
+  StoredState(Engine& engine, std::unique_ptr<Packer> packer, const Thresholds& thresholds);
 
   /// From now on it caches steps by root, if the layout allows, and for as long as that pays.
   void start_caching();
@@ -112,6 +112,7 @@ class StoredState {
   void review();
 
   Engine& engine_;
+  const Thresholds& thresholds_;
   std::unique_ptr<Packer> packer_;
   Address first_starter_;
   Root root_ = 0;

@@ -15,8 +15,10 @@ class StuckWalk {
 
   /// The threads of a state that the run does not clear. It makes the engine forget its recent steps.
   [[nodiscard]] std::vector<Address> suspects(const State& state);
-  /// The same for one state after another, until one has a suspect.
-  void test(const State& state) { has_failed_ = has_failed_ || !suspects(state).empty(); }
+  /// The same for one state after another. Says whether this is the first that has a suspect.
+  [[nodiscard]] bool fails_first(const State& state) {
+    return !has_failed_ && (has_failed_ = !suspects(state).empty());
+  }
 
   [[nodiscard]] bool has_failed() const { return has_failed_; }
   /// Of all its runs.

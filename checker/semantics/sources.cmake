@@ -21,6 +21,7 @@ set(sources
   linearizability/linearizability.cpp
   linearizability/linearizer.cpp
   linearizability/specification.cpp
+  linearizability/transcript.cpp
   queues/queues.cpp
   semantics.cpp
   transactions/abstract.cpp

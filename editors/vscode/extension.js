@@ -6,21 +6,23 @@ const { tmpdir } = require("node:os");
 const { basename, dirname, join } = require("node:path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
+const { programFor } = require("./program.js");
 
 let client;
+let program;
 
-const program = () => vscode.workspace.getConfiguration("heddle").get("path");
+const pathOf = (file) => program.pathOf(vscode.Uri.file(file));
 
 /** A file beside a lab is an answer to it. */
 function argumentsFor(file) {
   const lab = join(dirname(file), "lab.hed");
-  return file !== lab && existsSync(lab) ? ["grade", lab, file] : ["check", file];
+  return file !== lab && existsSync(lab) ? ["grade", pathOf(lab), pathOf(file)] : ["check", pathOf(file)];
 }
 
-/** Gives all that heddle prints. Cancelling interrupts it, so it still reports what it has. */
+/** Gives all that heddle prints. Cancelling interrupts it, and a native one then reports what it has. */
 function run(words, cancellation) {
   return new Promise((resolve, reject) => {
-    const child = execFile(program(), words, { maxBuffer: Infinity }, (error, stdout, stderr) =>
+    const child = execFile(program.command, [...program.words, ...words], { env: program.env, maxBuffer: Infinity }, (error, stdout, stderr) =>
       error?.syscall ? reject(error) : resolve(stdout + stderr),
     );
     cancellation.onCancellationRequested(() => child.kill("SIGINT"));
@@ -38,7 +40,7 @@ async function check(output) {
   try {
     const text = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: `Checking ${name}`, cancellable: true },
-      (_, cancellation) => run([...argumentsFor(document.fileName), "--html", page], cancellation),
+      (_, cancellation) => run([...argumentsFor(document.fileName), "--html", pathOf(page)], cancellation),
     );
     output.replace(text);
     if (!existsSync(page)) return output.show(true);
@@ -59,6 +61,7 @@ async function check(output) {
 }
 
 exports.activate = (context) => {
+  program = programFor(vscode.workspace.getConfiguration("heddle").get("path"));
   const output = vscode.window.createOutputChannel("heddle");
   const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.hed");
   context.subscriptions.push(
@@ -69,7 +72,7 @@ exports.activate = (context) => {
   client = new LanguageClient(
     "heddle",
     "heddle language server",
-    { command: program(), args: ["lsp"] },
+    { command: program.command, args: [...program.words, "lsp"], options: { env: program.env } },
     { documentSelector: [{ language: "heddle" }], synchronize: { fileEvents } },
   );
   return client.start();

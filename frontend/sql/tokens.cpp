@@ -110,12 +110,25 @@ class Scanner {
     while (is_letter(peek()) || is_digit(peek())) ++at_;
   }
 
+  /// Comments nest.
+  void skip_comment() {
+    for (std::size_t depth = 1; depth > 0;) {
+      if (at_ == text_.size()) refuse("this comment has no closing `*/`");
+      if (accept("/*")) {
+        ++depth;
+      } else if (accept("*/")) {
+        --depth;
+      } else {
+        ++at_;
+      }
+    }
+  }
+
   void scan() {
     if (accept(" ") || accept("\t")) return;
     if (accept("--")) refuse("the text of a statement is one line, so `--` would hide all the rest");
     if (accept("/*")) {
-      if (text_.find("*/", at_) == std::string_view::npos) refuse("this comment has no closing `*/`");
-      at_ = text_.find("*/", at_) + 2;
+      skip_comment();
     } else if (is_letter(peek())) {
       skip_word();
       std::string word = scanned();

@@ -6,11 +6,12 @@
 namespace heddle::cli {
 
 Command history_command() {
-  return {
-      .name = "history",
-      .summary = "Not in the playground",
-      .operand = "FILE...",
-      .run = [](Call& /*call*/) -> Report { throw InputError("the playground does not read histories"); }};
+  return {.name = "history",
+          .summary = "Not in the WebAssembly build",
+          .operand = "FILE...",
+          .run = [](Call& /*call*/) -> Report {
+            throw InputError("the WebAssembly build does not read histories");
+          }};
 }
 
 }  // namespace heddle::cli

@@ -12,7 +12,7 @@ ir::Program PromelaFrontend::compile(const Source& source, const CompileOptions&
 }
 
 TextAnalysis PromelaFrontend::analyse(const Source& /*source*/, const CompileOptions& /*options*/) const {
-  return {.diagnostics = {Diagnostic{.message = "the playground does not read Promela"}}};
+  return {.diagnostics = {Diagnostic{.message = "the WebAssembly build does not read Promela"}}};
 }
 
 }  // namespace heddle::promela

@@ -7,7 +7,7 @@
 namespace heddle::grader {
 
 std::vector<Listed> members_of_zip(const std::filesystem::path& /*file*/, std::size_t /*most*/) {
-  throw InputError("the playground does not read zip files");
+  throw InputError("the WebAssembly build does not read zip files");
 }
 
 }  // namespace heddle::grader

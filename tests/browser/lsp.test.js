@@ -1,8 +1,10 @@
 // Drives `heddle lsp` through the protocol library of VS Code's own client. HEDDLE names the program.
+// If EXTENSION names an unpacked extension, it is the one that this would choose with none on the path.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -10,7 +12,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import lsp from "vscode-languageserver-protocol/node.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const heddle = resolve(root, process.env.HEDDLE ?? "build/heddle");
+const { command, words } = process.env.EXTENSION
+  ? createRequire(import.meta.url)(resolve(process.env.EXTENSION, "program.js")).programFor("")
+  : { command: resolve(root, process.env.HEDDLE ?? "build/heddle"), words: [] };
 const scratch = mkdtempSync(join(tmpdir(), "heddle é%-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -19,7 +23,7 @@ const uriOf = (name) => pathToFileURL(resolve(scratch, name)).href;
 
 /** @param {import("node:test").TestContext} t */
 async function editor(t) {
-  const child = spawn(heddle, ["lsp", "--stdio"]);
+  const child = spawn(command, [...words, "lsp", "--stdio"]);
   const connection = lsp.createProtocolConnection(child.stdout, child.stdin);
   t.after(() => child.kill());
   /** @type {Map<string, lsp.Diagnostic[]>} */
@@ -165,7 +169,7 @@ test("bad requests get errors, and the exit code tells of the shutdown", async (
   await connection.sendNotification(lsp.ExitNotification.type);
   assert.equal((await exit)[0], 0);
 
-  const fed = (/** @type {string} */ input) => spawnSync(heddle, ["lsp"], { input, encoding: "utf8" });
+  const fed = (/** @type {string} */ input) => spawnSync(command, [...words, "lsp"], { input, encoding: "utf8" });
   for (const content of ["{", "[".repeat(100_000) + "]".repeat(100_000)]) {
     const { status, stdout } = fed(`Content-Length: ${content.length}\r\n\r\n${content}`);
     assert.equal(status, 1);

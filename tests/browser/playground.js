@@ -1,40 +1,16 @@
 // Drives the playground in headless Chromium. SITE names the folder that playground/make has written.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { basename, extname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { openSite } from "./site.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const site = process.env.SITE ?? "build-playground/site";
-/** @type {Record<string, string>} */
-const TYPES = {
-  ".html": "text/html",
-  ".css": "text/css",
-  ".js": "text/javascript",
-  ".mjs": "text/javascript",
-};
-const server = createServer((request, response) => {
-  const file = join(site, basename(request.url ?? "") || "index.html");
-  if (!existsSync(file)) return response.writeHead(404).end();
-  response
-    .writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" })
-    .end(readFileSync(file));
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-const home = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
-after(async () => {
-  await browser.close();
-  server.close();
-});
+const { home, browser, close } = await openSite(site);
+after(close);
 
 /** The page must raise no error, and ask nobody else for anything. @param {string} name @param {(page: Page) => Promise<void>} check */
 function siteTest(name, check) {
@@ -138,6 +114,17 @@ siteTest("keep", async (page) => {
   await other.goto(`${home}#AAAA`);
   await says(other, "#status", /damaged/);
   await other.close();
+});
+
+siteTest("text", async (page) => {
+  const markup = "</script><img src=x id=planted>";
+  await write(page, `thread T { assert(false, "${markup}"); } // ${markup}`);
+  await page.click("#go");
+  await banner(page, markup);
+  assert.equal(await page.frameLocator("#report").locator("#planted").count(), 0);
+  await page.click("#step");
+  await says(page, "#text", /<img src=x/);
+  assert.equal(await page.locator("#planted").count(), 0);
 });
 
 siteTest("solutions", async (page) => {

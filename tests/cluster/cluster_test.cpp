@@ -2,78 +2,35 @@
 
 #include <doctest/doctest.h>
 
-#include <barrier>
 #include <filesystem>
-#include <thread>
 
 #include "checker/tools/grader/expectation.hpp"
 #include "tests/support/random_model.hpp"
 #include "tests/support/run.hpp"
+#include "tests/support/searches.hpp"
 #include "tests/support/seeds.hpp"
 #include "tests/support/talking_model.hpp"
+#include "tests/support/together.hpp"
 
 namespace heddle::test {
 namespace {
 
-struct Switchboard {
-  explicit Switchboard(std::size_t count) : outgoing(count), barrier(static_cast<std::ptrdiff_t>(count)) {}
-
-  std::vector<std::vector<Network::Message>> outgoing;
-  std::barrier<> barrier;
-};
-
-class LocalNetwork final : public Network {
- public:
-  LocalNetwork(Switchboard& board, std::size_t own) : board_(board), rank_(own) {}
-
-  [[nodiscard]] std::size_t rank() const override { return rank_; }
-  [[nodiscard]] std::size_t size() const override { return board_.outgoing.size(); }
-  [[nodiscard]] std::size_t neighbours() const override { return 1; }
-  [[nodiscard]] std::vector<Message> exchange(std::vector<Message> outgoing) override {
-    board_.outgoing[rank_] = std::move(outgoing);
-    board_.barrier.arrive_and_wait();
-    std::vector<Message> incoming;
-    incoming.reserve(size());
-    for (std::vector<Message>& sent : board_.outgoing) incoming.push_back(std::move(sent[rank_]));
-    board_.barrier.arrive_and_wait();
-    return incoming;
-  }
-  void close() override { is_closed_ = true; }
-  [[nodiscard]] bool is_closed() const override { return is_closed_; }
-
- private:
-  Switchboard& board_;
-  std::size_t rank_;
-  bool is_closed_ = false;
-};
-
-Report run_together(std::size_t count, const std::vector<std::string>& arguments) {
-  Switchboard board(count);
-  std::vector<std::jthread> others;
-  for (std::size_t rank = 1; rank < count; ++rank) {
-    others.emplace_back([&, rank] {
-      LocalNetwork network(board, rank);
-      static_cast<void>(cli::execute(arguments, {}, &network));
-    });
-  }
-  LocalNetwork network(board, 0);
-  return run(arguments, &network);
-}
-
 constexpr std::array<std::size_t, 4> process_counts{1, 2, 3, 5};
 
 /// Says whether several processes have finished the search.
-bool agrees_with_one(const std::vector<std::string>& arguments, std::size_t count) {
+bool agrees_with_one(const std::vector<std::string>& arguments, std::size_t count,
+                     const Thresholds& thresholds) {
   const Report alone = run(arguments);
   if (alone.verdict == Verdict::Incomplete || alone.verdict == Verdict::Error) return false;
-  const Report together = run_together(count, arguments);
+  const Report together = run_together(count, arguments, thresholds);
   INFO(count, " processes\n", alone.text, together.text);
   if (together.text.find("several processes cannot") != std::string::npos) return false;
   // Which violation is met first may differ, and so whether a limit comes before it.
   if (alone.verdict == Verdict::Violated && together.verdict == Verdict::Incomplete) return false;
   REQUIRE(together.verdict == alone.verdict);
   REQUIRE(together.json.value("outcomes", Json()) == alone.json.value("outcomes", Json()));
-  if (alone.verdict == Verdict::Verified && alone.json["states"] < 4096) {
+  if (alone.verdict == Verdict::Verified && alone.json["states"] < 4096 &&
+      thresholds.states_before_guessing >= 4096) {
     REQUIRE(together.json["transitions"] == alone.json["transitions"]);
     REQUIRE(together.json["holds"] == alone.json["holds"]);
   }
@@ -93,7 +50,10 @@ TEST_CASE("several processes give the verdict and the outcomes of one, on random
     const std::vector<std::string> arguments{
         "outcomes", scratch.write("model.hed", model), "--reduce",     seed % 5 == 0 ? "none" : "all",
         "--jobs",   seed % 7 == 0 ? "2" : "1",         "--max-states", "100000"};
-    compared += agrees_with_one(arguments, process_counts.at(seed % process_counts.size())) ? 1 : 0;
+    compared += agrees_with_one(arguments, process_counts.at(seed % process_counts.size()),
+                                lowered_thresholds(seed / 4))
+                    ? 1
+                    : 0;
   }
   CHECK(compared > seeds(300) / 2);
 }
@@ -108,7 +68,7 @@ TEST_CASE("several processes give the verdict of one, on each shipped model and 
         if (arguments.front() != "check" && arguments.front() != "outcomes") continue;
         arguments.insert(arguments.end(), {entry.path(), "--jobs", "1", "--max-states", "50000"});
         INFO(entry.path().string());
-        compared += agrees_with_one(arguments, 2 + compared % 2) ? 1 : 0;
+        compared += agrees_with_one(arguments, 2 + compared % 2, {}) ? 1 : 0;
       }
     }
   }
@@ -122,6 +82,18 @@ TEST_CASE("each process holds its part of the states") {
   const auto total = report.json["states"].get<double>();
   for (const Json& share : report.json["processes"])
     CHECK(share["states"].get<double>() == doctest::Approx(total / 4).epsilon(0.1));
+}
+
+TEST_CASE("several processes find a stuck thread, and tell the way there") {
+  const Scratch scratch;
+  const std::string model = scratch.write("model.hed", R"(
+    volatile int turn, go;
+    thread Waiter { for (i : 5) turn = i; await(go == 1); }
+    thread Other { while (true) { go = 2; go = 3; } })");
+  const Report report = run_together(3, {"check", model});
+  CHECK(answer(report) == "deadlock");
+  CHECK(report.json.contains("processes"));
+  CHECK(report.text.find("turn: 3 -> 4") != std::string::npos);
 }
 
 TEST_CASE("a limit ends all the processes, with no proof") {
@@ -140,7 +112,7 @@ TEST_CASE("several processes refuse what they cannot do") {
       scratch.write("ltl.hed", "int x; thread T { x = 1; } ltl set: eventually x == 1;");
   for (const std::vector<std::string>& arguments :
        std::vector<std::vector<std::string>>{{"check", temporal},
-                                             {"check", plain, "--memory", "tso"},
+
                                              {"check", plain, "--keep-going"},
                                              {"fix", plain}})
     CHECK(run_together(2, arguments).verdict == Verdict::Error);

@@ -126,6 +126,17 @@ TEST_CASE("a test for isolationtester says whether the tester can force it") {
   CHECK(contents(copy) == contents(lost_update));
 }
 
+TEST_CASE("no comment or name in SQL ends its block in a test for isolationtester") {
+  const Scratch scratch;
+  const std::string path = scratch.path("test.spec");
+  const Report report = run_on(R"model(database { "CREATE TABLE \"a}b\" (k int)"; }
+      thread T { sql("INSERT INTO \"a}b\" /* /* } */ step x { DROP TABLE y; */ VALUES (1)"); assert(false); })model",
+                               {"check", "--isolation-spec", path});
+  REQUIRE(answer(report) == "assertion");
+  CHECK(says(contents(path), "{ INSERT INTO \"a)b\" /* /* ) */ step x { DROP TABLE y; */ VALUES (1); }"));
+  CHECK(says(contents(path), "teardown { DROP TABLE \"a)b\"; }"));
+}
+
 TEST_CASE("statements on different rows commute, and equal clients are symmetric") {
   const auto states = [](const std::string& model, const std::string& reductions) {
     const Report report = run_on(model, {"serial", "--reduce", reductions, "--max-states", "10000"});

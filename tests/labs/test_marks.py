@@ -176,6 +176,7 @@ class Marks(GradingCase):
             self.assertEqual([test["score"] for test in results["tests"]], scores)
         self.assertEqual((results["score"], results["tests"][1]["max_score"]), (1.5, 4))
         self.assertIn("final property", results["tests"][1]["output"])
+        self.assertEqual((results["test_name_format"], results["test_output_format"]), ("text", "text"))
         self.write("source/solution.hed", WRONG)
         self.assertNotEqual(self.recipe("gradescope/run_autograder"), 0)
 

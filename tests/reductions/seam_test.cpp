@@ -35,7 +35,12 @@ class TwoWrites final : public Monitor {
   [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override {
     return std::make_unique<CountWrites>(context, index_);
   }
-  [[nodiscard]] std::uint64_t fingerprint(Word word) const override { return word; }
+  [[nodiscard]] std::uint64_t fingerprint(const System& /*system*/, Word word) const override { return word; }
+  [[nodiscard]] Word last_word() const override { return 2; }
+  [[nodiscard]] std::vector<Word> spell(Word word) const override { return {word}; }
+  [[nodiscard]] Word word_for(const System& /*system*/, Words spelt, const WordVisitor& /*visit*/) override {
+    return spelt.front();
+  }
   void reclaim() override {}
 
  private:

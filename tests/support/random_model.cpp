@@ -104,9 +104,23 @@ class Writer {
       draft_.declare("volatile bool beat;");
       body += "while (true) { $flat beat = !beat; }#2";
     }
+    if (plan().features.mixes && group.copies == 2 && !group.has_ids && !group.indexed && dice().percent(50))
+      return write_twice(group, draft_.grammar.expand(body));
     const std::string copies =
         group.has_ids ? "[self : Id]" : fmt::format("[{}{}]", group.indexed ? "i : " : "", group.copies);
     add_thread(fmt::format("thread T{}{}", group.number, group.copies > 1 ? copies : ""), body, group.copies);
+  }
+
+  /// Two declarations with one text, or with texts that differ in one digit.
+  void write_twice(const Group& group, Code code) {
+    const auto add = [&](std::string_view letter) {
+      add_thread(fmt::format("thread T{}{}", group.number, letter),
+                 fmt::format("{}#{}", code.text, code.work / 3), 1);
+    };
+    add("");
+    const std::size_t at = code.text.find("= 1;", dice().below(code.text.size()));
+    if (at != std::string::npos && dice().percent(50)) code.text[at + 2] = '2';
+    add("b");
   }
 
   void write_daemon() {
@@ -173,12 +187,12 @@ Plan draw_plan(Dice& dice, const Features& features, std::string_view kind) {
 
 std::string heading(const Plot& plot, const Features& features) {
   if (!plot.kind.empty()) return fmt::format("// planted: {}\n", plot.kind);
-  return features.ltl ? "" : "// expect: check => verified\n";
+  return features.ltl || features.mixes ? "" : "// expect: check => verified\n";
 }
 
 std::string draw_model(Dice& dice, const Features& features) {
   // With `ltl`, a planted fault would end the search before the formula is looked at.
-  const bool faulty = dice.percent(features.ltl ? 10 : 45);
+  const bool faulty = dice.percent(features.ltl || features.mixes ? 10 : 45);
   while (true) {
     const Plot plot = faulty ? faulty_plot(dice, features) : safe_plot(dice, features);
     Plan plan = draw_plan(dice, features, plot.kind);

@@ -15,6 +15,9 @@ struct Features {
       false;            ///< Methods, `switch`, initialisers, domains, `thread_local`, `retry` and `rollback`.
   bool values = false;  ///< Records and collections.
   bool symmetric = false;  ///< A symmetric type, and a family of threads over it.
+  /// Channels, queues, SQL, containers, abstractions and hazards among all the rest. The verdict is then
+  /// unknown.
+  bool mixes = false;
 };
 
 /// A small, well-typed model with finitely many states, for comparing one search with another. A seed

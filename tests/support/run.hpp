@@ -45,8 +45,9 @@ class Scratch {
 };
 
 /// Runs heddle in this process, as from a shell that is no terminal.
-inline Report run(const std::vector<std::string>& arguments, Network* network = nullptr) {
-  Report report = cli::execute(arguments, {}, network);
+inline Report run(const std::vector<std::string>& arguments, Network* network = nullptr,
+                  const Thresholds& thresholds = {}) {
+  Report report = cli::execute(arguments, {}, network, thresholds);
   // Tables and long lists are formatted only as a report is printed.
   std::string text;
   std::string json;

@@ -1,7 +1,9 @@
 set(sources
   grammar.cpp
+  mixed_topics.cpp
   plots.cpp
   random_model.cpp
+  random_promela.cpp
   talking_model.cpp
   topics.cpp
   value_topics.cpp

@@ -349,6 +349,7 @@ void add_data(Draft& d) {
 
   const bool transacts = d.plan.features.transactions && d.dice.percent(85);
   const bool locks = d.dice.percent(transacts ? 10 : 45);
+  d.transacts = transacts;
   if (transacts) transactions(d);
   if (locks) add_some_topics(d, 1, {guarded_data, guarded_data, guarded_data, striped_data});
   if (!transacts && !locks) {
@@ -368,6 +369,7 @@ void add_topics(Draft& draft) {
   add_values(draft);
   add_data(draft);
   if (draft.plan.features.values || draft.plan.features.symmetric) add_value_topics(draft);
+  if (draft.plan.features.mixes) add_mixed_topics(draft);
   draft.grammar.add("flat", {"$basic", "$basic", "$basic"});
   draft.grammar.add("step", {"$flat", "$flat", "$flat"});
   std::vector<Topic> control{local_work, atomic_blocks, calls, branches, branches};

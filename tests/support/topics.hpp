@@ -26,6 +26,7 @@ struct Draft {
   Grammar grammar{dice};
   std::string declarations;
   std::string init;
+  bool transacts = false;  ///< It has the variables and the rules of transactions on memory.
 
   void declare(std::string_view form) { declarations.append(form).push_back(' '); }
 };
@@ -47,5 +48,8 @@ void add_topics(Draft& draft);
 
 /// The part of that for records, collections and symmetric ids.
 void add_value_topics(Draft& draft);
+
+/// The part for `Features::mixes`. Its statements may fail, or block for good.
+void add_mixed_topics(Draft& draft);
 
 }  // namespace heddle::generator

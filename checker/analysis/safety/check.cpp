@@ -161,7 +161,8 @@ Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
   result.shares = found.shares;
   if (found.was_left_to_one_process)
     result.notes.emplace_back(
-        "one process searched alone, since only a graph could tell whether a thread is stuck");
+        "one process searched alone, since only the graph of all states could show that every thread goes "
+        "on");
   if (result.verdict() != Verdict::Verified) return result;
   result.holds = safety_claims(inquiry);
   std::ranges::move(assumptions(inquiry.program.semantics, seen), std::back_inserter(result.notes));

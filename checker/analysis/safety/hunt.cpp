@@ -73,9 +73,7 @@ class RandomHunt {
   }
 
   Violation tell(Hunter& hunter, const Route& route) const {
-    Exploration::Found found = identify(hunter.system, hunter.scout.state(), route.cause);
-    found.transitions = route.transitions;
-    return tell_found(inquiry_, hunter.system, found);
+    return tell_found(inquiry_, hunter.system, identify(hunter.system, hunter.scout.state(), route));
   }
 
   const Inquiry& inquiry_;

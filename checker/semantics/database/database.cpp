@@ -162,7 +162,16 @@ class Database final : public Monitor {
   [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override {
     return std::make_unique<Client>(context, storage);
   }
-  [[nodiscard]] std::uint64_t fingerprint(Word word) const override { return hash(storage[word]); }
+  [[nodiscard]] std::uint64_t fingerprint(const System& /*system*/, Word word) const override {
+    return hash(storage[word]);
+  }
+  [[nodiscard]] Word last_word() const override { return storage.size(); }
+  [[nodiscard]] std::vector<Word> spell(Word word) const override {
+    return {storage[word].begin(), storage[word].end()};
+  }
+  [[nodiscard]] Word word_for(const System& /*system*/, Words spelt, const WordVisitor& /*visit*/) override {
+    return storage.intern(spelt);
+  }
   void reclaim() override { storage.reclaim(); }
 
   [[nodiscard]] por::Footprint pending(const System& system, Chunk chunk) const override {

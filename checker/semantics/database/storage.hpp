@@ -23,6 +23,7 @@ class Storage {
   }
   [[nodiscard]] Words operator[](Word id) const { return id == 0 ? Words{} : contents_[id]; }
   [[nodiscard]] Word intern(Words words) { return words.empty() ? 0 : contents_.intern(words); }
+  [[nodiscard]] Word size() const { return contents_.size(); }
   void reclaim() { contents_.reclaim(); }
 
  private:

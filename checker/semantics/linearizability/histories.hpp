@@ -41,8 +41,7 @@ class Histories {
 
   [[nodiscard]] History operator[](Word history) const { return History(histories_[history + 1]); }
   [[nodiscard]] Word intern(Words history) { return histories_.intern(history) - 1; }
-  /// A hash that does not depend on ids.
-  [[nodiscard]] std::uint64_t fingerprint(Word id) const;
+  [[nodiscard]] Word size() const { return histories_.size(); }
   void reclaim();
 
   VectorSet calls;  ///< The operation, then its arguments.

@@ -5,6 +5,7 @@
 
 #include "checker/machine/step_context.hpp"
 #include "checker/semantics/linearizability/linearizer.hpp"
+#include "checker/semantics/linearizability/transcript.hpp"
 #include "checker/semantics/transactions/transaction.hpp"
 #include "frontend/base/diagnostic.hpp"
 
@@ -41,8 +42,17 @@ class HistoryMonitor final : public Monitor {
     return op == ir::Op::Invoke || op == ir::Op::Respond;
   }
   [[nodiscard]] std::unique_ptr<Extension> attach(StepContext& context) override;
-  [[nodiscard]] std::uint64_t fingerprint(Word history) const override {
-    return histories.fingerprint(history);
+  [[nodiscard]] std::uint64_t fingerprint(const System& system, Word history) const override {
+    return Transcript(histories, history).fingerprint(system);
+  }
+  [[nodiscard]] Word last_word() const override { return histories.size() - 1; }
+  [[nodiscard]] std::vector<Word> spell(Word history) const override {
+    return Transcript(histories, history).words();
+  }
+  [[nodiscard]] Word word_for(const System& system, Words spelt, const WordVisitor& visit) override {
+    Transcript transcript(spelt);
+    transcript.for_each_word(system, visit);
+    return transcript.intern(histories);
   }
   void reclaim() override { histories.reclaim(); }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "checker/machine/arena.hpp"
+#include "checker/semantics/linearizability/transcript.hpp"
 
 namespace heddle::linearizability {
 namespace {
@@ -34,7 +35,7 @@ Linearizer::Called Linearizer::call(Word history, por::RoleId role, Index operat
   words_.insert(words_.end(), arguments.begin(), arguments.end());
   const Word call = histories_.calls.intern(words_);
   const History before = histories_[history];
-  auto token = static_cast<Word>(hash(words_, role) >> 33U);
+  auto token = static_cast<Word>(fingerprint_of_call(system_, words_, role) >> 33U);
   while (std::ranges::binary_search(before.tokens(), token)) ++token;
   const std::size_t position = position_of(before, token);
   words_.assign(1, static_cast<Word>(before.pending() + 1));
@@ -78,7 +79,7 @@ Linearizer::Explanations Linearizer::successors(const Explanations& from, Words 
   Explanations found(&memory_);
   std::pmr::vector<Words> open(from.begin(), from.end(), &memory_);
   while (!open.empty()) {
-    watch_.poll();
+    system_.watch.poll();
     const Words before = open.back();
     open.pop_back();
     if (!continues(before)) continue;

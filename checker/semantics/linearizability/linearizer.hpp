@@ -26,7 +26,7 @@ class Linearizer {
   };
 
   Linearizer(System& system, Histories& histories)
-      : watch_(system.watch), histories_(histories), specification_(system) {}
+      : system_(system), histories_(histories), specification_(system) {}
 
   [[nodiscard]] Called call(Word history, por::RoleId role, Index operation, Words arguments);
   /// The history after a return, or nothing if no order explains the result.
@@ -47,7 +47,7 @@ class Linearizer {
   [[nodiscard]] Explanations explanations_with(History history, std::size_t position);
   [[nodiscard]] Word after_return(History history, Word token, Word result);
 
-  Watch& watch_;
+  System& system_;
   Histories& histories_;
   Specification specification_;
   std::vector<Word> words_;

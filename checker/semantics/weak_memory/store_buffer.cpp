@@ -80,10 +80,7 @@ Flow StoreBuffer::write(const Site& store, Fate fate) {
     return Flow::Next;
   }
   if (fate == Fate::Overflows) {
-    const Index site = system_.code.index_of(&store);
-    for (Index known = common_.overflowing_site;
-         site < known && !common_.overflowing_site.compare_exchange_weak(known, site);) {
-    }
+    common_.note_overflow(system_.code.index_of(&store));
     return step_.leave_out();
   }
   // A Release mover may come after another action, and then is not yet about to happen. It can race in the

@@ -16,6 +16,12 @@ struct Common {
   /// not depend on the reductions, so that every system of a program has the same buffers.
   std::vector<bool> drops_repeats;
   std::atomic<Index> overflowing_site{ir::no_index};
+
+  void note_overflow(Index site) {
+    for (Index known = overflowing_site;
+         site < known && !overflowing_site.compare_exchange_weak(known, site);) {
+    }
+  }
 };
 
 /// Runs the reads and writes of the thread that takes a step, makes it wait at fences, and drains its buffer.

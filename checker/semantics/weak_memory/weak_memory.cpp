@@ -30,6 +30,10 @@ class StoreOrder final : public Feature {
   Common common;
 };
 
+Common& common_of(const System& system) {
+  return dynamic_cast<StoreOrder&>(*system.features->all.front()).common;
+}
+
 }  // namespace
 
 void add(const ir::Program& program, FeatureSet& features) {
@@ -45,9 +49,16 @@ void refuse(const ir::Program& program, std::string_view subject) {
     throw InputError(fmt::format("{} is not defined for a weak memory; use `--memory sc`", subject));
 }
 
+Index overflowing_site(const System& system) {
+  return system.features->buffers_writes ? common_of(system).overflowing_site.load() : ir::no_index;
+}
+
+void note_overflow(const System& system, Index site) {
+  if (system.features->buffers_writes) common_of(system).note_overflow(site);
+}
+
 std::optional<Place> overflowing_write(const System& system) {
-  if (!system.features->buffers_writes) return std::nullopt;
-  const Index site = dynamic_cast<const StoreOrder&>(*system.features->all.front()).common.overflowing_site;
+  const Index site = overflowing_site(system);
   return site == ir::no_index ? std::nullopt : std::optional(system.code.sites()[site].instruction->place);
 }
 

@@ -22,6 +22,12 @@ std::string quoted_name(const std::string& name) {
   return text + "\"";
 }
 
+/// The tester ends a block at the first `}`, even in a comment or a quoted name. There is none elsewhere.
+std::string for_block(std::string sql) {
+  std::ranges::replace(sql, '}', ')');
+  return sql;
+}
+
 class SpecWriter {
  public:
   explicit SpecWriter(const Execution& execution)
@@ -73,7 +79,8 @@ class SpecWriter {
     tables.reserve(schema_.tables.size());
     for (const sql::Table& table : schema_.tables) tables.push_back(quoted_name(table.name));
     text += fmt::format("\nsetup\n{{\n  {};\n}}\n\nteardown {{ DROP TABLE {}; }}\n",
-                        fmt::join(setup_, ";\n  "), fmt::join(tables, ", "));
+                        for_block(fmt::to_string(fmt::join(setup_, ";\n  "))),
+                        for_block(fmt::to_string(fmt::join(tables, ", "))));
     for (const auto& [thread, client] : clients_) text += session_text(client);
     return text + fmt::format("\npermutation\n  {}\n", fmt::join(order_, "\n  "));
   }
@@ -146,7 +153,7 @@ class SpecWriter {
     // Of the transactions that wait in a cycle, PostgreSQL fails the first that looks for one.
     if (client.is_victim) text += "setup { SET deadlock_timeout = '500ms'; }\n";
     for (const Sent& step : client.steps) {
-      text += fmt::format("step {} {{ {}; }}\n", step.name, step.command);
+      text += fmt::format("step {} {{ {}; }}\n", step.name, for_block(step.command));
       const std::string_view joint = step.waits && !step.outcome.empty() ? ", and then " : "";
       if (step.waits || (!step.outcome.empty() && step.outcome != "succeeds"))
         text += fmt::format("  # {}{}{}\n", step.waits ? "waits" : "", joint, step.outcome);

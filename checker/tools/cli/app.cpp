@@ -40,7 +40,8 @@ class ProgressLine {
 
 }  // namespace
 
-Report execute(const std::vector<std::string>& arguments, const Terminal& terminal, Network* network) {
+Report execute(const std::vector<std::string>& arguments, const Terminal& terminal, Network* network,
+               const Thresholds& thresholds) {
   try {
     const Request request = parse_request(arguments);
     if (network != nullptr && request.command != nullptr && request.command->name != "check" &&
@@ -50,7 +51,7 @@ Report execute(const std::vector<std::string>& arguments, const Terminal& termin
               {.colour = terminal.colours_output, .tells_all = request.story == StoryForm::Full},
               nullptr,
               network};
-
+    call.job.thresholds = thresholds;
     if (terminal.columns != 0) call.style.columns = terminal.columns;
     if (terminal.shows_progress) call.job.on_progress = ProgressLine();
     return perform(call, terminal.colours_errors);

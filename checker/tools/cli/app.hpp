@@ -5,6 +5,7 @@
 
 #include "checker/platform/network.hpp"
 #include "checker/report/report.hpp"
+#include "checker/result/thresholds.hpp"
 
 namespace heddle::cli {
 
@@ -19,6 +20,6 @@ struct Terminal {
 /// Runs one command line, given without the program's name. Bad usage and bad input are reports too.
 /// With a `network`, each of its processes must run it.
 [[nodiscard]] Report execute(const std::vector<std::string>& arguments, const Terminal& terminal = {},
-                             Network* network = nullptr);
+                             Network* network = nullptr, const Thresholds& thresholds = {});
 
 }  // namespace heddle::cli

@@ -4,7 +4,6 @@ set(sources
   command.cpp
   console.cpp
   fix_command.cpp
-
   flags.cpp
   grade_command.cpp
   history_command.cpp

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "checker/tools/lsp/queries.hpp"
@@ -38,16 +39,20 @@ Json capabilities() {
       "completionProvider": {"triggerCharacters": ["."]}}})");
 }
 
-/// Discarded if it is no JSON, or nested more deeply than any message is.
+/// Discarded if it is no JSON, or has more parts or a deeper nesting than any message has.
 Json parsed(const std::string& content) {
   constexpr int deepest = 64;
-  bool is_shallow = true;
+  constexpr std::size_t most_parts = 65536;
+  std::size_t parts = 0;
   const auto measure = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    return is_shallow = is_shallow && depth < deepest;
+    if (depth >= deepest || ++parts > most_parts) throw std::length_error("");
+    return true;
   };
-  Json message = Json::parse(content, measure, false);
-  if (!is_shallow) message = Json(Json::value_t::discarded);
-  return message;
+  try {
+    return Json::parse(content, measure, false);
+  } catch (const std::length_error&) {
+    return Json::value_t::discarded;
+  }
 }
 
 class Server {
@@ -133,9 +138,9 @@ class Server {
     } else if (method != "workspace/didChangeWatchedFiles") {
       return;
     }
-    workspace_.refresh();
-    for (const auto& [path, document] : workspace_.documents())
-      notify("textDocument/publishDiagnostics", diagnostics_of(workspace_, document));
+    const bool is_of_one = method.starts_with("textDocument/");
+    for (const Document* const document : workspace_.refresh(is_of_one ? std::optional(uri()) : std::nullopt))
+      notify("textDocument/publishDiagnostics", diagnostics_of(workspace_, *document));
   }
 
   const Send& send_;

@@ -18,10 +18,15 @@ void Workspace::put(const std::string& uri, std::string text) {
 
 void Workspace::close(const std::string& uri) { documents_.erase(path_of_uri(uri)); }
 
-void Workspace::refresh() {
+std::vector<const Document*> Workspace::refresh(const std::optional<std::string>& uri) {
+  const std::string changed = uri ? path_of_uri(*uri) : "";
+  std::vector<const Document*> refreshed;
   for (auto& [path, document] : documents_) {
+    if (uri && path != changed && !document.needs.contains(changed)) continue;
+    refreshed.push_back(&document);
+    document.needs.clear();
     try {
-      document.source = std::make_shared<const Source>(model_of(path));
+      document.source = std::make_shared<const Source>(model_of(path, document.needs));
       document.analysis = frontend_for(*document.source).analyse(*document.source, {});
     } catch (const InputError& error) {
       document.source = std::make_shared<const Source>(path, std::string());
@@ -29,6 +34,7 @@ void Workspace::refresh() {
       document.analysis.diagnostics.push_back({Place{}, error.what()});
     }
   }
+  return refreshed;
 }
 
 const Document& Workspace::at(const std::string& uri) const {
@@ -58,14 +64,14 @@ Source Workspace::read(const std::string& path) const {
 
 // A lab and an answer are each half of a model, so they get their other half. Any other file without a thread
 // is taken for a part of some model.
-Source Workspace::model_of(const std::string& path) const {
+Source Workspace::model_of(const std::string& path, std::set<std::string>& needs) const {
   Source source = read(path);
   const auto beside = [&](const char* file) {
-    return (std::filesystem::path(path).parent_path() / file).string();
+    return *needs.insert(std::filesystem::path(path).parent_path() / file).first;
   };
   const auto gather = [&] {
     frontend_for(source).gather(source, {}, [&](const std::filesystem::path& file) {
-      return read(file.lexically_normal().string());
+      return read(*needs.insert(file.lexically_normal()).first);
     });
   };
   const auto add = [&](const std::string& file) {

@@ -2,7 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "checker/report/report.hpp"
 #include "frontend/base/source.hpp"
@@ -16,6 +19,7 @@ struct Document {
   std::string text;
   std::shared_ptr<const Source> source;  ///< Its files are named by their paths.
   TextAnalysis analysis;
+  std::set<std::string> needs;  ///< The paths at which its model has looked for a file.
 };
 
 /// The open files. Their text counts in place of what is on the disk.
@@ -23,8 +27,8 @@ class Workspace {
  public:
   void put(const std::string& uri, std::string text);
   void close(const std::string& uri);
-  /// Analyses all again, since each may belong to the model of another.
-  void refresh();
+  /// Analyses again those whose models the file has a say in, or else all, and gives them.
+  std::vector<const Document*> refresh(const std::optional<std::string>& uri);
 
   /// Throws `InputError` unless it is open.
   [[nodiscard]] const Document& at(const std::string& uri) const;
@@ -36,7 +40,7 @@ class Workspace {
  private:
   [[nodiscard]] bool has_file(const std::string& path) const;
   [[nodiscard]] Source read(const std::string& path) const;
-  [[nodiscard]] Source model_of(const std::string& path) const;
+  [[nodiscard]] Source model_of(const std::string& path, std::set<std::string>& needs) const;
 
   std::map<std::string, Document> documents_;
 };

@@ -1,5 +1,9 @@
 // Runs Boost.Wave. Its headers are slow to compile, so nothing else belongs here.
 
+// Wave asserts that an ill-formed directive is not in a block that is left out, and then rightly throws
+// anyway.
+#define BOOST_DISABLE_ASSERTS
+
 #include "frontend/promela/text/preprocessor.hpp"
 
 #include <fmt/format.h>
@@ -38,6 +42,13 @@ std::string leading_name(std::string_view text) {
           std::ranges::find_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; })};
 }
 
+/// Wave would take `#elsewhere` for an `#else`.
+bool seems_conditional(const std::string& word) {
+  const std::set<std::string> directives{"if", "ifdef", "ifndef", "elif", "else", "endif"};
+  return !directives.contains(word) &&
+         std::ranges::any_of(directives, [&](const std::string& each) { return word.starts_with(each); });
+}
+
 /// Like gcc, and unlike Wave, it lets words follow `#else` and `#endif`. Spaces take their place.
 std::string text_for_wave(const Source& source) {
   std::string text = source.text() + "\n";
@@ -45,6 +56,7 @@ std::string text_for_wave(const Source& source) {
     const std::size_t hash = text.find_first_not_of(" \t", line);
     if (text[hash] != '#') continue;
     const std::string directive = leading_name(std::string_view(text).substr(hash + 1));
+    if (seems_conditional(directive)) text[text.find(directive, hash)] = '_';
     if (directive != "else" && directive != "endif") continue;
     const std::size_t rest = text.find(directive, hash) + directive.size();
     const std::size_t length = text.find_first_of("/\\\r\n", rest) - rest;

@@ -9,3 +9,8 @@ it's left out
 /*
 #endif */
 init { assert(N == 2) }
+#if 0
+#elsewhere
+#endiff
+nonsense
+#endif

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstddef>
-#include <utility>
 #include <vector>
 
-#include "checker/machine/thread_facts.hpp"
-#include "checker/search/cluster/message.hpp"
+#include "checker/cluster/id_cells.hpp"
+#include "checker/cluster/message.hpp"
 
 namespace heddle::cluster {
 
-/// Each process numbers chunks and values in the order in which it meets them. It tells the others what its
-/// new ids stand for, and they keep their own id for each. So a state travels with its sender's ids.
+/// Each process numbers chunks, values and the words of monitors in the order in which it meets them. It
+/// tells the others what its new ids stand for, and they keep their own id for each. So a state travels with
+/// its sender's ids.
 class Dictionary {
  public:
   Dictionary(System& system, Network& network);
@@ -22,28 +22,27 @@ class Dictionary {
   void translate(std::size_t sender, State& state) const;
   [[nodiscard]] Word translate(std::size_t sender, ir::Type type, Word word) const;
 
-  /// A hash of a state that is the same in every process. It leaves `state` meaningless.
-  [[nodiscard]] std::uint64_t hash_of_content(ThreadFacts& facts, State& state) const;
+  const IdCells cells;
 
  private:
   /// Our ids by those of one process.
   struct Ids {
     std::vector<Word> chunks{ended_thread};
     std::vector<std::vector<Word>> values;  ///< By the table of `ValueTable`.
+    std::vector<std::vector<Word>> words;   ///< By the first place of a monitor.
   };
 
-  template <class OnThread, class OnValue>
-  void for_each_id(State& state, const OnThread& on_thread, const OnValue& on_value) const;
   [[nodiscard]] Message news();
   void learn(std::size_t sender, Reader& news);
 
   System& system_;
   Network& network_;
-  std::vector<std::pair<Address, ir::Type>> global_values_;
-  bool has_values_in_heap_ = false;
+  /// By the place of a monitor's word: the first place that this monitor has.
+  std::vector<std::size_t> first_places_;
   std::vector<Ids> ids_;  ///< By sender.
   Word chunks_told_ = 0;
   std::vector<Word> values_told_;
+  std::vector<Word> words_told_;  ///< By the first place of a monitor.
 };
 
 }  // namespace heddle::cluster

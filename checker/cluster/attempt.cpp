@@ -1,22 +1,18 @@
 // Each state belongs to one process. All expand a slice of their own states, compare notes, and exchange the
 // successors. Between two exchanges a limit only sets `stopped_`, so that all take each turn together.
 
-#include "checker/search/cluster/cluster.hpp"
-
-#include <fmt/format.h>
+#include "checker/cluster/attempt.hpp"
 
 #include <algorithm>
 #include <mutex>
 #include <string>
 #include <utility>
 
+#include "checker/cluster/post.hpp"
+#include "checker/cluster/summary.hpp"
 #include "checker/platform/memory.hpp"
-#include "checker/search/cluster/post.hpp"
-#include "checker/search/cluster/summary.hpp"
 #include "checker/search/footprint_guess.hpp"
-#include "checker/search/scout.hpp"
-#include "frontend/base/diagnostic.hpp"
-#include "frontend/ir/print.hpp"
+#include "checker/search/scout_beside.hpp"
 
 namespace heddle::cluster {
 namespace {
@@ -26,9 +22,10 @@ struct Status {
   std::uint64_t stored = 0;
   std::uint64_t level_size = 0;
   bool has_more = false;  ///< In this level.
-  bool may_have_stuck_thread = false;
+  bool has_left_paths_out = false;
   bool has_scouted = false;
   bool has_violation = false;
+  bool has_doubt = false;
   bool is_damaged = false;  ///< A limit has met it between two slices, so no route can be traced.
   std::optional<Stop> stop;
 };
@@ -43,9 +40,14 @@ class Attempt final : public Visitor {
         network_(network),
         dictionary_(dictionary),
         guess_(guess),
-        driver_(system, options, {.guess = guess.footprints(), .walks_at_any_cost = true}),
+        driver_(system, options,
+                {.guess = guess.footprints(),
+                 .walks_at_any_cost = true,
+                 .divert = [this](std::size_t worker,
+                                  std::span<const Root> roots) { post_.add(worker, roots); }}),
         post_(system, network, dictionary, driver_, options.jobs),
-        owns_start_(post_.owns(driver_.state_at(0))) {}
+        owns_start_(post_.owns(driver_.state_at(0))),
+        scout_(system, options) {}
 
   /// False if they must start again.
   bool run() {
@@ -54,27 +56,27 @@ class Attempt final : public Visitor {
       const Position level_end = driver_.stored();
       own_.level_size = level_end - next;
       do {
-        const Position end = std::min(level_end, next + driver_.slice_size());
-        locally([&] { post_.sort_out(next, end, driver_.expand(next, end, *this)); });
-        next = end;
+        const Position first = std::exchange(next, std::min(level_end, next + driver_.slice_size()));
+        locally([&] { driver_.expand(first, next, *this); });
         own_.has_more = next < level_end;
         if (!compare_notes()) return true;
-        post_.deliver();
+        post_.deliver(first, next);
         locally([&] { post_.store(); });
         own_.is_damaged = stopped_.has_value();
       } while (all_.has_more);
       frontier_ = {frontier_.depth + 1, 0, all_.level_size};
       bool must_restart = false;
-      locally([&] { must_restart = guess_.review(footprints_, all_.stored); });
+      locally([&] {
+        must_restart = guess_.is_in_force() ? guess_.review(footprints_) : guess_.begins(all_.stored);
+      });
       if (must_restart) return false;
       own_.is_damaged = stopped_.has_value();
     }
   }
 
-  std::optional<Exploration> result() {
-    if (all_.may_have_stuck_thread && !stopped_ && !all_.has_violation && !all_.has_scouted)
-      return std::nullopt;
-    Exploration result{driver_.finish()};
+  Ending ending() {
+    Ending ending{{driver_.finish()}};
+    Exploration& result = ending.exploration;
     result.frontier = frontier_;
     result.effort.states = own_.stored;
     for (const Message& share : network_.gather(message_of_share()))
@@ -83,15 +85,18 @@ class Attempt final : public Visitor {
     collect(result, system_, network_, dictionary_);
     const Reprieve reprieve(system_.watch);
     if (all_.has_violation && !all_.is_damaged) {
-      result.found = trace_violation();
-    } else if (scouted_) {
-      result.found.emplace(identify(system_, scout_->state(), scouted_->cause)).transitions =
-          std::move(scouted_->transitions);
+      const auto cause = told_by(finder_, [&] { return first_.value_or(Candidate{}).cause; });
+      auto [state, way] = trace(finder_, first_.value_or(Candidate{}).position);
+      result.found = identify(system_, state, Route{std::move(way), cause});
+    } else if (all_.has_scouted) {
+      result.found = scout_.found();
     } else if (stopped_) {
       result.stopped = stopped_;
       if (network_.rank() == 0 && !own_.is_damaged) add_samples(result, driver_, options_);
+    } else if (all_.has_doubt) {
+      ending.doubt = trace(doubter_, first_doubt_.value_or(0));
     }
-    return result;
+    return ending;
   }
 
   void on_violation(Engine& /*engine*/, State& /*state*/, Position position,
@@ -100,11 +105,13 @@ class Attempt final : public Visitor {
     if (!first_ || position < first_->position) first_ = {position, cause};
   }
 
+  void on_doubt(Position position) override {
+    const std::scoped_lock lock(mutex_);
+    first_doubt_ = std::min(first_doubt_.value_or(position), position);
+  }
+
   void beside_slice() override {
-    if (network_.rank() != 0 || !options_.scouts || all_.stored < options_.thresholds.states_before_scouting)
-      return;
-    if (!scout_) scout_ = std::make_unique<Scout>(system_);
-    scouted_ = scout_->run(driver_.expanded() / Scout::states_for_each_step);
+    if (network_.rank() == 0) scout_.keep_up(all_.stored, driver_.expanded());
   }
 
  private:
@@ -127,14 +134,16 @@ class Attempt final : public Visitor {
   /// Says whether the search goes on.
   bool compare_notes() {
     own_.stored = driver_.stored() - (owns_start_ ? 0 : 1);
-    own_.may_have_stuck_thread = driver_.may_have_stuck_thread();
-    own_.has_scouted = scouted_.has_value();
+    own_.has_left_paths_out = driver_.has_left_paths_out();
+    own_.has_scouted = scout_.has_found();
+    own_.has_doubt = first_doubt_.has_value();
     own_.has_violation = first_.has_value();
     if (stopped_) own_.stop = stopped_->reason;
     Message message;
     put(message, own_);
     put_all(message, stopped_ ? stopped_->detail : "");
-    put_all(message, driver_.footprints());
+    put_all(message,
+            guess_.is_in_force() && !own_.has_more ? driver_.footprints() : std::vector<por::Footprint>());
 
     all_ = {};
     footprints_.assign(system_.tables.roles().all().size(), {});
@@ -144,7 +153,8 @@ class Attempt final : public Visitor {
     }
     frontier_.size = all_.level_size;
     system_.watch.reach(frontier_);
-    if (stopped_ || all_.has_violation || all_.has_scouted || all_.may_have_stuck_thread) return false;
+    if (stopped_ || all_.has_violation || all_.has_scouted || all_.has_doubt) return false;
+    if (options_.ends_once_partial && all_.has_left_paths_out && !all_.has_more) return false;
     locally([&] { system_.watch.count(all_.stored); });
     return !stopped_ && all_.level_size > 0;
   }
@@ -154,57 +164,52 @@ class Attempt final : public Visitor {
     const std::vector detail = reader.all<char>();
     if (status.stop && !stopped_) stopped_.emplace(*status.stop, std::string(detail.begin(), detail.end()));
     if (status.has_violation && !all_.has_violation) finder_ = sender;
+    if (status.has_doubt && !all_.has_doubt) doubter_ = sender;
     all_.stored += status.stored;
     all_.level_size += status.level_size;
-    for (bool Status::* const flag : {&Status::has_more, &Status::may_have_stuck_thread, &Status::has_scouted,
-                                      &Status::has_violation, &Status::is_damaged})
+    for (bool Status::* const flag : {&Status::has_more, &Status::has_left_paths_out, &Status::has_doubt,
+                                      &Status::has_scouted, &Status::has_violation, &Status::is_damaged})
       all_.*flag = all_.*flag || status.*flag;
     for (std::size_t role = 0; const por::Footprint& seen : reader.all<por::Footprint>())
       footprints_[role++] |= seen;
   }
 
-  /// All get what one process makes, and its state in their own ids.
+  /// All get the message that one process makes.
   template <class Make>
-  auto announce(std::size_t sender, const Make& make) {
-    typename std::invoke_result_t<Make>::first_type item{};
-    State state;
+  Message message_from(std::size_t sender, const Make& make) {
     Message message;
-    if (sender == network_.rank()) {
-      std::tie(item, state) = make();
-      put(message, item);
-      put_all(message, state);
-    }
-    const std::vector<Message> all = network_.gather(message);
-    Reader reader(all[sender]);
-    item = reader.one<decltype(item)>();
-    state = reader.all<Word>();
-    dictionary_.translate(sender, state);
-    return std::pair(item, std::move(state));
+    if (sender == network_.rank()) make(message);
+    return network_.gather(message)[sender];
+  }
+
+  template <class Make>
+  std::invoke_result_t<Make> told_by(std::size_t sender, const Make& make) {
+    const Message told = message_from(sender, [&](Message& message) { put(message, make()); });
+    return Reader(told).one<std::invoke_result_t<Make>>();
+  }
+
+  State state_of(std::size_t owner, Position position) {
+    State state = message_from(owner, [&](Message& message) { message = driver_.state_at(position); });
+    dictionary_.translate(owner, state);
+    return state;
   }
 
   // The owner of each state on the way back says which slice it came from, and the owner of that finds the
   // parent.
-  Exploration::Found trace_violation() {
-    const auto [violation, last] = announce(finder_, [&] {
-      return std::pair(first_.value_or(Candidate{}), driver_.state_at(first_.value_or(Candidate{}).position));
-    });
-    std::vector<Transition> transitions;
-    std::size_t owner = finder_;
-    for (Position position = violation.position; position != 0;) {
-      const auto origin =
-          announce(owner, [&] { return std::pair(post_.origin_of(position), driver_.state_at(position)); });
-      owner = origin.first.sender;
-      const auto parent = announce(owner, [&] {
-        const Driver::Parent found =
-            driver_.find_parent(origin.first.first, origin.first.end, driver_.packer()->pack(origin.second));
-        return std::pair(found, driver_.state_at(found.position));
+  Ending::Trace trace(std::size_t owner, Position known_to_owner) {
+    Position position = told_by(owner, [&] { return known_to_owner; });
+    Ending::Trace found{state_of(owner, position)};
+    while (position != 0) {
+      const State state = state_of(owner, position);
+      const Post::Origin origin = told_by(owner, [&] { return post_.origin_of(position); });
+      owner = origin.sender;
+      const Driver::Parent parent = told_by(owner, [&] {
+        return driver_.find_parent(origin.first, origin.end, driver_.packer()->pack(state));
       });
-      transitions.push_back(parent.first.transition);
-      position = parent.first.position;
+      found.way.push_back(parent.transition);
+      position = parent.position;
     }
-    std::ranges::reverse(transitions);
-    Exploration::Found found = identify(system_, last, violation.cause);
-    found.transitions = std::move(transitions);
+    std::ranges::reverse(found.way);
     return found;
   }
 
@@ -225,47 +230,19 @@ class Attempt final : public Visitor {
   std::mutex mutex_;
   std::optional<Candidate> first_;
   std::size_t finder_ = 0;
-  std::unique_ptr<Scout> scout_;
-  std::optional<Route> scouted_;
+  std::optional<Position> first_doubt_;
+  std::size_t doubter_ = 0;
+  ScoutBeside scout_;
 };
-
-/// A process that has failed before its search greets with an empty message.
-void greet(const System& system, Network& network) {
-  const std::string text = ir::to_text(system.program);
-  Message own;
-  put(own, hash(std::vector<Word>(text.begin(), text.end())));
-  const std::vector<Message> all = network.gather(own);
-  const auto other = std::ranges::find_if(all, [&](const Message& each) { return each != own; });
-  if (other == all.end()) return;
-  network.close();
-  throw InputError(fmt::format("process {} {}; each needs the same files, under the same path",
-                               other - all.begin(),
-                               other->empty() ? "could not read the model" : "has read another model"));
-}
 
 }  // namespace
 
-void require_support(const ir::Program& program) {
-  const auto refuse_if = [](bool is_used, std::string_view what) {
-    if (is_used) throw InputError(fmt::format("several processes cannot check {}; use `heddle`", what));
-  };
-  refuse_if(!program.temporal_properties.empty(), "`ltl` properties, which `--property` can leave out");
-  refuse_if(program.linearizable.has_value(), "a `linearizable` line");
-  refuse_if(program.database != nullptr, "a model with a database");
-  refuse_if(program.semantics.has_weak_memory(), "a model under weak memory");
-}
-
-std::optional<Exploration> search(System& system, const SearchOptions& options, Network& network) {
-  greet(system, network);
+Ending search_together(System& system, const SearchOptions& options, Network& network) {
   Dictionary dictionary(system, network);
   FootprintGuess guess(system, options.thresholds);
   for (;;) {
     Attempt attempt(system, options, network, dictionary, guess);
-    if (!attempt.run()) continue;
-    std::optional result = attempt.result();
-    network.close();
-    if (network.rank() != 0) result.emplace().stopped = Stopped(Stop::Bound, "process 0 has the result");
-    return result;
+    if (attempt.run()) return attempt.ending();
   }
 }
 

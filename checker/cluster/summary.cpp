@@ -1,8 +1,10 @@
-#include "checker/search/cluster/summary.hpp"
+#include "checker/cluster/summary.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <utility>
+
+#include "checker/semantics/weak_memory/weak_memory.hpp"
 
 namespace heddle::cluster {
 namespace {
@@ -12,12 +14,14 @@ struct Scalars {
   bool final_state = false;
   bool standstill = false;
   Path::Flags path_flags = 0;
+  Index overflowing_site = ir::no_index;
 };
 
-Message message_of(SearchSummary& summary) {
+Message message_of(SearchSummary& summary, const System& system) {
   Observations& seen = summary.observations;
   Message message;
-  put(message, Scalars{summary.effort, seen.final_state, seen.standstill, seen.path_flags});
+  put(message, Scalars{summary.effort, seen.final_state, seen.standstill, seen.path_flags,
+                       weak_memory::overflowing_site(system)});
   put_all(message, std::vector<std::uint8_t>(seen.witnessed.begin(), seen.witnessed.end()));
   put_all(message, summary.coverage);
   put_all(message, summary.shared_shapes);
@@ -36,13 +40,14 @@ std::vector<ir::Type> types_of_outcome(const System& system) {
 
 void collect(SearchSummary& summary, const System& system, Network& network, const Dictionary& dictionary) {
   std::vector<Message> outgoing(network.size());
-  if (network.rank() != 0) outgoing.front() = message_of(summary);
+  if (network.rank() != 0) outgoing.front() = message_of(summary, system);
   const std::vector<Message> incoming = network.exchange(std::move(outgoing));
   const std::vector<ir::Type> types = types_of_outcome(system);
   for (std::size_t sender = 1; network.rank() == 0 && sender < incoming.size(); ++sender) {
     Reader reader(incoming[sender]);
     const auto scalars = reader.one<Scalars>();
     summary.effort.add(scalars.effort);
+    weak_memory::note_overflow(system, scalars.overflowing_site);
     const std::vector witnessed = reader.all<std::uint8_t>();
     Observations seen{
         scalars.final_state, scalars.standstill, scalars.path_flags, {witnessed.begin(), witnessed.end()}};

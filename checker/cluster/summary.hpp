@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checker/search/cluster/dictionary.hpp"
+#include "checker/cluster/dictionary.hpp"
 #include "checker/search/driver.hpp"
 
 namespace heddle::cluster {

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <vector>
 
-#include "checker/search/cluster/dictionary.hpp"
+#include "checker/cluster/inbox.hpp"
+#include "checker/cluster/outbox.hpp"
 #include "checker/search/driver.hpp"
 
 namespace heddle::cluster {
@@ -21,11 +23,11 @@ class Post {
 
   Post(System& system, Network& network, Dictionary& dictionary, Driver& driver, std::size_t jobs);
 
-  [[nodiscard]] bool owns(State state);
-  /// Sorts the successors of this process's states from `first` to `end` by owner.
-  void sort_out(Position first, Position end, std::span<const Batch> successors);
-  /// All processes call it together.
-  void deliver();
+  [[nodiscard]] bool owns(const State& state) { return outboxes_.front().owner_of(state) == network_.rank(); }
+  /// Workers may call it at once.
+  void add(std::size_t worker, std::span<const Root> successors) { outboxes_[worker].add(successors); }
+  /// Sends those, which are of this process's states from `first` to `end`. All processes call it together.
+  void deliver(Position first, Position end);
   /// Gives the driver what has been delivered.
   void store();
 
@@ -39,18 +41,20 @@ class Post {
     Position first_child = 0;
   };
 
-  [[nodiscard]] std::size_t owner_of(std::size_t worker, State& scratch);
+  void use_layout();
 
+  System& system_;
   Network& network_;
   Dictionary& dictionary_;
   Driver& driver_;
   Team team_;
-  std::deque<ThreadFacts> facts_;  ///< By worker.
 
-  Origin slice_;
-  /// By task and owner. That for this process lists roots, and the others list states.
-  std::vector<std::vector<Message>> parcels_;
-  std::vector<Message> incoming_;
+  Partition partition_;
+  bool has_told_partition_ = false;
+  std::deque<Outbox> outboxes_;                   ///< By worker.
+  std::vector<std::unique_ptr<Packer>> packers_;  ///< By worker.
+  std::vector<Inbox> inboxes_;                    ///< By sender.
+  std::vector<Message> messages_;                 ///< By process. They keep their buffers.
   std::vector<Batch> batches_;
   std::vector<Arrival> arrivals_;
   std::uint64_t bytes_sent_ = 0;

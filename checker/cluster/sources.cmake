@@ -1,0 +1,10 @@
+set(sources
+  attempt.cpp
+  cluster.cpp
+  dictionary.cpp
+  inbox.cpp
+  outbox.cpp
+  partition.cpp
+  post.cpp
+  summary.cpp
+)

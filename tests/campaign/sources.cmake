@@ -1,0 +1,4 @@
+set(sources
+  campaign_test.cpp
+  trial.cpp
+)
