@@ -62,6 +62,9 @@ class Tables {
   [[nodiscard]] bool may_write(RoleId role, Location location) const {
     return graphs_.empty() || graphs_[role].whole().written.meets(locations_.mask(location));
   }
+  [[nodiscard]] bool may_touch(RoleId role, Location location) const {
+    return graphs_.empty() || graphs_[role].whole().touched.meets(locations_.mask(location));
+  }
   /// The mover of the Atomic, Region or Statement at `pc`. A statement with at most one action of its own
   /// needs no grouping, and is Local.
   [[nodiscard]] Mover mover_of_group(const ir::Function& function, Index pc) const;

@@ -157,7 +157,7 @@ def queue_of(size: int) -> Files:
 
 WORKLOADS = [
     Workload("`check`, locks", "check m.hed", 2000, model(TURNSTILE)),
-    Workload("`check`, `ltl`", "check m.hed", 1000, model(TURNSTILE + "ltl sign == 1 leadsto sign != 1;")),
+    Workload("`check`, `ltl`", "check m.hed", 1000, model(TURNSTILE + "ltl always eventually sign == 1; option fairness = strong;")),
     Workload("`check`, channels", "check m.hed", 2000, model(RELAY)),
     Workload("`check`, collections", "check m.hed", 1000, model(CACHE)),
     Workload("`check`, symmetric ids", "check m.hed", 2000, model(LEASE)),

@@ -47,6 +47,7 @@ struct Simulation::Parts {
   std::vector<Schedule> steps;
   std::deque<Checkpoint> checkpoints;
   std::optional<Counterexample> fatal;
+  ClearedThreads cleared;
 };
 
 Simulation::Simulation(Job& job, Model model) : parts_(new Parts{job, std::move(model)}) {
@@ -158,7 +159,8 @@ std::vector<Violation> Simulation::violations(bool with_stories) const {
   Simulator& simulator = parts_->simulator;
   std::vector<Violation> violations;
   std::set<ViolationKey> keys;
-  for (const StateViolation& shown : violations_of(simulator.engine(), simulator.state())) {
+  for (const StateViolation& shown :
+       violations_of(simulator.engine(), simulator.state(), {.cleared = &parts_->cleared})) {
     if (shown.is_action() || !keys.insert(shown.key).second) continue;
     violations.push_back(with_stories
                              ? told(counterexample_of(simulator, parts_->schedule, shown))

@@ -55,9 +55,36 @@ void check_room(std::size_t bytes) {
   if (wanted > limit && (!has_grace || wanted - limit > grace)) refuse();
 }
 
+/// What this thread has taken or freed, and not yet entered in `used`. An atomic sum for each block would
+/// cost as much as `malloc` does.
+thread_local std::ptrdiff_t unentered = 0;
+thread_local bool has_settler = false;
+constexpr std::ptrdiff_t most_unentered = 16384;
+
+void settle() {
+  used.fetch_add(static_cast<std::size_t>(std::exchange(unentered, 0)), std::memory_order_relaxed);
+}
+
+struct Settler {
+  Settler() = default;
+  Settler(const Settler&) = delete;
+  Settler& operator=(const Settler&) = delete;
+  ~Settler() { settle(); }
+};
+
+void enter(std::ptrdiff_t bytes) {
+  unentered += bytes;
+  if (std::abs(unentered) < most_unentered && has_settler) [[likely]] {
+    return;
+  }
+  has_settler = true;
+  thread_local const Settler at_end_of_thread;
+  settle();
+}
+
 void* charged(void* block) {
   if (block == nullptr) refuse();
-  used.fetch_add(malloc_usable_size(block), std::memory_order_relaxed);
+  enter(static_cast<std::ptrdiff_t>(malloc_usable_size(block)));
   return block;
 }
 
@@ -104,7 +131,7 @@ void* allocate_counted(std::size_t bytes, std::size_t alignment) {
 }
 
 void free_counted(void* block) {
-  used.fetch_sub(malloc_usable_size(block), std::memory_order_relaxed);
+  enter(-static_cast<std::ptrdiff_t>(malloc_usable_size(block)));
   std::free(block);
 }
 

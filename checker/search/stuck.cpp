@@ -89,7 +89,8 @@ std::optional<Deadlock> deadlock_of(Engine& engine, State state, StuckBudget& bu
   if (is_deadlock(engine, state)) {
     found = {ViolationCause::Source::Deadlock, restless};
   } else if (found.stuck.empty() && budget.left > 0) {
-    StuckWalk walk(engine, Thresholds().steps_of_stuck_test);
+    StuckWalk walk(engine, Thresholds().steps_of_stuck_test * (budget.cleared != nullptr ? 64 : 1),
+                   budget.cleared);
     found.stuck = walk.suspects(state);
     spend(budget, walk.steps());
     if (!found.stuck.empty()) keep_stuck(engine.system, state, found.stuck, budget);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "checker/search/stuck_walk.hpp"
 #include "checker/search/violation_cause.hpp"
 
 namespace heddle {
@@ -20,6 +21,7 @@ struct StuckBudget {
   static constexpr std::size_t unlimited = SIZE_MAX;
 
   std::size_t left = usual;
+  ClearedThreads* cleared = nullptr;  ///< With them it pays to walk further.
 };
 
 /// Whether one state is a deadlock, by the whole definition in docs/language/deadlock.md. A thread that

@@ -29,11 +29,19 @@ void StuckWalk::walk() {
   std::minstd_rand random;
   for (std::size_t step = 0; step < most_steps_; ++step, ++steps_) {
     engine_.stepper.forget_recent();
-    std::erase_if(suspects_, [&](const Suspect& suspect) {
-      return (engine_.stepper.step(state_, suspect.now).flags & Path::advances) != 0;
-    });
+    std::erase_if(suspects_, [&](Suspect& suspect) { return is_cleared(suspect); });
     if (suspects_.empty() || !take_step(random() >> 4U)) return;
   }
+}
+
+bool StuckWalk::is_cleared(Suspect& suspect) {
+  constexpr std::size_t most_remembered = std::size_t{1} << 19U;
+  const bool advances = (engine_.stepper.step(state_, suspect.now).flags & Path::advances) != 0;
+  if (cleared_ == nullptr) return advances;
+  if (!advances && !cleared_->contains(suspect.trail.emplace_back(hash(state_, suspect.now)))) return false;
+  if (cleared_->size() > most_remembered) cleared_->clear();
+  cleared_->insert(suspect.trail.begin(), suspect.trail.end());
+  return true;
 }
 
 bool StuckWalk::take_step(std::size_t random) {

@@ -1,17 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <unordered_set>
 #include <vector>
 
 #include "checker/machine/engine.hpp"
 
 namespace heddle {
 
+/// Hashes of a state and a thread that can advance from there. It spares whoever asks about one state after
+/// the next from walking the same way again. Being inexact, it must have no say in a proof.
+using ClearedThreads = std::unordered_set<std::uint64_t>;
+
 /// The quick way to show that no thread of a state is stuck: one run with a fixed seed, until each thread
 /// that is no daemon has had a chance to advance, or something could be cut or fail.
 class StuckWalk {
  public:
-  StuckWalk(Engine& engine, std::size_t most_steps) : engine_(engine), most_steps_(most_steps) {}
+  StuckWalk(Engine& engine, std::size_t most_steps, ClearedThreads* cleared = nullptr)
+      : engine_(engine), most_steps_(most_steps), cleared_(cleared) {}
 
   /// The threads of a state that the run does not clear. It makes the engine forget its recent steps.
   [[nodiscard]] std::vector<Address> suspects(const State& state);
@@ -28,14 +35,17 @@ class StuckWalk {
   struct Suspect {
     Address at_start;
     Address now;
+    std::vector<std::uint64_t> trail;  ///< Only with `cleared_`.
   };
 
   void walk();
+  bool is_cleared(Suspect& suspect);
   /// False if there is no way on.
   bool take_step(std::size_t random);
 
   Engine& engine_;
   std::size_t most_steps_;
+  ClearedThreads* cleared_;
   std::size_t steps_ = 0;
   bool has_failed_ = false;
   State state_;

@@ -39,7 +39,8 @@ Json essence_of(const Json& result) {
 
 bool has_met_limit(const Report& report) {
   return report.json.dump().find(R"("verdict":"incomplete")") != std::string::npos ||
-         !report.json.value("complete", true) || report.text.find("unknown") != std::string::npos;
+         !report.json.value("complete", true) || report.text.find("unknown") != std::string::npos ||
+         report.text.find("a limit was") != std::string::npos;
 }
 
 /// In one of the ways that heddle has to be fast.
@@ -83,6 +84,8 @@ std::string carry_out(const Trial& trial, std::uint64_t seed, const Scratch& scr
     CHECK(fast.text.find("internal error") == std::string::npos);
     return "undecided";
   }
+  if (answer(plain) == "arithmetic" && fast.text.find("overflow is unchecked") != std::string::npos)
+    return "undecided";
   // Another order of the search may pass a limit of size before it comes to the violation.
   if (plain.verdict == Verdict::Violated && fast.verdict == Verdict::Incomplete) return "undecided";
   CHECK((trial.shortcut.empty() ? essence_of(fast.json) == essence_of(plain.json)

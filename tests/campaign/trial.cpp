@@ -75,8 +75,9 @@ Trial trial_of(std::uint64_t seed) {
   } else if (kind < 42) {
     // These take only the core language.
     trial.model = random_model(seed, {.shorthands = features.shorthands});
-    add_words(trial.command, dice.pick<std::string>({"granularity --word-bits 1", "traces --limit 50", "fix",
-                                                     "fix --all", "check", "check"}));
+    add_words(trial.command, dice.pick<std::string>({"granularity --word-bits 1", "traces --limit 50",
+                                                     "fix --domain concrete", "fix --all --domain concrete",
+                                                     "check", "check"}));
     if (trial.command.front() == "check")
       trial.shortcut = {"--domain", dice.pick<std::string>({"parity", "interval", "product"})};
     return trial;

@@ -38,7 +38,7 @@ class Optimistic final : public Transactional {
       } else if (tie != records.end()) {
         tie->tag = Stale;
       } else if (is_snapshot && find_entry(transaction.old_values, cell) == nullptr &&
-                 is_in_snapshot(*peer.thread, cell.object)) {
+                 may_matter_to(*peer.thread, variable, cell) && is_in_snapshot(*peer.thread, cell.object)) {
         insert_entry(transaction.old_values,
                      {cell, variable, variable == ir::no_index ? 0 : space_.read(cell.address())});
       }
@@ -165,6 +165,12 @@ class Optimistic final : public Transactional {
     return step_.system().tables.usage(step_.system().location_of(variable, cell)).transactional;
   }
 
+  /// The old value of a global that a thread never names would only multiply the states.
+  [[nodiscard]] bool may_matter_to(const Thread& thread, Index variable, Cell cell) const {
+    return cell.object != 0 ||
+           step_.system().tables.may_touch(thread.role, step_.system().location_of(variable, cell));
+  }
+
   /// Whether a thread's snapshot can get to an object. If it kept the old values of others too, a thread that
   /// goes on making objects would make it grow without end.
   bool is_in_snapshot(const Thread& thread, Address object) {
@@ -175,7 +181,9 @@ class Optimistic final : public Transactional {
     };
     std::ranges::for_each(step_.codec().pack(thread).pointers(), reach);
     const auto follow = [&](Index variable, Cell cell) {
-      if (!program_.variables[variable].type.holds_pointers() || !is_transactional(variable, cell)) return;
+      if (!program_.variables[variable].type.holds_pointers() || !is_transactional(variable, cell) ||
+          !may_matter_to(thread, variable, cell))
+        return;
       const Entry* const old = find_entry(transaction_of(thread)->old_values, cell);
       reach(old != nullptr ? old->value : space_.peek(cell.address()));
     };

@@ -271,10 +271,25 @@ void ExpressionLowering::branch(const Expr& condition, bool when, Label label) {
   code_->release(mark);
 }
 
-void ExpressionLowering::jump_if_equal(Operand operand, const Expr& expr, Label label, Place place) {
-  const std::size_t mark = code_->mark();
-  code_->jump_if(compute(Op::Equal, operand, value(expr), bool_type.value, place), true, label, place);
-  code_->release(mark);
+void ExpressionLowering::jump_by_value(Operand operand, std::span<const Target> targets, Label otherwise,
+                                       Place place) {
+  constexpr std::size_t most_in_turn = 16;
+  const auto jump_if = [&](Op comparison, const Target& target) {
+    const std::size_t mark = code_->mark();
+    code_->jump_if(compute(comparison, operand, Operand::constant(target.first), bool_type.value, place),
+                   true, target.second, place);
+    code_->release(mark);
+  };
+  while (targets.size() > most_in_turn) {
+    const std::size_t half = targets.size() / 2;
+    const Label lower = code_->label();
+    jump_if(Op::Less, {targets[half].first, lower});
+    jump_by_value(operand, targets.subspan(half), otherwise, place);
+    code_->bind(lower);
+    targets = targets.first(half);
+  }
+  for (const Target& target : targets) jump_if(Op::Equal, target);
+  code_->jump(otherwise, place);
 }
 
 void ExpressionLowering::branch(const syntax::Binary& connective, bool when, Label label) {

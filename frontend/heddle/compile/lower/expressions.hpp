@@ -53,7 +53,9 @@ class ExpressionLowering {
   void discard(const syntax::Expr& expr);
   /// Jumps if the condition's value is `when`.
   void branch(const syntax::Expr& condition, bool when, Label label);
-  void jump_if_equal(ir::Operand operand, const syntax::Expr& expr, Label label, Place place);
+  using Target = std::pair<std::int32_t, Label>;
+  /// Jumps to the target with the operand's value. They are sorted, so that many take a binary search.
+  void jump_by_value(ir::Operand operand, std::span<const Target> targets, Label otherwise, Place place);
   /// Emits Assert, Assume or Require, unless the condition is surely true.
   void demand(ir::Op op, ir::Operand condition, Place place, Index message = no_index);
   /// A copy that later assignments to locals cannot change.

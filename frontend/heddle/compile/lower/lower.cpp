@@ -422,13 +422,15 @@ class RoutineLowering {
     const Label end = code_.label();
     Label otherwise = end;
     std::vector<Label> starts;
+    std::vector<ExpressionLowering::Target> targets;
     for (const syntax::Switch::Case& each : node.cases) {
       starts.push_back(code_.label());
       if (&each == fallback) otherwise = starts.back();
       for (const syntax::ExprPtr& value : each.values)
-        expressions_.jump_if_equal(subject, *value, starts.back(), node.header);
+        targets.emplace_back((*checked_)[*value].constant.value_or(0), starts.back());
     }
-    code_.jump(otherwise, node.header);
+    std::ranges::sort(targets);
+    expressions_.jump_by_value(subject, targets, otherwise, node.header);
     for (std::size_t i = 0; i < starts.size(); ++i) {
       code_.bind(starts[i]);
       lower_breakable(*node.cases[i].body, end);
