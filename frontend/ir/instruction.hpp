@@ -229,7 +229,7 @@ inline constexpr Index no_index = ~Index{0};
   X(SqlRollback,  "sql_rollback",  None,      0,   No,    Shared,  None,      First,   Blocks, Next,     No) \
   X(SqlFailed,    "sql_failed",    None,      0,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
   /* of the innermost loop over rows: out = how many may come next; column b of row a; no row a; no loop */  \
-  X(RowsLeft,     "rows_left",     None,      0,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
+  X(RowsLeft,     "rows_left",     None,      1,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
   X(RowColumn,    "row_column",    None,      2,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
   X(DropRow,      "drop_row",      None,      1,   No,    Local,   None,      Local,   Never,  Next,     No) \
   X(EndRows,      "end_rows",      None,      0,   No,    Local,   None,      Local,   Never,  Next,     No) \

@@ -33,6 +33,9 @@ Json essence_of(const Json& result) {
   std::set<std::string> places;
   for (const Json& each : result.value("violations", Json::array()))
     places.insert(each["kind"].dump() + each.value("line", Json()).dump());
+  // A lasso is listed beside others only if it is found early.
+  if (places.size() > 1)
+    std::erase_if(places, [](const std::string& place) { return place.starts_with("\"liveness"); });
   kept["places"] = places;
   return kept;
 }
@@ -87,7 +90,7 @@ std::string carry_out(const Trial& trial, std::uint64_t seed, const Scratch& scr
   if (answer(plain) == "arithmetic" && fast.text.find("overflow is unchecked") != std::string::npos)
     return "undecided";
   // Another order of the search may pass a limit of size before it comes to the violation.
-  if (plain.verdict == Verdict::Violated && fast.verdict == Verdict::Incomplete) return "undecided";
+  if (plain.verdict == Verdict::Violated && has_met_limit(fast)) return "undecided";
   CHECK((trial.shortcut.empty() ? essence_of(fast.json) == essence_of(plain.json)
                                 : fast.verdict == plain.verdict));
   if (fast.json.contains("schedule") && trial.command.front() == "check" && seed % 4 == 0) {

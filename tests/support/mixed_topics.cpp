@@ -15,6 +15,7 @@ void pipes(Draft& d) {
   g.add_some(
       "basic", 2,
       {"idle send(pipe[$mine], $value);", "r = idle receive(pipe[1 - $mine]);", "r = pipe[$index].length;",
+       "select { case when (r == 1): $quick case when (pipe[0].length == 0): $quick default: }#1",
        "idle select { case send(pipe[0], $me): r = 1; case int got = receive(pipe[0]) when (got != r): r = "
        "got; }#1",
        "idle for (got : pipe[$index]) { r = got; if (r != 1) { break; } }#2",

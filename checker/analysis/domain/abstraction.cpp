@@ -80,7 +80,8 @@ void Abstraction::for_each_number(Stack& stack, Visit visit) const {
     const Index function = frame.site->function;
     for (const ir::SlotRun run : system_.code.kept(frame.site, &frame != &stack.frames.back()).values) {
       for (Index slot = run.first; slot < run.first + run.count; ++slot) {
-        if (is_number_[function][slot])
+        // Elsewhere in its function, the slot of a counter may hold any integer.
+        if (is_number_[function][slot] || Symbols::is_symbol(stack.slots[frame.base + slot]))
           visit(stack.slots[frame.base + slot], system_.program.functions[function].slots[slot].name.empty());
       }
     }
@@ -131,7 +132,7 @@ Number Abstraction::rounded(const Number& number) const {
 AbstractState Abstraction::of(State state, const Symbols& symbols) {
   std::vector<Number> numbers;
   for_each_number(state, [&](Word& word, bool is_temporary) {
-    const Number number = symbols[std::exchange(word, 0)];
+    const Number number = symbols[std::exchange(word, Symbols::first_word)];
     numbers.push_back(is_temporary && number.is_exact() ? number : rounded(number));
   });
   return {std::move(state), std::move(numbers)};

@@ -10,7 +10,7 @@ namespace heddle::domain {
 
 /// A state between steps, taken apart.
 struct AbstractState {
-  State control;  ///< All that stays exact, with 0 in place of each number.
+  State control;  ///< All that stays exact, with one and the same symbol in place of each number.
   std::vector<Number> numbers;
 };
 

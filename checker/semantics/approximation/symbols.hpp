@@ -14,6 +14,9 @@ namespace heddle {
 /// so a condition that narrows one copy narrows them all. A symbol plus a constant stays tied to it too.
 class Symbols {
  public:
+  /// The first symbol. It is far from any address, and from any constant that a model is likely to have.
+  static constexpr Word first_word = 0x9B00'0000;
+
   [[nodiscard]] static constexpr bool is_symbol(Word word) { return word - first_word < word_count; }
 
   /// A word for an integer that is related to no other.
@@ -38,8 +41,6 @@ class Symbols {
   friend bool operator==(const Symbols&, const Symbols&) = default;
 
  private:
-  /// Far from any address, and from any constant that a model is likely to have.
-  static constexpr Word first_word = 0x9B00'0000;
   static constexpr Word word_count = 0x0100'0000;
 
   struct Term {

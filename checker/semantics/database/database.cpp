@@ -124,7 +124,11 @@ class Client final : public Extension {
   void visit_rows(const Site& site, std::vector<std::vector<ResultRow>>& loops) {
     std::vector<ResultRow>& rows = loops.back();
     if (site.op == Op::RowsLeft) {
-      step_.slot(site.out) = static_cast<Word>(std::min(next_rows(rows), step_.self() == 0 ? 1 : SIZE_MAX));
+      const std::size_t tied = next_rows(rows);
+      const bool is_in_property = step_.self() == 0;
+      if (is_in_property && tied > 1 && site.in[0].value == 0 && rows[tied - 1].values != rows.front().values)
+        throw Objection(Problem::OpenOrder);
+      step_.slot(site.out) = static_cast<Word>(is_in_property ? std::min<std::size_t>(tied, 1) : tied);
     } else if (site.op == Op::RowColumn) {
       step_.slot(site.out) = static_cast<Word>(rows[step_.value(site.in[0])].values[step_.value(site.in[1])]);
     } else if (site.op == Op::DropRow) {

@@ -108,7 +108,7 @@ enum class Problem : Word {
   NoRow,
   SeveralRows,
   NullResult,
-  OpenOrder,  ///< Of a property, whose value would depend on which rows a LIMIT keeps.
+  OpenOrder,  ///< Of a property, whose value may depend on the order of rows.
   NoTransaction,
   Cycle,
 };

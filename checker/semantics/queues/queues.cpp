@@ -55,6 +55,7 @@ class Queueing final : public Extension {
   [[nodiscard]] std::optional<Flow> while_asleep() override {
     const Cell cell = step_.thread().waits_on;
     if (const Word awaited = own(step_.thread(), Awaited); awaited != 0) {
+      if (cell.object != 0 && !step_.check_object(cell.object)) return Flow::Fault;
       if (variable(awaited - 1).type.kind == ir::TypeKind::Mutex) step_.wait_for_lock(cell);
       return step_.block(awaited - 1, cell);
     }

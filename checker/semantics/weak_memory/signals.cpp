@@ -1,7 +1,9 @@
 #include "checker/semantics/weak_memory/signals.hpp"
 
 #include <ranges>
+#include <set>
 #include <utility>
+#include <vector>
 
 namespace heddle::weak_memory {
 
@@ -24,11 +26,7 @@ Signals::Outlook Signals::from_successors(const Site& site) const {
   if (at.op == Op::Store && !(system_.setup.reductions.por && system_.tables.is_plain(at)))
     return {.signals = true};
   // An `await` writes nothing, and an `atomic` function that it calls is no fence.
-  if (at.only_looks) {
-    const Site* end = &site;
-    while (end->op != Op::EndAtomic) ++end;
-    return known(end);
-  }
+  if (at.only_looks) return after_group(site);
   Outlook outlook;
   if (at.op == Op::Call) {
     const Outlook callee = known(system_.code.entry(at.id));
@@ -37,6 +35,23 @@ Signals::Outlook Signals::from_successors(const Site& site) const {
   }
   ir::for_each_successor(at, site.pc,
                          [&](Index next) { outlook |= known(system_.code.entry(site.function) + next); });
+  return outlook;
+}
+
+// A `select` has an end for each case.
+Signals::Outlook Signals::after_group(const Site& start) const {
+  const Site* const code = system_.code.entry(start.function);
+  Outlook outlook;
+  std::set<Index> seen;
+  for (std::vector<Index> open{start.pc}; !open.empty();) {
+    const Site& site = code[open.back()];
+    open.pop_back();
+    if (site.op == Op::EndAtomic) {
+      outlook |= known(&site);
+    } else if (seen.insert(site.pc).second) {
+      ir::for_each_successor(*site.instruction, site.pc, [&](Index next) { open.push_back(next); });
+    }
+  }
   return outlook;
 }
 

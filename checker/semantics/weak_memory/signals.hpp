@@ -27,6 +27,7 @@ class Signals {
 
   [[nodiscard]] Outlook known(const Site* site) const { return outlooks_[system_.code.index_of(site)]; }
   [[nodiscard]] Outlook from_successors(const Site& site) const;
+  [[nodiscard]] Outlook after_group(const Site& start) const;
 
   const System& system_;
   std::vector<Outlook> outlooks_;  ///< By site.

@@ -1,5 +1,5 @@
-// Decides which loops over symmetric ids need not be tried in every order. docs/internals/values.md has the
-// reasons.
+// Decides which loops over symmetric ids, or over the rows of a query, need not be tried in every order.
+// docs/internals/values.md has the reasons.
 
 #include <algorithm>
 #include <map>
@@ -48,7 +48,8 @@ class Rounds {
   Rounds(const Checked& checked, const std::set<Place>& impure, const AnyOrderLoop& loop)
       : checked_(&checked), impure_(&impure), counter_(loop.counter) {
     const DomainMeaning& domain = checked.domains.at(&loop.counter->domain);
-    const bool repeats = domain.kind == DomainMeaning::Kind::Array ||
+    is_over_rows_ = domain.kind == DomainMeaning::Kind::Rows;
+    const bool repeats = is_over_rows_ || domain.kind == DomainMeaning::Kind::Array ||
                          (domain.kind == DomainMeaning::Kind::Collection &&
                           checked.program.value_types[domain.whole.index].kind == ir::ValueType::Kind::Bag);
     if (!repeats) distinct_ = checked.declared.at(&loop.counter->name);
@@ -126,7 +127,7 @@ class Rounds {
   void see_domain(const syntax::Counter& counter, bool may_fork) {
     const DomainMeaning& domain = checked_->domains.at(&counter.domain);
     // If the loop calls the function that it is in, its locals cannot be told from those of that call.
-    is_known_ &= domain.kind <= DomainMeaning::Kind::Collection && &counter != counter_;
+    is_known_ &= (domain.kind <= DomainMeaning::Kind::Collection || is_over_rows_) && &counter != counter_;
     if (domain.cells != no_index) uses_[{nullptr, domain.cells}].insert(Use{});
     is_local_ &= domain.cells == no_index && !(domain.is_unordered && may_fork);
   }
@@ -161,6 +162,12 @@ class Rounds {
 
   void see(const syntax::Call& node, const Expr& expr) {
     const Meaning& call = meaning(expr);
+    if (call.builtin == Builtin::Sql && is_over_rows_) {
+      for (const Expr* const argument : checked_->statements.at(node.arguments.front().get()).arguments)
+        walk(argument);
+      if (node.arguments.size() > 1) walk(node.arguments.back().get());
+      return;
+    }
     if (call.method && changes_receiver(*call.method)) {
       const bool is_list = checked_->program.value_types[meaning(*node.receiver).type.value.index].kind ==
                            ir::ValueType::Kind::List;
@@ -213,6 +220,7 @@ class Rounds {
       return {node.op == BinaryOp::BitOr ? How::Ors : How::Ands};
     if (node.op != BinaryOp::Add && node.op != BinaryOp::Subtract) return {How::Other};
     if (is_collection) return {node.op == BinaryOp::Add ? How::Adds : How::Removes};
+    if (is_over_rows_) return {How::Raises};
     // With both signs, a sum may overflow in one order and not in another.
     if (value.constant.value_or(-1) < 0) return {How::Other};
     return {node.op == BinaryOp::Add ? How::Raises : How::Lowers};
@@ -253,8 +261,12 @@ class Rounds {
     walk_children(&stmt);
   }
   void see(const syntax::Break& /*node*/, const Stmt& /*stmt*/) { is_known_ &= depth_ > 0; }
-  void see(const syntax::Return& /*node*/, const Stmt& stmt) {
-    is_known_ &= in_callee_;
+  void see(const syntax::Return& node, const Stmt& stmt) {
+    const std::optional result = is_over_rows_ && node.value ? meaning(*node.value).constant : std::nullopt;
+    if (result && !in_callee_) {
+      uses_[{nullptr, no_index}].insert({How::Sets, *result});
+    }
+    is_known_ &= in_callee_ || result;
     walk_children(&stmt);
   }
 
@@ -268,6 +280,9 @@ class Rounds {
   std::vector<Index> callees_;
   std::size_t nodes_ = 0;
   std::size_t depth_ = 0;
+  /// Only a property is spared the other orders of rows. It changes nothing, so it may add up, query, and
+  /// return one constant.
+  bool is_over_rows_ = false;
   bool in_callee_ = false;
   bool is_known_ = true;
   bool is_local_ = true;

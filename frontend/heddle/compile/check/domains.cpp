@@ -150,7 +150,10 @@ Type check_counter(Context& context, const syntax::Counter& counter, bool is_of_
 }
 
 void check_loop_counter(Context& context, const syntax::CountedLoop& loop) {
-  if (check_row_counter(context, loop.counter)) return;
+  if (check_row_counter(context, loop.counter)) {
+    context.any_order_loops.push_back({&loop.counter, loop.body.get()});
+    return;
+  }
   check_counter(context, loop.counter, true);
   if (context.checked.domains[&loop.counter.domain].kind == Kind::Channel)
     context.effects.note(Effect::Synchronises, loop.header, "receives from a channel, by", "for");

@@ -93,7 +93,10 @@ void ExpressionLowering::select(std::span<const Arm> arms, Place place, bool is_
   start_action(place);
   idle(Op::Idle, is_idle, place);
   if (meets) code_->emit({.op = Op::Arrive, .place = place});
-  code_->emit({.op = Op::Atomic, .place = place, .meets = meets, .only_polls = only_polls});
+  const bool only_looks =
+      std::ranges::all_of(arms, [](const Arm& arm) { return arm.kind > CaseKind::Receive; });
+  code_->emit(
+      {.op = Op::Atomic, .place = place, .only_looks = only_looks, .meets = meets, .only_polls = only_polls});
   Operand chosen;
   if (arms.size() > 1) {
     chosen = Operand::slot(code_->temporary(int_type.value));

@@ -60,7 +60,11 @@ void ExpressionLowering::take_row(const syntax::Counter& counter, Label end, Pla
   const std::size_t mark = code_->mark();
   const Operand position = Operand::slot(code_->temporary(int_type.value));
   const Label is_chosen = code_->label();
-  code_->emit({.op = Op::RowsLeft, .out = position.index(), .place = place});
+  const bool commutes = checked_->domains.at(&counter.domain).order != Order::Each;
+  code_->emit({.op = Op::RowsLeft,
+               .out = position.index(),
+               .in = {Operand::constant(commutes ? 1 : 0)},
+               .place = place});
   code_->emit(
       {.op = Op::Subtract, .out = position.index(), .in = {position, Operand::constant(1)}, .place = place});
   code_->jump_if(compute(Op::Less, position, Operand::constant(0), bool_type.value, place), true, end, place);
