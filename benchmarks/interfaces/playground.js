@@ -22,7 +22,9 @@ async function bestOfThree(order) {
   for (let round = 0; round < 3; round++) {
     const sent = performance.now();
     worker.postMessage(order);
-    const outcome = await new Promise((done) => (worker.onmessage = ({ data }) => data.outcome && done(data.outcome)));
+    const outcome = await new Promise(
+      (done) => (worker.onmessage = ({ data }) => data.outcome && done(data.outcome)),
+    );
     if (outcome.status !== order.status) throw new Error(outcome.text);
     best = Math.min(best, performance.now() - sent);
   }

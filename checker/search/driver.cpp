@@ -358,10 +358,12 @@ std::vector<State> Driver::sample_evenly() {
       std::min({stored(), affordable, std::clamp(stored() / 64, least_states, most_states)});
   std::minstd_rand random;
   std::vector<State> states;
+  const auto start_of = [&](std::uint64_t stretch) {
+    return static_cast<Position>(stretch * stored() / count);
+  };
   for (std::size_t index = 0; index < count; ++index) {
     system_.watch.poll();
-    const Position first = index * stored() / count;
-    states.push_back(state_at(first + random() % ((index + 1) * stored() / count - first)));
+    states.push_back(state_at(start_of(index) + random() % (start_of(index + 1) - start_of(index))));
   }
   return states;
 }

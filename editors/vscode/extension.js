@@ -22,8 +22,11 @@ function argumentsFor(file) {
 /** Gives all that heddle prints. Cancelling interrupts it, and a native one then reports what it has. */
 function run(words, cancellation) {
   return new Promise((resolve, reject) => {
-    const child = execFile(program.command, [...program.words, ...words], { env: program.env, maxBuffer: Infinity }, (error, stdout, stderr) =>
-      error?.syscall ? reject(error) : resolve(stdout + stderr),
+    const child = execFile(
+      program.command,
+      [...program.words, ...words],
+      { env: program.env, maxBuffer: Infinity },
+      (error, stdout, stderr) => (error?.syscall ? reject(error) : resolve(stdout + stderr)),
     );
     cancellation.onCancellationRequested(() => child.kill("SIGINT"));
   });

@@ -19,7 +19,10 @@ export default [
       ],
     },
   },
-  { files: ["playground/**/*.js", "benchmarks/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["playground/**/*.js", "benchmarks/**/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
   { files: ["editors/vscode/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["editors/vscode/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -169,7 +169,8 @@ test("bad requests get errors, and the exit code tells of the shutdown", async (
   await connection.sendNotification(lsp.ExitNotification.type);
   assert.equal((await exit)[0], 0);
 
-  const fed = (/** @type {string} */ input) => spawnSync(command, [...words, "lsp"], { input, encoding: "utf8" });
+  const fed = (/** @type {string} */ input) =>
+    spawnSync(command, [...words, "lsp"], { input, encoding: "utf8" });
   for (const content of ["{", "[".repeat(100_000) + "]".repeat(100_000)]) {
     const { status, stdout } = fed(`Content-Length: ${content.length}\r\n\r\n${content}`);
     assert.equal(status, 1);

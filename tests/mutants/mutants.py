@@ -1,24 +1,29 @@
 #!/usr/bin/env python3
 """Break each side condition in rules.txt in turn, and see that a test fails.
 
-All the faults go into one copy of the sources, each behind a switch, so one build is enough.
+The faults go into the sources all at once, each behind a switch, so one build is enough. The sources are
+put back at the end.
 """
 
 import argparse
 import os
 import re
-import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SWITCH = """#include <cstdlib>
-inline const int heddle_mutant = std::getenv("HEDDLE_MUTANT")
-                                     ? std::atoi(std::getenv("HEDDLE_MUTANT")) : -1;
+SWITCH = """#pragma GCC diagnostic ignored "-Wextra"
+#ifndef HEDDLE_MUTANT
+#define HEDDLE_MUTANT
+#include <cstdlib>
+inline const int heddle_mutant = std::getenv("HEDDLE_MUTANT") ? std::atoi(std::getenv("HEDDLE_MUTANT")) : -1;
+#endif
 """
-PROGRAMS = ("test_reductions", "test_liveness", "test_transactions", "test_linearizable", "test_memory")
+PROGRAMS = ("campaign", "reductions", "cluster", "liveness", "transactions", "linearizable", "memory", "databases",
+            "promela")
 SECONDS_FOR_A_TEST = 300
 
 
@@ -53,56 +58,73 @@ def mutated(file: str, rules: list[Rule]) -> str:
             edits += [(start, f"(heddle_mutant == {number} ? ({rule.stand_in}) : ("), (end, "))")]
     for position, insertion in sorted(edits, reverse=True):
         text = text[:position] + insertion + text[position:]
-    return text
+    return SWITCH + text
 
 
-def build(folder: Path, sources: dict[str, str]) -> None:
-    shutil.copytree(ROOT, folder, dirs_exist_ok=True,
-                    ignore=shutil.ignore_patterns(".git", "build", "build-*", "node_modules"))
-    for file, text in sources.items():
-        (folder / file).write_text(text)
-    switch = folder / "switch.hpp"
-    if not switch.exists():
-        switch.write_text(SWITCH)
-    subprocess.run(["cmake", "-S", ".", "-B", "build", "-DHEDDLE_TESTS=ON",
-                    f"-DCMAKE_CXX_FLAGS=-w -include {switch}"], cwd=folder, check=True)
-    subprocess.run(["cmake", "--build", "build", "--parallel", str(os.cpu_count()),
-                    "--target", "heddle", *PROGRAMS], cwd=folder, check=True)
+def name_of(test: list[str]) -> str:
+    return test[-1] if test[1] == "test" else Path(test[0]).name.removeprefix("test_")
 
 
-def first_to_fail(folder: Path, number: int) -> str | None:
-    commands = [["build/heddle", "test", "tests/cases", "models", "--max-time", "5"]]
-    commands += [[f"build/tests/{program}", "--abort-after=1"] for program in PROGRAMS]
-    for command in commands:
-        try:
-            subprocess.run(command, cwd=folder, env=os.environ | {"HEDDLE_MUTANT": str(number)},
-                           capture_output=True, timeout=SECONDS_FOR_A_TEST, check=True)
-        except subprocess.SubprocessError:
-            return Path(command[0]).name
-    return None
+def tests_for(rule: Rule, build: Path) -> list[list[str]]:
+    """Those that are named like a folder of the rule's file come first."""
+    folders = sorted(str(each.relative_to(ROOT)) for each in (ROOT / "tests/cases").iterdir())
+    tests = [[f"{build}/heddle", "test", "--max-time", "5", folder] for folder in [*folders, "models"]]
+    tests += [[f"{build}/tests/test_{program}", "--abort-after=1"] for program in PROGRAMS]
+    return sorted(tests, key=lambda test: Path(name_of(test)).name[:6] not in rule.file)
+
+
+def fails(test: list[str], number: int) -> bool:
+    done = subprocess.run(["timeout", str(SECONDS_FOR_A_TEST), *test], cwd=ROOT, capture_output=True,
+                          env=os.environ | {"HEDDLE_MUTANT": str(number)})
+    return done.returncode != 0
+
+
+def count_survivors(rules: list[Rule], build: Path) -> int:
+    subprocess.run(["cmake", "--build", build, "--parallel", str(os.cpu_count()), "--target", "heddle",
+                    *(f"test_{program}" for program in PROGRAMS)], check=True)
+    passing: list[list[str]] = []
+    survivors = 0
+    for number, rule in enumerate(rules):
+        start = time.monotonic()
+        catcher = next((test for test in tests_for(rule, build) if fails(test, number)), None)
+        if catcher and catcher not in passing:
+            if fails(catcher, -1):
+                raise SystemExit(f"{name_of(catcher)} fails with no rule broken")
+            passing.append(catcher)
+        survivors += catcher is None
+        print(f"{name_of(catcher) if catcher else 'NOT CAUGHT':26} {time.monotonic() - start:4.0f} s  {rule.name}",
+              flush=True)
+    return survivors
+
+
+def in_turn(rules: list[Rule], count: int) -> list[Rule]:
+    """So many, and with each commit the next ones."""
+    commits = int(subprocess.check_output(["git", "rev-list", "--count", "HEAD"], cwd=ROOT))
+    return [rules[(commits * count + offset) % len(rules)] for offset in range(count)]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path,
-                        help="where to build; without it, only check that the rules fit the code")
-    parser.add_argument("--only", default="", help="the rules whose names match this pattern")
+    parser.add_argument("build", nargs="?", type=Path,
+                        help="a build with tests; without it, only check that the rules fit the code")
+    parser.add_argument("--only", default="", help="the rules whose names or files match this pattern")
+    parser.add_argument("--rotate", type=int, metavar="N", help="only N of them, which depend on the commit")
     arguments = parser.parse_args()
-    rules = read_rules()
-    sources = {file: mutated(file, rules) for file in {rule.file for rule in rules}}
-    if arguments.folder is None:
+    rules = [rule for rule in read_rules() if re.search(arguments.only, f"{rule.name} {rule.file}")]
+    rules = in_turn(rules, arguments.rotate) if arguments.rotate else rules
+    broken = {file: mutated(file, rules) for file in {rule.file for rule in rules}}
+    if arguments.build is None:
         return 0
-    folder = arguments.folder.resolve()
-    build(folder, sources)
-    if failed := first_to_fail(folder, -1):
-        raise SystemExit(f"{failed} fails with no rule broken")
-    survivors = 0
-    for number, rule in enumerate(rules):
-        if re.search(arguments.only, rule.name):
-            failed = first_to_fail(folder, number)
-            survivors += failed is None
-            print(f"{failed or 'NOT CAUGHT':18} {rule.name}", flush=True)
-    return 1 if survivors else 0
+    if subprocess.run(["git", "diff", "--quiet", "--", *broken], cwd=ROOT).returncode != 0:
+        raise SystemExit("commit your changes first, since this edits the sources")
+    originals = {file: (ROOT / file).read_text() for file in broken}
+    try:
+        for file, text in broken.items():
+            (ROOT / file).write_text(text)
+        return 1 if count_survivors(rules, arguments.build.resolve()) else 0
+    finally:
+        for file, text in originals.items():
+            (ROOT / file).write_text(text)
 
 
 if __name__ == "__main__":
