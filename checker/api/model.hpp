@@ -25,8 +25,8 @@ struct ModelOptions {
   enum class Language : std::uint8_t { Heddle, Promela };
   enum class Check : std::uint8_t { Report, Ignore };
 
-  std::vector<std::string>
-      defines;  ///< Each is `NAME=VALUE`, and overrides a `const`. The last for a name wins.
+  /// Each is `NAME=VALUE`, and overrides a `const`. The last for a name wins.
+  std::vector<std::string> defines;
   std::optional<Races> races;
   std::optional<Granularity> granularity;
   std::optional<int> word_bits;

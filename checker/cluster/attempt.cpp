@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "checker/platform/memory.hpp"
 #include "checker/search/footprint_guess.hpp"
 #include "checker/search/scout_beside.hpp"
+#include "checker/search/state_samples.hpp"
 
 namespace heddle::cluster {
 namespace {
@@ -26,7 +28,6 @@ struct Status {
   bool has_scouted = false;
   bool has_violation = false;
   bool has_doubt = false;
-  bool is_damaged = false;  ///< A limit has met it between two slices, so no route can be traced.
   std::optional<Stop> stop;
 };
 
@@ -62,15 +63,9 @@ class Attempt final : public Visitor {
         if (!compare_notes()) return true;
         post_.deliver(first, next);
         locally([&] { post_.store(); });
-        own_.is_damaged = stopped_.has_value();
       } while (all_.has_more);
       frontier_ = {frontier_.depth + 1, 0, all_.level_size};
-      bool must_restart = false;
-      locally([&] {
-        must_restart = guess_.is_in_force() ? guess_.review(footprints_) : guess_.begins(all_.stored);
-      });
-      if (must_restart) return false;
-      own_.is_damaged = stopped_.has_value();
+      if (agree_to_restart()) return false;
     }
   }
 
@@ -84,15 +79,15 @@ class Attempt final : public Visitor {
     dictionary_.update();
     collect(result, system_, network_, dictionary_);
     const Reprieve reprieve(system_.watch);
-    if (all_.has_violation && !all_.is_damaged) {
+    if (all_.has_violation) {
       const auto cause = told_by(finder_, [&] { return first_.value_or(Candidate{}).cause; });
-      auto [state, way] = trace(finder_, first_.value_or(Candidate{}).position);
-      result.found = identify(system_, state, Route{std::move(way), cause});
+      Ending::Trace found = trace(finder_, first_.value_or(Candidate{}).position);
+      result.found.emplace(identify(system_, found.state, cause)).transitions = std::move(found.way);
     } else if (all_.has_scouted) {
       result.found = scout_.found();
     } else if (stopped_) {
       result.stopped = stopped_;
-      if (network_.rank() == 0 && !own_.is_damaged) add_samples(result, driver_, options_);
+      if (network_.rank() == 0) add_samples(result, driver_, options_, system_.watch);
     } else if (all_.has_doubt) {
       ending.doubt = trace(doubter_, first_doubt_.value_or(0));
     }
@@ -120,9 +115,24 @@ class Attempt final : public Visitor {
     ViolationCause cause;
   };
 
+  /// Only such work may meet a limit. All else must go through, or the others would wait for ever.
   template <class Work>
   void locally(const Work& work) {
-    if (!stopped_) stopped_ = until_stopped(work);
+    if (stopped_) return;
+    without_limit_.reset();
+    stopped_ = until_stopped(work);
+    without_limit_.emplace(SIZE_MAX);
+  }
+
+  /// Each has the same guess, and so comes to the same answer, unless a limit has met it.
+  bool agree_to_restart() {
+    std::optional<bool> must;
+    locally([&] { must = guess_.is_in_force() ? guess_.review(footprints_) : guess_.begins(all_.stored); });
+    const std::vector<Message> all = network_.gather(must ? Message{Word{*must}} : Message());
+    if (std::ranges::any_of(all, &Message::empty)) return false;
+    if (std::ranges::count(all, all.front()) != std::ssize(all))
+      throw std::logic_error("the processes guess differently");
+    return all.front().front() != 0;
   }
 
   [[nodiscard]] Message message_of_share() const {
@@ -156,7 +166,7 @@ class Attempt final : public Visitor {
     if (stopped_ || all_.has_violation || all_.has_scouted || all_.has_doubt) return false;
     if (options_.ends_once_partial && all_.has_left_paths_out && !all_.has_more) return false;
     locally([&] { system_.watch.count(all_.stored); });
-    return !stopped_ && all_.level_size > 0;
+    return all_.level_size > 0;
   }
 
   void take_note(std::size_t sender, Reader& reader) {
@@ -168,7 +178,7 @@ class Attempt final : public Visitor {
     all_.stored += status.stored;
     all_.level_size += status.level_size;
     for (bool Status::* const flag : {&Status::has_more, &Status::has_left_paths_out, &Status::has_doubt,
-                                      &Status::has_scouted, &Status::has_violation, &Status::is_damaged})
+                                      &Status::has_scouted, &Status::has_violation})
       all_.*flag = all_.*flag || status.*flag;
     for (std::size_t role = 0; const por::Footprint& seen : reader.all<por::Footprint>())
       footprints_[role++] |= seen;
@@ -199,17 +209,22 @@ class Attempt final : public Visitor {
   Ending::Trace trace(std::size_t owner, Position known_to_owner) {
     Position position = told_by(owner, [&] { return known_to_owner; });
     Ending::Trace found{state_of(owner, position)};
+    std::vector<Transition> way;
     while (position != 0) {
       const State state = state_of(owner, position);
       const Post::Origin origin = told_by(owner, [&] { return post_.origin_of(position); });
       owner = origin.sender;
-      const Driver::Parent parent = told_by(owner, [&] {
-        return driver_.find_parent(origin.first, origin.end, driver_.packer()->pack(state));
+      const std::optional parent = told_by(owner, [&] {
+        std::optional<Driver::Parent> in_time;
+        static_cast<void>(until_stopped(
+            [&] { in_time = driver_.find_parent(origin.first, origin.end, driver_.packer()->pack(state)); }));
+        return in_time;
       });
-      found.way.push_back(parent.transition);
-      position = parent.position;
+      if (!parent) return found;
+      way.push_back(parent->transition);
+      position = parent->position;
     }
-    std::ranges::reverse(found.way);
+    found.way.emplace(way.rbegin(), way.rend());
     return found;
   }
 
@@ -227,6 +242,7 @@ class Attempt final : public Visitor {
   Frontier frontier_;
   std::vector<por::Footprint> footprints_;  ///< What each role has touched in any process.
   std::optional<Stopped> stopped_;
+  std::optional<MemoryLimit> without_limit_;
   std::mutex mutex_;
   std::optional<Candidate> first_;
   std::size_t finder_ = 0;

@@ -11,7 +11,7 @@ namespace heddle::cluster {
 struct Ending {
   struct Trace {
     State state;
-    std::vector<Transition> way;
+    std::optional<std::vector<Transition>> way;  ///< Unless a limit came first.
   };
 
   Exploration exploration;

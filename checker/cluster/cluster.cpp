@@ -25,14 +25,20 @@ struct Order {
 
 /// A process that has failed before its search greets with an empty message.
 void greet(const ir::Program& program, Network& network) {
-  const std::string text = ir::to_text(program);
+  const ir::Semantics& meaning = program.semantics;
+  const std::string text =
+      ir::to_text(program) +
+      fmt::format("{} {} {} {} {} {} {} {} {}", meaning.report_races, meaning.report_leaks,
+                  meaning.report_assertions, meaning.spurious_wakeups, meaning.word_bits,
+                  static_cast<int>(meaning.granularity), static_cast<int>(meaning.deadlock),
+                  static_cast<int>(meaning.memory), static_cast<int>(meaning.fairness));
   Message own;
   put(own, hash(std::vector<Word>(text.begin(), text.end())));
   const std::vector<Message> all = network.gather(own);
   const auto other = std::ranges::find_if(all, [&](const Message& each) { return each != own; });
   if (other == all.end()) return;
   network.close();
-  throw InputError(fmt::format("process {} {}; each needs the same files, under the same path",
+  throw InputError(fmt::format("process {} {}; each needs the same flags and files, under the same path",
                                other - all.begin(),
                                other->empty() ? "could not read the model" : "has read another model"));
 }
@@ -41,8 +47,11 @@ void greet(const ir::Program& program, Network& network) {
 Exploration look_into(const Ending::Trace& doubt, System& system, SearchOptions options) {
   options.start = &doubt.state;
   Exploration result = search_alone(system, options);
-  if (result.found && result.found->transitions)
-    result.found->transitions->insert(result.found->transitions->begin(), doubt.way.begin(), doubt.way.end());
+  if (!result.found || !result.found->transitions) return result;
+  std::optional<std::vector<Transition>> whole = doubt.way;
+  if (whole)
+    whole->insert(whole->end(), result.found->transitions->begin(), result.found->transitions->end());
+  result.found->transitions = std::move(whole);
   return result;
 }
 
@@ -53,6 +62,7 @@ Cluster::Cluster(const ir::Program& program, Network& network) : program_(progra
     throw InputError(
         "several processes cannot check `ltl` properties; use `heddle`, or leave them out with `--property`");
   greet(program, network);
+  is_searching_ = !leads();
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the message is empty
@@ -64,7 +74,11 @@ Cluster::~Cluster() {
 
 Exploration Cluster::search(System& system, const SearchOptions& options, const GraphQuestion* question) {
   if (&system.program != &program_ || is_searching_) return search_alone(system, options, question);
-  if (question == nullptr) {
+  const por::Observers& seen = system.setup.observers;
+  const bool is_plain = question == nullptr && options.start == nullptr && options.max_states == UINT64_MAX &&
+                        seen.functions.empty() && !seen.every_violation && !seen.allocation &&
+                        !seen.enabledness;
+  if (is_plain) {
     Message order;
     put(order, Order{system.setup.reductions, system.setup.buffer_bound, options.thresholds,
                      options.ends_once_partial});
@@ -74,8 +88,9 @@ Exploration Cluster::search(System& system, const SearchOptions& options, const 
     Ending ending = search_together(system, options, network_);
     is_searching_ = false;
     if (!ending.doubt) return std::move(ending.exploration);
-    if (Exploration beyond = look_into(*ending.doubt, system, options); beyond.found) {
+    if (Exploration beyond = look_into(*ending.doubt, system, options); beyond.found || beyond.stopped) {
       ending.exploration.found = std::move(beyond.found);
+      ending.exploration.stopped = beyond.stopped;
       return std::move(ending.exploration);
     }
   }
@@ -85,7 +100,6 @@ Exploration Cluster::search(System& system, const SearchOptions& options, const 
 }
 
 void Cluster::follow(Watch& watch, std::size_t jobs) {
-  is_searching_ = true;
   for (Message message; !(message = network_.gather({}).front()).empty();) {
     Reader reader(message);
     const auto order = reader.one<Order>();

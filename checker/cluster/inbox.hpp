@@ -43,8 +43,8 @@ class Inbox {
   Partition partition_;
   std::unordered_map<std::size_t, std::vector<Word>> cells_;  ///< By the place of a part's value.
   std::vector<Root> own_masks_;  ///< By part: our fields for its cells. Empty if those of two parts overlap.
-  std::vector<Root>
-      own_bits_;  ///< By the place of a part's value; `Packer::escape_bit` until they are known.
+  /// By the place of a part's value; `Packer::escape_bit` until they are known.
+  std::vector<Root> own_bits_;
 };
 
 }  // namespace heddle::cluster

@@ -4,8 +4,6 @@
 #include <functional>
 #include <utility>
 
-#include "checker/semantics/weak_memory/weak_memory.hpp"
-
 namespace heddle::cluster {
 namespace {
 
@@ -14,14 +12,13 @@ struct Scalars {
   bool final_state = false;
   bool standstill = false;
   Path::Flags path_flags = 0;
-  Index overflowing_site = ir::no_index;
 };
 
 Message message_of(SearchSummary& summary, const System& system) {
   Observations& seen = summary.observations;
   Message message;
-  put(message, Scalars{summary.effort, seen.final_state, seen.standstill, seen.path_flags,
-                       weak_memory::overflowing_site(system)});
+  put(message, Scalars{summary.effort, seen.final_state, seen.standstill, seen.path_flags});
+  for (const auto& feature : system.features->all) put_all(message, feature->findings());
   put_all(message, std::vector<std::uint8_t>(seen.witnessed.begin(), seen.witnessed.end()));
   put_all(message, summary.coverage);
   put_all(message, summary.shared_shapes);
@@ -47,7 +44,7 @@ void collect(SearchSummary& summary, const System& system, Network& network, con
     Reader reader(incoming[sender]);
     const auto scalars = reader.one<Scalars>();
     summary.effort.add(scalars.effort);
-    weak_memory::note_overflow(system, scalars.overflowing_site);
+    for (const auto& feature : system.features->all) feature->add_findings(reader.words());
     const std::vector witnessed = reader.all<std::uint8_t>();
     Observations seen{
         scalars.final_state, scalars.standstill, scalars.path_flags, {witnessed.begin(), witnessed.end()}};

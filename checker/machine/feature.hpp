@@ -69,6 +69,10 @@ class Feature : public Interface {
   [[nodiscard]] virtual std::unique_ptr<Extension> attach(StepContext& context) = 0;
   /// What a thread will yet touch because of what it has done, beyond what its code says.
   [[nodiscard]] virtual por::Footprint pending(const System& /*system*/, Chunk /*chunk*/) const { return {}; }
+  /// What it has noted of all steps so far, for the report. The same feature of another process takes that
+  /// in.
+  [[nodiscard]] virtual std::vector<Word> findings() const { return {}; }
+  virtual void add_findings(Words /*findings*/) {}
 };
 
 /// A feature that gives a thread its own view of memory, which it keeps in `Thread::view`.
@@ -114,8 +118,8 @@ class ValueDomain : public Interface {
 /// function fills in its part.
 struct FeatureSet {
   std::vector<std::unique_ptr<Feature>> all;  ///< In the order in which they see an instruction.
-  std::shared_ptr<ValueTable>
-      values;  ///< The first system sets it. Those that share a monitor must share this.
+  /// The first system sets it. Those that share a monitor must share this.
+  std::shared_ptr<ValueTable> values;
   const Memory* memory = nullptr;
   std::vector<Monitor*> monitors;  ///< In the order of their words.
   Index thread_words = 0;          ///< The size of `Thread::words`.

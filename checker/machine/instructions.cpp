@@ -140,10 +140,9 @@ Flow Machine::execute(const Site& site) {
     case Op::Join: return join(site);
     case Op::Try:
     case Op::Transacting:
-    case Op::RolledBack:
-      slots_[site.out] = 0;
-      return Flow::Next;
-      // These mean something only to a feature.
+    case Op::RolledBack: slots_[site.out] = 0; return Flow::Next;
+
+    // These mean something only to a feature.
     case Op::Fence:
     case Op::Mode:
     case Op::Arrive:

@@ -21,9 +21,8 @@ Machine::Machine(System& system)
 Step Machine::step(State& state, Address thread, std::pmr::memory_resource& memory, StepDetail* detail) {
   memory_ = &memory;
   runs_past_action_ = system_.setup.observers.every_violation && reductions_.merges_steps();
-  const ir::Semantics& semantics = program_.semantics;
-  runs_past_meeting_ = reductions_.merges_steps() && !runs_past_action_ && !semantics.report_leaks &&
-                       !semantics.has_weak_memory();
+  runs_past_meeting_ = reductions_.merges_steps() && !runs_past_action_ && !program_.semantics.report_leaks &&
+                       !system_.features->buffers_writes;
   fails_past_action_ = false;
   const Step merged = run_thread(state, thread, detail);
   if (!fails_past_action_) return merged;

@@ -173,8 +173,8 @@ struct Event {
   Word after = 0;
   Word depth = 0;
   std::vector<Word> arguments;
-  bool with_buffer =
-      false;  ///< The store buffer held a write. So a Read passes that, and a Write is a drain.
+  /// The store buffer held a write. So a Read passes that, and a Write is a drain.
+  bool with_buffer = false;
 
   Address thread = 0;  ///< Whose deed it is: that of the step, or one that it has met.
 

@@ -40,10 +40,14 @@ std::string in_capitals(Standing standing) { return boost::to_upper_copy(std::st
 
 Cells rows_of_class(const std::vector<Grade>& grades) {
   Cells rows(1, std::vector<std::string>{"student", "result", "score", "reason"});
+  std::map<std::string, int> bearers;
+  for (const Grade& grade : grades) ++bearers[grade.student];
   for (const Grade& grade : grades) {
     const Trial& worst = grade.worst();
-    rows.push_back({grade.student, std::string(name(worst.standing)),
-                    fmt::format("{}/{}", grade.score(), grade.max_score()), worst.reason});
+    const bool needs_id = bearers[grade.student] > 1 && !grade.id.empty();
+    rows.push_back({needs_id ? fmt::format("{} ({})", grade.student, grade.id) : grade.student,
+                    std::string(name(worst.standing)), fmt::format("{}/{}", grade.score(), grade.max_score()),
+                    worst.reason});
   }
   return rows;
 }
@@ -188,8 +192,7 @@ std::string csv_of(const std::vector<Grade>& grades) {
                         csv_cell(worst.reason), grade.seconds, csv_cell(grade.student), grade.id,
                         grade.score(), grade.max_score());
   }
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-  return is_ascii ? text : "\xEF\xBB\xBF" + text;
+  return std::ranges::all_of(text, is_ascii) ? text : "\xEF\xBB\xBF" + text;
 }
 
 std::string junit_of(const std::string& lab, const std::vector<Grade>& grades) {

@@ -32,8 +32,11 @@ std::vector<Row> stage_rows(const std::vector<Statistics::Stage>& stages) {
           fmt::format("{}{:.1f} times", before->is_complete ? "" : "over ",
                       static_cast<double>(before->effort.states) / static_cast<double>(stage.effort.states));
     }
-    rows.push_back({(before == nullptr ? "" : "+ ") + stage.reduction, figure(stage.effort.states),
-                    figure(stage.effort.transitions), gain});
+    const std::string name = (before == nullptr ? "" : "+ ") + stage.reduction;
+    const bool tells_nothing = !stage.is_complete && stage.effort.states < stages.back().effort.states;
+    rows.push_back(tells_nothing
+                       ? Row{name, "not finished", "", ""}
+                       : Row{name, figure(stage.effort.states), figure(stage.effort.transitions), gain});
     before = &stage;
   }
   return rows;

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "frontend/base/text.hpp"
 
 namespace heddle {
 
@@ -28,13 +29,5 @@ namespace heddle {
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most);
 /// A line of a model without its `//` comment, unless it has a string.
 [[nodiscard]] std::string_view without_comment(std::string_view line);
-
-/// Nothing unless all of the text is a number of this type.
-template <class Integer>
-[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
-  Integer number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
 
 }  // namespace heddle

@@ -5,169 +5,13 @@
 #include <bit>
 #include <functional>
 #include <optional>
-#include <random>
 #include <stdexcept>
 #include <utility>
 
+#include "checker/search/driver_worker.hpp"
 #include "checker/search/sampling.hpp"
-#include "checker/search/shortcut.hpp"
-#include "checker/search/stuck_walk.hpp"
 
 namespace heddle {
-
-class alignas(64) Driver::Worker {
- public:
-  explicit Worker(Driver& driver)
-      : expander(driver.system_, driver.plan_.guess),
-        stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
-        plan_(driver.plan_),
-        thresholds_(driver.options_.thresholds),
-        is_in_doubt_(driver.may_have_stuck_thread_),
-        first_object_(driver.system_.first_object),
-        skips_twins_(!driver.system_.symmetric.empty() && !driver.system_.features->name_threads &&
-                     !plan_.follows_each_thread) {
-    expander.goes_past_violations = plan_.goes_past_violations;
-    expander.engine.stepper.most_kept_bytes = thresholds_.bytes_of_cached_steps;
-
-    use_layout(driver.store_);
-  }
-
-  void use_layout(StateStore& store) {
-    state = std::make_unique<StoredState>(expander.engine, store.packer(), thresholds_);
-    shortcut_ = std::make_unique<Shortcut>(expander, *state);
-    if (plan_.graph != nullptr) recorder_.emplace(*plan_.graph, plan_.atoms, expander, *state);
-    recent_ = {};
-  }
-
-  /// Gives the successors of a state to a batch, and any violation to the visitor.
-  void visit(Position position, Root root, Batch& batch, std::vector<Word>& labels, Visitor& visitor) {
-    state->load(root);
-    Word* roster = nullptr;
-    if (shortcut_->is_quiet() && take_shortcut(batch, labels, roster)) return;
-    const std::optional cause = recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
-    if (roster != nullptr) *roster = labels.back();
-    if (cause) visitor.on_violation(expander.engine, state->unpacked(), position, *cause);
-    if (!cause && !is_in_doubt_ && expander.may_hide_stuck_thread() &&
-        stuck_walk.fails_first(state->unpacked()))
-      visitor.on_doubt(position);
-  }
-
-  /// The first transition from a state to another, if the search would take one.
-  std::optional<Transition> find_transition(Root from, Root to) {
-    std::optional<Transition> way;
-    state->load(from);
-    const std::optional cause = follow_ample_set(
-        expander.inspect_view(*state), [](std::size_t /*paths*/) {},
-        [&](const LiveThread& live, std::uint32_t path, Root next) {
-          if (!way && next == to) way = {live.thread, path};
-        });
-    return cause && cause->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
-  }
-
-  Expander expander;
-  std::unique_ptr<StoredState> state;
-  StuckWalk stuck_walk;
-  std::uint64_t transitions = 0;
-
- private:
-  /// Calls `reserve` with the number of paths of each step that it follows, and `emit` with each successor.
-  template <class Reserve, class Emit>
-  [[gnu::always_inline]] std::optional<ViolationCause> follow_ample_set(std::optional<ViolationCause> cause,
-                                                                        Reserve reserve, Emit emit) {
-    const bool stops = !plan_.goes_past_violations;
-    if (cause && stops) return cause;
-    expander.choose_ample_set();
-    if (!cause && (expander.flags() & Path::fault) != 0) cause = expander.find_fault();
-    if (cause && stops) return cause;
-    const std::span<const LiveThread> live_threads = expander.live_threads();
-    const Root root = state->root();
-    ThreadId previous = ended_thread;
-    for (std::size_t index = 0; index < live_threads.size(); ++index) {
-      const LiveThread& live = live_threads[index];
-      const std::span<const Path> paths = live.step->paths;
-      if (paths.empty() || !expander.is_in_ample_set(index)) continue;
-      // Twins lead to the same states, unless a third thread tells them apart.
-      if (skips_twins_ && std::exchange(previous, live.id) == live.id && live.thread < first_object_)
-        continue;
-      reserve(paths.size());
-      const Root* const flips = state->flips(live);
-      for (std::uint32_t path = 0; path < paths.size(); ++path) {
-        if (flips != nullptr && (flips[path] & Packer::escape_bit) == 0) [[likely]] {
-          emit(live, path, root ^ flips[path]);
-        } else if ((paths[path].flags & Path::fault) != 0) {
-          continue;
-        } else if (const std::optional next = state->successor(paths[path])) {
-          emit(live, path, *next);
-        } else if (!cause) {
-          cause = {ViolationCause::Source::Leak, {live.thread, path}};
-          if (stops) return cause;
-        }
-      }
-    }
-    return cause;
-  }
-
-  /// It declines if a graph needs a roster that is not known yet. `roster` then says where to note that.
-  bool take_shortcut(Batch& batch, std::vector<Word>& labels, Word*& roster) {
-    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
-    std::uint64_t count = 0;
-    if (recorder_) {
-      const std::optional shape = shortcut_->shape();
-      roster = shape ? recorder_->roster_of_quiet(*shape) : nullptr;
-      if (roster == nullptr || *roster == 0) return false;
-      labels.push_back(*roster);
-    }
-    shortcut_->for_each_successor(reserve, [&](Root next) {
-      ++count;
-      batch.add(next, recorder_ || recent_.may_be_new(next));
-    });
-    transitions += count;
-    return true;
-  }
-
-  std::optional<ViolationCause> expand_into(Batch& batch) {
-    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
-    std::uint64_t count = 0;
-    std::optional cause =
-        follow_ample_set(expander.inspect_view(*state), reserve,
-                         [&](const LiveThread& /*live*/, std::uint32_t /*path*/, Root next) {
-                           ++count;
-                           batch.add(next, recent_.may_be_new(next));
-                         });
-    transitions += count;
-    if (!cause) cause = expander.find_deadlock(*state);
-    return cause;
-  }
-
-  std::optional<ViolationCause> expand_into_graph(GraphRecorder& recorder, Batch& batch,
-                                                  std::vector<Word>& labels) {
-    std::optional cause = expander.inspect_view(*state);
-    recorder.begin_node(!cause || plan_.goes_past_violations);
-    const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
-    cause = follow_ample_set(cause, reserve, [&](const LiveThread& live, std::uint32_t path, Root next) {
-      ++transitions;
-      batch.add(next);
-      recorder.add_edge(live, path);
-    });
-    if (expander.kind().stands_still && plan_.follows_each_thread) {
-      reserve(1);
-      batch.add(state->root());
-      recorder.add_repeating_edge();
-    }
-    if (!cause) cause = expander.find_deadlock(*state);
-    recorder.end_node(cause.has_value(), labels);
-    return cause;
-  }
-
-  const Plan& plan_;
-  const Thresholds& thresholds_;
-  const bool& is_in_doubt_;
-  Address first_object_;
-  bool skips_twins_;
-  std::unique_ptr<Shortcut> shortcut_;
-  RecentRoots recent_;
-  std::optional<GraphRecorder> recorder_;
-};
 
 Driver::Driver(System& system, const SearchOptions& options, const Plan& plan)
     : system_(system),
@@ -177,9 +21,7 @@ Driver::Driver(System& system, const SearchOptions& options, const Plan& plan)
       store_(system.layout_hints(), plan.start != nullptr ? *plan.start : Engine(system).initial_state(),
              std::bit_ceil(std::max<std::size_t>(8, 4 * options.jobs)),
              plan.graph != nullptr ? StateStore::Numbering::On : StateStore::Numbering::Off),
-      workers_(options.jobs) {
-  if (plan.graph != nullptr) plan.graph->has_store_buffers = system.features->buffers_writes;
-}
+      workers_(options.jobs) {}
 
 Driver::~Driver() = default;
 
@@ -337,35 +179,6 @@ State Driver::state_at(Position position) {
   StoredState& state = *worker(0).state;
   state.load(root);
   return state.unpacked();
-}
-
-std::vector<State> Driver::sample(Position end) {
-  constexpr std::size_t most_states = 512;
-  constexpr std::size_t most_words = std::size_t{1} << 19U;
-  std::vector<State> states;
-  for (std::size_t words = 0; end > 0 && states.size() < most_states && words < most_words;)
-    words += states.emplace_back(state_at(--end)).size();
-  return states;
-}
-
-// It takes one state at random from each of many stretches of equal length.
-std::vector<State> Driver::sample_evenly() {
-  constexpr std::size_t least_states = 4096;
-  constexpr std::size_t most_states = 65536;
-  constexpr std::size_t most_words = std::size_t{1} << 22U;
-  const std::size_t affordable = std::max<std::size_t>(1, most_words / state_at(stored() - 1).size());
-  const std::size_t count =
-      std::min({stored(), affordable, std::clamp(stored() / 64, least_states, most_states)});
-  std::minstd_rand random;
-  std::vector<State> states;
-  const auto start_of = [&](std::uint64_t stretch) {
-    return static_cast<Position>(stretch * stored() / count);
-  };
-  for (std::size_t index = 0; index < count; ++index) {
-    system_.watch.poll();
-    states.push_back(state_at(start_of(index) + random() % (start_of(index + 1) - start_of(index))));
-  }
-  return states;
 }
 
 Driver::Parent Driver::find_parent(Position first, Position end, Root target) {

@@ -87,10 +87,6 @@ class Driver {
   [[nodiscard]] std::vector<por::Footprint> footprints() const;
 
   [[nodiscard]] State state_at(Position position);
-  /// Some of the states just before a position.
-  [[nodiscard]] std::vector<State> sample(Position end);
-  /// Random states, each as likely as any other; or all, if they are few.
-  [[nodiscard]] std::vector<State> sample_evenly();
   /// A shortest way from the start.
   [[nodiscard]] std::vector<Transition> route_to(Position position);
 

@@ -23,7 +23,6 @@ por::Footprint all_but_globals(const System& system) {
 // A thread's future covers the threads that it may spawn or abort, and its own steps tell nothing of those.
 // Where ids are renamed, the search sees what a role does under some of its names only. A meeting that
 // the guess has missed may never come about, since no footprint holds where a thread stands.
-
 FootprintGuess::FootprintGuess(System& system, const Thresholds& thresholds)
     : system_(system),
       thresholds_(thresholds),

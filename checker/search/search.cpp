@@ -7,6 +7,7 @@
 #include "checker/search/footprint_guess.hpp"
 #include "checker/search/sampling.hpp"
 #include "checker/search/scout_beside.hpp"
+#include "checker/search/state_samples.hpp"
 #include "checker/search/stuck_components.hpp"
 #include "checker/search/stuck_walk.hpp"
 #include "checker/search/violations.hpp"
@@ -35,7 +36,9 @@ class FirstViolation final : public Visitor {
              .atoms = question != nullptr ? std::span<const Atom>(question->atoms) : std::span<const Atom>(),
              .follows_each_thread = keeps_graph}),
         next_check_(options.thresholds.states_before_early_check),
-        scout_(system, options) {}
+        scout_(system, options) {
+    if (graph_) graph_->has_store_buffers = system.features->buffers_writes;
+  }
 
   [[nodiscard]] bool needs_graph() const { return needs_graph_; }
 
@@ -58,7 +61,7 @@ class FirstViolation final : public Visitor {
       result.stopped = stopped;
     }
     const Reprieve to_sample(system_.watch);
-    add_samples(result, driver_, options_);
+    add_samples(result, driver_, options_, system_.watch);
     result.settled_early = settled_early_;
     if (const std::optional faulty = graph_ ? graph_->first_faulty() : std::nullopt)
       result.state_with_faulty_atom = driver_.state_at(*faulty);
@@ -158,16 +161,6 @@ class FirstViolation final : public Visitor {
 };
 
 }  // namespace
-
-void add_samples(Exploration& result, Driver& driver, const SearchOptions& options) {
-  if (result.stopped && result.stopped->reason != Stop::Disk) {
-    result.earlier_states = driver.sample(driver.stored() / 2);
-    result.latest_states = driver.sample(driver.stored());
-  }
-  const bool is_too_large = !result.latest_states.empty() && driver.stored() <= options.max_states;
-  if (is_too_large || options.samples_evenly)
-    static_cast<void>(until_stopped([&] { result.even_sample = driver.sample_evenly(); }));
-}
 
 Exploration::Found identify(System& system, const State& state, const ViolationCause& cause) {
   const Reprieve reprieve(system.watch);

@@ -41,9 +41,6 @@ struct Exploration : SearchSummary {
   bool was_left_to_one_process = false;
 };
 
-/// Takes those samples of a search that has ended.
-void add_samples(Exploration& result, Driver& driver, const SearchOptions& options);
-
 /// The kind and the place of a violation in a state. The way there is left to the caller.
 [[nodiscard]] Exploration::Found identify(System& system, const State& state, const ViolationCause& cause);
 

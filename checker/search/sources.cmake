@@ -19,6 +19,7 @@ set(sources
   shortcut.cpp
   shorten.cpp
   simulator.cpp
+  state_samples.cpp
   stored_state.cpp
   stuck.cpp
   stuck_components.cpp

@@ -195,8 +195,7 @@ class Planner {
   }
 
   /// Hands the spare bits round, so that values can grow for a while before a node escapes. Wide fields are
-  /// the
-  /// likeliest to grow, and have the first rounds to themselves.
+  /// the likeliest to grow, and have the first rounds to themselves.
   static void widen(std::vector<Item>& items) {
     constexpr unsigned early_rounds = 2;
     constexpr unsigned wide = 7;

@@ -140,10 +140,21 @@ bool StateStore::foresee(LayoutHints hints, std::span<const State> states) {
 }
 
 void StateStore::repack(const Parallel& in_parallel) {
+  RootLog old_log = std::exchange(log_, {});
+  std::unique_ptr<Tree> old_tree = std::move(tree_);
+  try {
+    refill(old_log, *old_tree, in_parallel);
+  } catch (...) {
+    log_ = std::move(old_log);
+    tree_ = std::move(old_tree);
+    drop_set();
+    throw;
+  }
+}
+
+void StateStore::refill(const RootLog& old_log, Tree& old_tree, const Parallel& in_parallel) {
   constexpr std::size_t task_size = 4096;
-  const RootLog old_log = std::exchange(log_, {});
-  const std::unique_ptr<Tree> old_tree = std::move(tree_);
-  Packer reader(*old_tree);
+  Packer reader(old_tree);
 
   // The newest states hold the newest values, and those that have not fitted.
   sample(old_log, reader, 0);
@@ -158,7 +169,7 @@ void StateStore::repack(const Parallel& in_parallel) {
     roots.resize(std::min(task_size * shard_count_ / 4, old_log.size() - first));
     old_log.read(first, roots);
     batches.resize((roots.size() + task_size - 1) / task_size);
-    while (repackers.size() < batches.size()) repackers.emplace_back(*old_tree, *tree_);
+    while (repackers.size() < batches.size()) repackers.emplace_back(old_tree, *tree_);
     in_parallel(batches.size(), [&](std::size_t task) {
       const std::span<const Root> rest = std::span(roots).subspan(task * task_size);
       Batch& batch = batches[task];

@@ -36,7 +36,8 @@ class StateStore {
   /// Takes batches that are sorted by shard. No packer may be at work meanwhile.
   /// Throws `std::length_error` if a numbered store runs out of numbers.
   void add(std::span<Batch> batches, const Parallel& in_parallel);
-  /// Fits the layout to the states seen. Their order in the log stays, but their roots change.
+  /// Fits the layout to the states seen. Their order in the log stays, but their roots change. If it throws,
+  /// the log is as before, and the set is dropped.
   void repack(const Parallel& in_parallel);
   /// Has the next layout follow other hints, and fit some states that may be yet to come.
   /// Says whether the present layout will do.
@@ -46,6 +47,7 @@ class StateStore {
 
  private:
   void make_shards();
+  void refill(const RootLog& old_log, Tree& old_tree, const Parallel& in_parallel);
   void insert(std::span<Batch> batches, const Parallel& in_parallel);
   void insert_and_number(std::span<Batch> batches, const Parallel& in_parallel);
   /// Adds to the census some of the states from position `first` on.

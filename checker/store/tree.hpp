@@ -94,8 +94,8 @@ class Packer {
   std::vector<Recent> recent_{std::size_t{1} << recent_bits};  ///< Spares most visits to the shared tables.
   std::vector<Change> difference_;
   std::vector<Change> undo_;
-  std::vector<Change>* unpacked_changes_ =
-      nullptr;  ///< If there is one, `unpack` lists there what it changes.
+  /// If there is one, `unpack` lists there what it changes.
+  std::vector<Change>* unpacked_changes_ = nullptr;
   std::vector<Word> plain_;
 };
 

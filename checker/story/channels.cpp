@@ -23,7 +23,7 @@ std::string channel_wait(const Event& block, const System& system, const State& 
   const std::size_t length =
       channel.messages(channel.buffer(mode), state[channel.cell(channel.buffer(mode)).address()]).size();
   const char* const why =
-      mode.is(Mode::closed) && length == 0 ? "which is closed"
+      mode.is(Mode::closed) && length == 0 ? "which is closed, as only `case closed` can see"
       : mode.capacity() == 0 ? (sends ? "where nobody takes the message" : "where nobody sends what it wants")
       : block.site->op == ir::Op::Pass ? "where no message fits"
       : sends       ? (length == mode.capacity() ? "which is full" : "which the action would overfill")

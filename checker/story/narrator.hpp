@@ -18,6 +18,8 @@ namespace heddle {
 /// Whether the lines of an action show only local work, or its thread's end. To a reader such an action
 /// belongs to the step before it.
 [[nodiscard]] bool is_slight(const std::vector<StoryLine>& lines);
+/// A Note that comes again starts a new evaluation, or a new round of a quantifier.
+void keep_note(std::vector<Event>& notes, const Event& note);
 /// Whether a read gives another value than memory holds.
 [[nodiscard]] bool is_stale(const Event& read);
 /// Whether an access is part of a guard, or is to a hidden variable. No story tells of it.

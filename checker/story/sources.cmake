@@ -7,6 +7,7 @@ set(sources
   database/tables.cpp
   database/words.cpp
   dependency_cycle.cpp
+  describe.cpp
   digest.cpp
   drawing.cpp
   explain.cpp

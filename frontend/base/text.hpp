@@ -1,11 +1,27 @@
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace heddle {
+
+[[nodiscard]] constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+/// With `_`, as in a name.
+[[nodiscard]] constexpr bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+/// Nothing unless all of the text is a number of this type.
+template <class Integer>
+[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 /// Any bytes as one line of valid UTF-8 that cannot steer a terminal. A tab or a newline becomes a space;
 /// other control characters are spelt out, as in `<U+001B>`.

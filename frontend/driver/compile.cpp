@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "frontend/heddle/compile/heddle_frontend.hpp"
 #include "frontend/passes/passes.hpp"
@@ -18,7 +19,7 @@ const promela::PromelaFrontend promela_frontend;
 
 bool is_name_of_promela(const std::filesystem::path& path) {
   constexpr std::array endings{".pml", ".pm", ".pr", ".prom", ".promela", ".spin"};
-  return std::ranges::count(endings, path.extension().string()) != 0;
+  return std::ranges::count(endings, boost::to_lower_copy(path.extension().string())) != 0;
 }
 
 }  // namespace

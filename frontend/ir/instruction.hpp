@@ -393,8 +393,8 @@ struct Instruction {
   bool is_case = false;     ///< Of a Choose or an instruction on a channel: it is part of a `select`.
   bool meets = false;       ///< Of an Atomic: a thread that stands there can be the partner of a rendezvous.
   bool only_polls = false;  ///< Of that Atomic, and its Sends and Offers: two such never meet.
-  bool is_guard =
-      false;  ///< In a Turn: it helps to decide whether the thread can move. Stories leave it out.
+  /// In a Turn: it helps to decide whether the thread can move. Stories leave it out.
+  bool is_guard = false;
   /// The slots whose values may yet be read when it is about to run, in order. A pass fills this in.
   std::vector<SlotRun> live;
 };

@@ -146,7 +146,7 @@ class StatementParser {
     } else if (!defined.is_serial && !is_among({"int", "integer", "bigint"})) {
       throw Refusal(name.span,
                     fmt::format("the type `{}` is not supported; there are `int`, `bigint`, `serial`, "
-                                "`boolean` and `text`",
+                                "`boolean` and `text`; a number can stand for most others",
                                 printable(name.text)));
     }
   }

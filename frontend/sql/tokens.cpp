@@ -30,8 +30,8 @@ struct Unsupported {
 };
 
 constexpr auto unsupported = std::to_array<Unsupported>({
-    {"references", "foreign keys are not supported"},
-    {"foreign", "foreign keys are not supported"},
+    {"references", "foreign keys are not supported; leave this out, and state the rule as an `invariant`"},
+    {"foreign", "foreign keys are not supported; leave this out, and state the rule as an `invariant`"},
     {"exclude", "exclusion constraints are not supported"},
     {"deferrable", "deferred constraints are not supported"},
     {"generated", "generated columns are not supported; for a counter, use `serial`"},
@@ -61,6 +61,8 @@ constexpr auto unsupported = std::to_array<Unsupported>({
     {"cast", "casts are not supported"},
     {"::", "casts are not supported"},
     {"||", "operations on text are not supported"},
+    {"index", "an index changes no result; leave it out, or put `UNIQUE` into the table"},
+    {"set", "a level is written outside the SQL, as in `transaction (repeatable_read) { }`"},
     {"merge", "`MERGE` is not supported"},
     {"alter", "`ALTER` is not supported"},
     {"drop", "`DROP` is not supported"},
@@ -78,9 +80,6 @@ constexpr auto unsupported = std::to_array<Unsupported>({
 
 /// PostgreSQL cuts a longer name short.
 constexpr std::size_t longest_name = 63;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
 class Scanner {
  public:
@@ -126,6 +125,7 @@ class Scanner {
 
   void scan() {
     if (accept(" ") || accept("\t")) return;
+    if (accept("\u00A0")) refuse("this is a non-breaking space; type a plain one");
     if (accept("--")) refuse("the text of a statement is one line, so `--` would hide all the rest");
     if (accept("/*")) {
       skip_comment();

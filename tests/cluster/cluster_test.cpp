@@ -84,16 +84,52 @@ TEST_CASE("each process holds its part of the states") {
     CHECK(share["states"].get<double>() == doctest::Approx(total / 4).epsilon(0.1));
 }
 
-TEST_CASE("several processes find a stuck thread, and tell the way there") {
+TEST_CASE("several processes hold just the states of one, whatever a root cannot say") {
+  const std::vector<std::string> models{
+      R"(volatile int wide[11];
+         thread Up { while (true) atomic { wide[0] = (wide[0] + 1) % 300; } }
+         thread Round { while (true) atomic { wide[1] = (wide[1] + 1) % 3; wide[2] = wide[0] % 2; } })",
+      R"(struct Node { int v; Node next; } Node top; volatile int turn;
+         thread Grow { for (n : 6) atomic { top = new Node(turn, top); } }
+         thread Turn { while (true) turn = 1 - turn; })",
+      R"(struct Box { list<int> items; } Box box = new Box();
+         void add(int v) { atomic { box.items.push_back(v); } }
+         thread Main[i : 3] { spawn add(i); add(i + 3); })",
+      R"(volatile list<int> held;
+         atomic void put(int v) { held.push_back(v); }
+         atomic int take() { return held.pop_front(); }
+         linearizable { list<int> all; void put(int v) { all.push_back(v); } int take() { return all.pop_front(); } }
+         thread Client[i : 3] { put(i); put(choose(3)); take(); })"};
+  const Scratch scratch;
+  Thresholds never_repacks = plain_thresholds;
+  never_repacks.escapes_before_repacking = SIZE_MAX / 2;
+  Thresholds often_repacks = plain_thresholds;
+  often_repacks.slice_size = 8;
+  often_repacks.escapes_before_repacking = 0;
+  for (const std::string& model : models) {
+    const std::vector<std::string> arguments{
+        "check", scratch.write("model.hed", model), "--reduce", "none", "--max-states", "200000"};
+    const Report alone = run(arguments);
+    INFO(model, alone.text);
+    REQUIRE(alone.verdict == Verdict::Verified);
+    for (const Thresholds& thresholds : {never_repacks, often_repacks})
+      CHECK(run_together(3, arguments, thresholds).json["states"] == alone.json["states"]);
+  }
+}
+
+TEST_CASE("several processes find a stuck thread wherever it is, and tell the way there") {
   const Scratch scratch;
   const std::string model = scratch.write("model.hed", R"(
+    const LAST = 4;
     volatile int turn, go;
-    thread Waiter { for (i : 5) turn = i; await(go == 1); }
+    thread Waiter { for (i : 0..LAST) turn = i; await(go == 1); }
     thread Other { while (true) { go = 2; go = 3; } })");
-  const Report report = run_together(3, {"check", model});
-  CHECK(answer(report) == "deadlock");
-  CHECK(report.json.contains("processes"));
-  CHECK(report.text.find("turn: 3 -> 4") != std::string::npos);
+  for (int last = 4; last < 12; ++last) {
+    const Report report = run_together(5, {"check", model, "-D", "LAST=" + std::to_string(last)});
+    CHECK(answer(report) == "deadlock");
+    CHECK(report.json.contains("processes"));
+    CHECK(report.json["trace"].dump().find("turn: 3 -> 4") != std::string::npos);
+  }
 }
 
 TEST_CASE("a limit ends all the processes, with no proof") {

@@ -15,10 +15,11 @@ ROOT = Path(__file__).resolve().parents[2]
 HEDDLE, HEDDLE_MPI = (str(Path(sys.argv.pop(1)).resolve()) for _ in range(2))
 MPIRUN = ["mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
           "--mca", "mpi_yield_when_idle", "1"]
-LARGE = ["check", "benchmarks/raw.hed", "-D", "N=14", "--jobs", "1", "--json"]
+LARGE = ["check", "benchmarks/raw.hed", "-D", "N=24", "--jobs", "1", "--json"]
 CASES = [["check", "benchmarks/treiber.hed"], ["check", "benchmarks/commit.pml"],
          ["outcomes", "models/protocols/alternating-bit.hed", "--of", "delivered", "--property", "none"],
-         ["check", "models/protocols/paxos.hed", "-D", "QUORUM=1"]]
+         ["check", "models/protocols/paxos.hed", "-D", "QUORUM=1"],
+         ["check", "models/linearizable/michael-scott-queue.hed"], ["check", "models/databases/job-queue.hed"]]
 
 
 def run(command):
@@ -52,8 +53,9 @@ class Processes(unittest.TestCase):
     def test_they_must_read_the_same_model(self):
         first = [*MPIRUN, "-n", "1", HEDDLE_MPI, "check", "benchmarks/raw.hed", "--json",
                  ":", "-n", "1", HEDDLE_MPI]
-        for other, words in (("benchmarks/bank.hed", "another model"), ("missing.hed", "could not read")):
-            code, result = run([*first, "check", other])
+        for other, words in (("benchmarks/bank.hed", "another model"), ("missing.hed", "could not read"),
+                             ("benchmarks/raw.hed --assertions ignore", "another model")):
+            code, result = run([*first, "check", *other.split()])
             self.assertEqual(code, 2)
             self.assertIn(words, result["message"])
 

@@ -35,14 +35,15 @@ void check_writes_are_shown(const Film& film) {
 }
 
 /// Gives whether there was a counterexample to replay.
-bool replays_exactly(const std::string& model, std::vector<std::string> command) {
+bool replays_exactly(const std::string& file, std::vector<std::string> command) {
   static const Scratch scratch;
-  command.insert(command.end(), {"--jobs", "1", "--max-states", "20000"});
-  const Report found = run_on(model, command);
-  INFO(model, "\n", found.text);
+  command.insert(command.end(), {file, "--jobs", "1", "--max-states", "20000"});
+  const Report found = run(command);
+  INFO(contents(file), "\n", found.text);
   REQUIRE_FALSE(found.json.contains("internal"));
   if (found.verdict != Verdict::Violated || !found.json.contains("schedule")) return false;
-  const Report again = replay_on(model, found.json, {"--html", scratch.path("page.html")});
+  const Report again = run(
+      {"replay", file, scratch.write("saved.json", found.json.dump()), "--html", scratch.path("page.html")});
   INFO(again.text);
   REQUIRE(again.verdict == Verdict::Violated);
   REQUIRE(again.json["replay"] == "fails");
@@ -60,7 +61,7 @@ TEST_CASE("the counterexample of each shipped model replays exactly, and can be 
     const Source source = Source::read(entry.path());
     for (const grader::Expectation& expectation : grader::expectations_in(source)) {
       if (expectation.wanted == "verified" || expectation.arguments.front() == "fix") continue;
-      replayed += replays_exactly(source.text(), expectation.arguments) ? 1 : 0;
+      replayed += replays_exactly(entry.path(), expectation.arguments) ? 1 : 0;
     }
   }
   CHECK(replayed > 50);
@@ -74,15 +75,16 @@ TEST_CASE("the counterexample of a random model replays exactly, and can be film
                                                        {"serial"},
                                                        {"abstract"},
                                                        {"isolation"}};
+  const Scratch scratch;
   std::uint64_t replayed = 0;
   const std::uint64_t count = seeds(210);
   for (std::uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
     const std::size_t turn = seed % commands.size();
     INFO("seed ", seed);
-    replayed += replays_exactly(random_model(seed, {.transactions = turn >= 4,
-                                                    .ltl = seed % 3 == 0,
-                                                    .values = seed % 7 == 1,
-                                                    .symmetric = seed % 7 == 2}),
+    replayed += replays_exactly(scratch.write("model.hed", random_model(seed, {.transactions = turn >= 4,
+                                                                               .ltl = seed % 3 == 0,
+                                                                               .values = seed % 7 == 1,
+                                                                               .symmetric = seed % 7 == 2})),
                                 commands[turn])
                     ? 1
                     : 0;

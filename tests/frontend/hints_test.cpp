@@ -16,7 +16,7 @@ struct Hint {
 }  // namespace
 
 TEST_CASE("what a hint suggests for a statement compiles") {
-  const std::string more = "Node lock; thread t; int y;";
+  const std::string more = "Node lock; thread t; int y; void f() { }";
   const std::vector<Hint> hints{
       {"lock.notifyAll();", "notify_all(lock)", "notify_all(lock);"},
       {"lock.notify();", "notify(lock)", "notify(lock);"},
@@ -36,6 +36,9 @@ TEST_CASE("what a hint suggests for a statement compiles") {
       {"x = y = 0;", "y = 0; x = y;", "y = 0; x = y;"},
       {"List<int> items;", "list<int>", "list<int> items;"},
       {"Map<int, int> items;", "map<int, int>", "map<int, int> items;"},
+      {"go f();", "spawn f();", "spawn f();"},
+      {"channel<int> c; select { case y = receive(c): }",
+       "case int y = receive(c):", "channel<int> c; select { case int y = receive(c): }"},
       {"p->key = 1;", ".", "p.key = 1;"},
       {"cas(new int[1][0], 0, 1);", "new int[n][]", "int n; int[][] rows = new int[n][];"},
       {"int[] row; cas(row[0], 0, 1);", "volatile<int>[]", "volatile<int>[] row; cas(row[0], 0, 1);"},
@@ -56,6 +59,7 @@ TEST_CASE("what a hint suggests for a declaration compiles") {
 
 TEST_CASE("what has no counterpart is to be left out") {
   check_refused(in_thread("$Thread.sleep(10);"), "leave it out");
+  check_refused(in_thread("$defer unlock(m);"), "no `defer`");
   check_refused(in_thread("$System.out.println(\"hello\");"), "a model prints nothing");
   check_refused("$import java.util.*;\n" + in_thread(""), "leave this line out");
 }

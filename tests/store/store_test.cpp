@@ -91,6 +91,19 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("a limit that is met while the layout changes loses no state") {
+  StateStore store(six_groups(), first_state(), 16, StateStore::Numbering::Off);
+  std::mt19937_64 random;
+  std::vector<Batch> batches(1);
+  batches[0].reserve_more(1000);
+  for (int count = 0; count < 1000; ++count) batches[0].add(store.packer()->pack(draw_state(random, 9)));
+  batches[0].sort_by_shard(store.shard_count());
+  store.add(batches, on_threads);
+  const std::vector<State> before = states_in(store);
+  CHECK_THROWS_AS(store.repack([](std::size_t, const auto&) { throw std::bad_alloc(); }), std::bad_alloc);
+  CHECK((states_in(store) == before));
+}
+
 TEST_CASE("a set of roots is exact while its slots turn narrow, take in more bits and turn wide again") {
   for (const bool uses_vectors : {false, true}) {
     std::mt19937_64 random;

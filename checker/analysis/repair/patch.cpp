@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "frontend/base/text.hpp"
+
 namespace heddle::synthesis {
 namespace {
 
@@ -19,8 +21,6 @@ std::vector<std::string_view> lines_in(std::string_view text) {
     lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
   return lines;
 }
-
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 /// By offset in `Source::text()`, and for its end: the offset in the original. Decoding keeps every ASCII
 /// character, but may change the length of what lies between two.

@@ -64,15 +64,16 @@ std::vector<std::string> causes_of_size(System& system, const Exploration& found
 }
 
 std::vector<std::string> why_unfinished(System& system, const Exploration& found) {
-  std::vector<std::string> notes = what_grows(system, found.earlier_states, found.latest_states);
-  const bool may_be_finite = notes.empty();
+  const bool nears_end = found.frontier.size < found.frontier.before;
+  std::vector<std::string> notes =
+      nears_end ? std::vector<std::string>() : what_grows(system, found.earlier_states, found.latest_states);
   if (const Frontier& frontier = found.frontier; frontier.depth > 1) {
     notes.push_back(fmt::format("no violation within {}{}; the frontier has {}, and is {}",
                                 counted(frontier.depth - 1, "step"),
                                 system.setup.reductions.por ? ", in the orders that `por` tries first" : "",
                                 counted(frontier.size, "state"), frontier.trend()));
   }
-  if (may_be_finite) std::ranges::move(causes_of_size(system, found), std::back_inserter(notes));
+  std::ranges::move(causes_of_size(system, found), std::back_inserter(notes));
   notes.emplace_back("to hunt for a violation all the same, try `--random` or `--preemptions 2`");
   return notes;
 }

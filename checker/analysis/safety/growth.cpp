@@ -11,6 +11,14 @@
 namespace heddle {
 namespace {
 
+/// Whether a slot is the counter of a `for` over a domain, which has an end.
+bool counts_rounds(const ir::Function& function, Index slot) {
+  return std::ranges::adjacent_find(function.code,
+                                    [&](const ir::Instruction& at, const ir::Instruction& next) {
+                                      return next.op == ir::Op::Repeat && at.out == slot;
+                                    }) != function.code.end();
+}
+
 /// For each thing that could grow, the value furthest from 0 that it has in some states.
 class Peaks {
  public:
@@ -67,10 +75,9 @@ class Peaks {
       return;
     }
     for (Index i = 0; variable.type.is_value() && i < count; ++i)
-
       add_value({variable.name, variable.place.line}, variable.type,
                 state[system_.cell_of(index, object, i).address()]);
-    if (count == 0 ||
+    if (count == 0 || (variable.name.empty() && !variable.is_element) ||
         (variable.type.kind != ir::TypeKind::Int && variable.type.kind != ir::TypeKind::Semaphore))
       return;
     const Words cells = Words(state).subspan(system_.cell_of(index, object, 0).address(), count);
@@ -110,6 +117,9 @@ class Peaks {
       for (Index index = 0; index < function.slots.size(); ++index) {
         const ir::Slot& slot = function.slots[index];
         if (slot.name.empty()) continue;
+        const auto [known, is_new] = counters_.try_emplace(&slot);
+        if (is_new) known->second = counts_rounds(function, index);
+        if (known->second) continue;
 
         const Line line = function.code[slot.scope_begin - std::min<Index>(slot.scope_begin, 1)].place.line;
         const Word word = thread_.stack.slots[frame.base + index];
@@ -123,6 +133,7 @@ class Peaks {
   const ir::Program& program_;
   ThreadCodec codec_;
   Thread thread_;
+  std::map<const ir::Slot*, bool> counters_;
 };
 
 }  // namespace

@@ -89,10 +89,9 @@ Event::Stage stage_of(const Datum& type, std::uint32_t line) {
 }  // namespace
 
 std::optional<Event::Stage> stage_named(std::string_view word) {
-  constexpr std::array<std::string_view, 4> words{"invoke", "ok", "fail", "info"};
-  const auto* const found = std::ranges::find(words, word);
-  return found == words.end() ? std::nullopt
-                              : std::optional(static_cast<Event::Stage>(found - words.begin()));
+  const auto* const found = std::ranges::find(stage_names, word);
+  return found == stage_names.end() ? std::nullopt
+                                    : std::optional(static_cast<Event::Stage>(found - stage_names.begin()));
 }
 
 Event event_of(Datum datum, std::uint32_t line, Symbols& symbols) {

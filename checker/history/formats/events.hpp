@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -21,6 +22,7 @@ struct Event {
   std::vector<Datum> result;  ///< At most one. Few events have it, so it takes little room.
 };
 
+inline constexpr std::array<std::string_view, 4> stage_names{"invoke", "ok", "fail", "info"};
 [[nodiscard]] std::optional<Event::Stage> stage_named(std::string_view word);
 
 /// From a map, perhaps with a tag, or from `[process type f value]`. Only an integer is a client.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/history/formats/edn.hpp"
+#include "frontend/base/text.hpp"
 
 namespace heddle::history {
 namespace {
@@ -44,16 +45,13 @@ void split_words(std::string_view text, std::vector<std::string_view>& words) {
   }
 }
 
-bool is_natural(std::string_view word) {
-  return !word.empty() && std::ranges::all_of(word, [](char c) { return c >= '0' && c <= '9'; });
-}
+bool is_natural(std::string_view word) { return !word.empty() && std::ranges::all_of(word, is_digit); }
 std::string_view without_colon(std::string_view word) { return word.substr(word.starts_with(':') ? 1 : 0); }
 bool is_stage(std::string_view word) { return word.starts_with(':') && stage_named(word.substr(1)); }
 
 bool resembles_stage(std::string_view word) {
-  return std::ranges::any_of(std::array{"invoke", "ok", "fail", "info"}, [&](std::string_view stage) {
-    return equal_but_for_case(without_colon(word), stage);
-  });
+  return std::ranges::any_of(
+      stage_names, [&](std::string_view stage) { return equal_but_for_case(without_colon(word), stage); });
 }
 
 /// From such a line on, the checker speaks, and it may repeat events.

@@ -27,12 +27,11 @@ class StoreOrder final : public Feature {
     return std::make_unique<StoreBuffer>(context, common);
   }
 
+  [[nodiscard]] std::vector<Word> findings() const override { return {common.overflowing_site}; }
+  void add_findings(Words findings) override { common.note_overflow(findings.front()); }
+
   Common common;
 };
-
-Common& common_of(const System& system) {
-  return dynamic_cast<StoreOrder&>(*system.features->all.front()).common;
-}
 
 }  // namespace
 
@@ -49,16 +48,9 @@ void refuse(const ir::Program& program, std::string_view subject) {
     throw InputError(fmt::format("{} is not defined for a weak memory; use `--memory sc`", subject));
 }
 
-Index overflowing_site(const System& system) {
-  return system.features->buffers_writes ? common_of(system).overflowing_site.load() : ir::no_index;
-}
-
-void note_overflow(const System& system, Index site) {
-  if (system.features->buffers_writes) common_of(system).note_overflow(site);
-}
-
 std::optional<Place> overflowing_write(const System& system) {
-  const Index site = overflowing_site(system);
+  if (!system.features->buffers_writes) return std::nullopt;
+  const Index site = system.features->all.front()->findings().front();
   return site == ir::no_index ? std::nullopt : std::optional(system.code.sites()[site].instruction->place);
 }
 

@@ -18,10 +18,6 @@ void refuse(const ir::Program& program, std::string_view subject);
 
 /// The first write in the text that has found its buffer full in any step of the system.
 [[nodiscard]] std::optional<Place> overflowing_write(const System& system);
-/// Its site, or `no_index`.
-[[nodiscard]] Index overflowing_site(const System& system);
-/// Takes in that of another process.
-void note_overflow(const System& system, Index site);
 /// What to say of a search in which there was one.
 [[nodiscard]] std::optional<Stopped> overflow_of(const System& system);
 

@@ -25,7 +25,7 @@ std::string problem_text(const Fault& fault) {
     case Problem::ChangedTwice: return "would change one row twice";
     case Problem::NoRow: return "gives no row, where one value is needed";
     case Problem::SeveralRows: return "gives several rows, where one value is needed";
-    case Problem::NullResult: return "gives NULL, which a variable cannot hold";
+    case Problem::NullResult: return "gives NULL, which the model cannot hold; use `COALESCE`";
     case Problem::OpenOrder:
       return "gives rows in any order, and that may matter here; give it a full `ORDER BY`";
     case Problem::NoTransaction: return "runs outside a database transaction";

@@ -77,7 +77,7 @@ std::vector<std::string> short_names(const std::vector<HandIn>& students) {
   std::vector<fs::path> files;
   files.reserve(students.size());
   for (const HandIn& each : students)
-    files.push_back(fs::absolute(each.answers.empty() ? each.path + ".hed" : each.answers.front().path)
+    files.push_back(fs::absolute(each.answers.size() != 1 ? each.path + ".hed" : each.answers.front().path)
                         .lexically_normal());
   fs::path common = files.empty() ? fs::path() : files.front().parent_path();
   for (const fs::path& file : files) {
@@ -191,6 +191,7 @@ class HandInFinder {
     if (taken_.contains(path.lexically_normal())) return;
     Pile& pile = pile_of(owner);
     HandIn& hand_in = pile.hand_in;
+    const char* remark = file.kind == Listed::Kind::Link ? " (a link, which is not followed)" : "";
     if (is_model && file.kind == Listed::Kind::File && hand_in.answers.size() < most_answers_of_student &&
         pile.bytes <= Source::max_bytes) {
       Answer answer = answer_in(path.string(), file, pile);
@@ -201,8 +202,9 @@ class HandInFinder {
         hand_in.answers.push_back(std::move(answer));
         return;
       }
+      remark = " (a copy of the lab; an answer needs a file of its own)";
     }
-    const char* const remark = file.kind == Listed::Kind::Link ? " (a link, which is not followed)" : "";
+
     hand_in.others.push_back(path.filename().string() + remark);
     passed_over_.push_back(path.string());
   }

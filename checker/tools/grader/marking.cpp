@@ -42,7 +42,10 @@ std::string steps_text(const Story& story, const lab::Joined& joined) {
 
 std::string remarks_text(const std::vector<std::string>& remarks, const lab::Joined& joined) {
   std::string text = remarks.empty() ? "" : "\n";
-  for (const std::string& remark : remarks) text += fmt::format("  {}\n", printable(joined.reworded(remark)));
+  for (const std::string& remark : remarks) {
+    const bool recommends_option = remark.find("`--") != std::string::npos;  // A lab has fixed the options.
+    if (!recommends_option) text += fmt::format("  {}\n", printable(joined.reworded(remark)));
+  }
   return text;
 }
 

@@ -40,9 +40,6 @@ constexpr auto look_alikes = std::to_array<LookAlike>(
 constexpr auto blanks = std::to_array<std::string_view>({" ", "\t", "\n", "\f", "\v", "\u00A0"});
 constexpr auto odd_quotes = std::to_array<std::string_view>({"“", "”", "„", "‘", "’", "«", "»", "'"});
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; }
 
 class Lexer {

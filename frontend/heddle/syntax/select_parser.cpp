@@ -1,5 +1,7 @@
 // The part of `StatementParser` for `select`.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string_view>
 #include <utility>
@@ -21,6 +23,9 @@ Select::Case StatementParser::select_case() {
     result.message = parameter();
     in_->expect("=");
     if (!operation("receive")) in_->fail_expecting("`receive(channel)`");
+  } else if (in_->at_name() && in_->at("=", 1)) {
+    in_->fail(in_->peek().place, fmt::format("a case declares its message, as in `case int {} = receive(c):`",
+                                             in_->peek().text));
   } else if (in_->accept("timeout")) {
     result.kind = Timeout;
   } else if (!in_->at("when")) {

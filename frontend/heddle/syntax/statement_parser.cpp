@@ -126,6 +126,10 @@ void StatementParser::refuse_foreign() {
   refuse_generic_type();
   if (in_->at("goto") && in_->at_name(1))
     in_->fail(first.place, "there is no `goto`; use a loop with `break`");
+  if (in_->at("go") && at_function())
+    in_->fail(first.place, "a thread is started by `spawn`, as in `spawn f();`");
+  if (in_->at("defer") && at_function())
+    in_->fail(first.place, "there is no `defer`; put the call at the end, or use `with m { }` for a lock");
   if (in_->at("try") && in_->at("{", 1))
     in_->fail(first.place, "there is no `try`; `with m { }` always releases `m`");
   if ((in_->at("assert") || in_->at("assume") || in_->at("await")) && has_bare_operand) {

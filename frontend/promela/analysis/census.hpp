@@ -23,8 +23,8 @@ struct Family {
   bool is_unbounded = false;  ///< Nothing but the limit of processes is known to bound it.
   Bindings constants;
   Bindings initial;  ///< Its other locals, as far as they are known when it is created.
-  std::map<Index, Value>
-      channels;  ///< By the variable that declares them, the first id. Each process has its own.
+  /// By the variable that declares them, the first id. Each process has its own.
+  std::map<Index, Value> channels;
   std::map<const Statement*, std::vector<Destination>> runs;
 };
 

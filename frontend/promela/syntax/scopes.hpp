@@ -24,8 +24,8 @@ struct Member {
 struct Record {
   std::string name;
   std::vector<Member> fields;
-  std::vector<Variable>
-      variables;  ///< What a variable of this type consists of. Each name starts with a dot.
+  /// What a variable of this type consists of. Each name starts with a dot.
+  std::vector<Variable> variables;
 };
 
 struct Symbol {
@@ -58,8 +58,8 @@ class Scopes {
   Diagnostics& errors_;
   std::vector<std::map<std::string, Symbol>> scopes_{1};
   std::vector<Definition> definitions_;
-  std::map<std::pair<Place, std::string>, std::size_t>
-      defined_at_;  ///< An inline declares a name many times.
+  /// An inline declares a name many times.
+  std::map<std::pair<Place, std::string>, std::size_t> defined_at_;
 };
 
 }  // namespace heddle::promela

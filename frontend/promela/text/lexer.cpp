@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "frontend/base/diagnostic.hpp"
+#include "frontend/base/text.hpp"
 
 namespace heddle::promela {
 namespace {
@@ -19,8 +20,7 @@ constexpr auto long_symbols =
                                      "??", "&&", "||", "..", "<>", "/\\", "\\/"});
 constexpr std::string_view short_symbols = "(){}[];:,.=<>+-*/%&|^~!?@";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_in_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_in_name(char c) { return is_letter(c) || is_digit(c); }
 
 class Lexer {
  public:
@@ -72,6 +72,8 @@ class Lexer {
       if (rest.starts_with(symbol)) return take(Token::Kind::Symbol, symbol.size());
     }
     if (short_symbols.find(rest.front()) != std::string_view::npos) return take(Token::Kind::Symbol, 1);
+    if (rest.starts_with("\u00A0"))
+      throw InputError(place_of_byte(at_), "this is a non-breaking space; type a plain one");
     throw InputError(place_of_byte(at_), "this character has no meaning in Promela");
   }
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
 #include <variant>
 
@@ -84,9 +83,7 @@ std::optional<std::int32_t> parse_value(const Context& context, std::string_view
     if (found == names.end()) return std::nullopt;
     return static_cast<std::int32_t>(found - names.begin());
   }
-  std::int32_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+  return parse_integer<std::int32_t>(text);
 }
 
 class ConstantDefiner {

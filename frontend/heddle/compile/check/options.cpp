@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <initializer_list>
 #include <sstream>
 
@@ -32,8 +31,8 @@ std::ptrdiff_t pick(Context& context, const syntax::Option& option,
 int word_bits(Context& context, const syntax::Identifier& value) {
   constexpr int most = 31;
   const std::string_view text = value.text;
-  int bits = 0;
-  if (std::from_chars(text.begin(), text.end(), bits).ptr != text.end() || bits < 1 || bits > most) {
+  const int bits = parse_integer<int>(text).value_or(0);
+  if (bits < 1 || bits > most) {
     context.error(value.place, "`word_bits` is from 1 to {}, not `{}`", most, printable(text));
   }
   return bits;
