@@ -5,7 +5,7 @@ import subprocess
 import time
 from typing import Any
 
-from workloads import each
+from jobs import each
 
 LARGE = 2000
 REQUESTS = ("a change", "hover", "definition", "references", "completion", "documentSymbol",
@@ -33,7 +33,8 @@ class Editor:
 
     def type(self, name: str, text: str) -> None:
         """It ends once the diagnostics have come."""
-        self.send({"method": "textDocument/didOpen", "params": {"textDocument": {"uri": uri_of(name), "text": text}}})
+        self.send({"method": "textDocument/didOpen",
+                   "params": {"textDocument": {"uri": uri_of(name), "text": text}}})
         self.ask("none", {})
 
 

@@ -41,15 +41,18 @@ def framed(*messages):
 
 
 def opening(name, text):
-    return {"method": "textDocument/didOpen", "params": {"textDocument": {"uri": f"file:///{name}", "text": text}}}
+    return {"method": "textDocument/didOpen",
+            "params": {"textDocument": {"uri": f"file:///{name}", "text": text}}}
 
 
 class Readers(unittest.TestCase):
     def expect(self, code, words, command, files=None, typed=""):
-        with self.subTest(words=words, start=str(files or typed)[:150]), tempfile.TemporaryDirectory() as folder:
+        with self.subTest(words=words, start=str(files or typed)[:150]), \
+                tempfile.TemporaryDirectory() as folder:
             for name, content in (files or {}).items():
                 Path(folder, name).write_bytes(content.encode() if isinstance(content, str) else content)
-            done = subprocess.run([HEDDLE, *command.split()], cwd=folder, input=typed, capture_output=True, text=True,
+            done = subprocess.run([HEDDLE, *command.split()], cwd=folder, input=typed,
+                                  capture_output=True, text=True,
                                   preexec_fn=cap)
             said = done.stdout + done.stderr
             self.assertEqual(done.returncode, code, said[:500])
@@ -64,11 +67,13 @@ class Readers(unittest.TestCase):
         self.expect(2, "256", "check 0.hed", chain(257))
         self.expect(2, "4 MiB", "check 0.hed", chain(5, " " * 1_000_000))
         self.expect(2, "no ordinary file", "check m.hed", {"m.hed": 'import "/dev/zero";'})
-        self.expect(0, "VERIFIED", "check m.hed", {"m.hed": 'import "p.hed";\n' * MANY + "thread T { }", "p.hed": ""})
+        self.expect(0, "VERIFIED", "check m.hed",
+                    {"m.hed": 'import "p.hed";\n' * MANY + "thread T { }", "p.hed": ""})
 
     def test_sql(self):
         def expect(code, words, statement, table=TABLE):
-            self.expect(code, words, "check m.hed --max-time 2", {"m.hed": f'{table}thread T {{ sql("{statement}"); }}'})
+            self.expect(code, words, "check m.hed --max-time 2",
+                        {"m.hed": f'{table}thread T {{ sql("{statement}"); }}'})
 
         expect(2, "nest", "SELECT " + "(" * MANY + "1" + ")" * MANY)
         expect(2, "nest", "SELECT " + "NOT " * MANY + "true")
@@ -80,8 +85,9 @@ class Readers(unittest.TestCase):
         expect(0, "VERIFIED", "SELECT CASE " + "WHEN false THEN 1 " * MANY + "END")
         expect(3, "1024 rows", "INSERT INTO t VALUES " + ", ".join(f"({i})" for i in range(MANY)))
         expect(3, "INCOMPLETE", "SELECT count(*) FROM " + ", ".join(f"t t{i}" for i in range(8)), FULL_TABLE)
-        expect(3, "time limit", "SELECT 1" + "".join(f" + (SELECT count(*) FROM t t{i + 1} WHERE 0 <= k" + f" + t{i}.k" * (i > 0)
-                                                    for i in range(6)) + ")" * 6, FULL_TABLE)
+        nested = "".join(f" + (SELECT count(*) FROM t t{i + 1} WHERE 0 <= k" + f" + t{i}.k" * (i > 0)
+                         for i in range(6))
+        expect(3, "time limit", "SELECT 1" + nested + ")" * 6, FULL_TABLE)
 
     def test_promela(self):
         def expect(code, words, text):
@@ -91,8 +97,10 @@ class Readers(unittest.TestCase):
             return first + "".join(each.replace("%", str(i + 1)).replace("?", str(i)) for i in range(60))
 
         expect(2, "tokens", doubling("#define M0 1\n", "#define M% M?+M?\n") + "init { M60 }")
-        expect(2, "tokens", doubling("inline f0() { skip }\n", "inline f%() { f?(); f?() }\n") + "init { f60() }")
-        expect(2, "too many fields", doubling("typedef T0 { bit b }\n", "typedef T% { T? a; T? b }\n") + "T60 t; init { skip }")
+        expect(2, "tokens", doubling("inline f0() { skip }\n", "inline f%() { f?(); f?() }\n")
+               + "init { f60() }")
+        expect(2, "too many fields", doubling("typedef T0 { bit b }\n", "typedef T% { T? a; T? b }\n")
+               + "T60 t; init { skip }")
         expect(2, "deep", '#include "m.pml"\n')
         expect(2, "nest", "init { " + "if :: " * MANY + "skip" + " fi" * MANY + " }")
         expect(2, "nest", "init { " + "(" * MANY + "1" + ")" * MANY + " }")
@@ -110,7 +118,8 @@ class Readers(unittest.TestCase):
         expect(2, "200", call % ("[" * MANY + "]" * MANY))
         expect(2, "200", call % ("#a " * MANY + "1"))
         expect(2, "200", call % ("#_ " * MANY + "1"))
-        expect(2, "nest", '[{"process": 0, "type": "invoke", "f": "enq", "value": ' + "[" * MANY + "]" * MANY + "}]")
+        expect(2, "nest", '[{"process": 0, "type": "invoke", "f": "enq", "value": '
+               + "[" * MANY + "]" * MANY + "}]")
         expect(2, "200", "INFO jepsen.util - 0\t:invoke\t:enqueue\t" + "[" * MANY + "]" * MANY)
         expect(2, "16 MiB", '{"op": "enq", "value": "' + "x" * (17 << 20) + '"}\n')
         expect(1, "vacuous", call % ("9" * MANY + "e" + "9" * 5))
@@ -120,7 +129,8 @@ class Readers(unittest.TestCase):
 
     def test_zip_files(self):
         def expect(code, words, members):
-            self.expect(code, words, "grade lab.hed class.zip", {"lab.hed": LAB, "class.zip": zipped(members)})
+            self.expect(code, words, "grade lab.hed class.zip",
+                        {"lab.hed": LAB, "class.zip": zipped(members)})
 
         expect(1, "REJECTED", [("a.hed", bytes(200 << 20))])
         expect(2, "256 MiB", ((f"{i}.hed", b" " * 4_000_000) for i in range(70)))

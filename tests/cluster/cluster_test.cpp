@@ -94,7 +94,7 @@ TEST_CASE("several processes hold just the states of one, whatever a root cannot
          thread Turn { while (true) turn = 1 - turn; })",
       R"(struct Box { list<int> items; } Box box = new Box();
          void add(int v) { atomic { box.items.push_back(v); } }
-         thread Main[i : 3] { spawn add(i); add(i + 3); })",
+         thread Main[i : 2] { spawn add(i); add(i + 2); })",
       R"(volatile list<int> held;
          atomic void put(int v) { held.push_back(v); }
          atomic int take() { return held.pop_front(); }

@@ -19,7 +19,8 @@ LARGE = ["check", "benchmarks/raw.hed", "-D", "N=24", "--jobs", "1", "--json"]
 CASES = [["check", "benchmarks/treiber.hed"], ["check", "benchmarks/commit.pml"],
          ["outcomes", "models/protocols/alternating-bit.hed", "--of", "delivered", "--property", "none"],
          ["check", "models/protocols/paxos.hed", "-D", "QUORUM=1"],
-         ["check", "models/linearizable/michael-scott-queue.hed"], ["check", "models/databases/job-queue.hed"]]
+         ["check", "models/linearizable/michael-scott-queue.hed"],
+         ["check", "models/databases/job-queue.hed"]]
 
 
 def run(command):

@@ -22,8 +22,8 @@ SWITCH = """#pragma GCC diagnostic ignored "-Wextra"
 inline const int heddle_mutant = std::getenv("HEDDLE_MUTANT") ? std::atoi(std::getenv("HEDDLE_MUTANT")) : -1;
 #endif
 """
-PROGRAMS = ("campaign", "reductions", "cluster", "liveness", "transactions", "linearizable", "memory", "databases",
-            "promela")
+PROGRAMS = ("campaign", "reductions", "cluster", "liveness", "transactions", "linearizable", "memory",
+            "databases", "promela")
 SECONDS_FOR_A_TEST = 300
 
 
@@ -92,8 +92,8 @@ def count_survivors(rules: list[Rule], build: Path) -> int:
                 raise SystemExit(f"{name_of(catcher)} fails with no rule broken")
             passing.append(catcher)
         survivors += catcher is None
-        print(f"{name_of(catcher) if catcher else 'NOT CAUGHT':26} {time.monotonic() - start:4.0f} s  {rule.name}",
-              flush=True)
+        verdict = name_of(catcher) if catcher else "NOT CAUGHT"
+        print(f"{verdict:26} {time.monotonic() - start:4.0f} s  {rule.name}", flush=True)
     return survivors
 
 

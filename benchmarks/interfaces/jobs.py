@@ -85,7 +85,8 @@ thread Picker[2] { while (true) { transaction (read_committed) {
 TABLE = """
 database { "CREATE TABLE jobs (id int PRIMARY KEY, done boolean NOT NULL)"; }
 init { for (k : SIZE) sql("INSERT INTO jobs VALUES (:k, false)"); }
-thread Worker[me : 2] { transaction (serializable) { int left = sql("SELECT count(*) FROM jobs WHERE NOT done");
+thread Worker[me : 2] { transaction (serializable) {
+  int left = sql("SELECT count(*) FROM jobs WHERE NOT done");
   if (left > 0) sql("UPDATE jobs SET done = true WHERE id = :me"); } }
 """
 ODOMETER = """
@@ -113,7 +114,8 @@ def long_promela(size: int) -> Files:
 
 
 def long_sql(size: int) -> Files:
-    return {"m.hed": 'database { "CREATE TABLE t (k int PRIMARY KEY, v int)"; "INSERT INTO t VALUES (0, 0)"; }\n'
+    return {"m.hed": 'database { "CREATE TABLE t (k int PRIMARY KEY, v int)";'
+                     '"INSERT INTO t VALUES (0, 0)"; }\n'
             "thread T {\n" + each(size, 'sql("UPDATE t SET v = # WHERE k = 0");') + "}"}
 
 
@@ -151,13 +153,15 @@ def as_log(client: int, kind: str, name: str, value: str) -> str:
 
 
 def queue_of(size: int) -> Files:
-    return {"h": "\n".join(json.dumps({"op": ("enq", "deq")[i % 2], "value": i // 2, "call": i, "return": i + 3})
+    return {"h": "\n".join(json.dumps({"op": ("enq", "deq")[i % 2], "value": i // 2,
+                                       "call": i, "return": i + 3})
                            for i in range(size))}
 
 
 WORKLOADS = [
     Workload("`check`, locks", "check m.hed", 2000, model(TURNSTILE)),
-    Workload("`check`, `ltl`", "check m.hed", 1000, model(TURNSTILE + "ltl always eventually sign == 1; option fairness = strong;")),
+    Workload("`check`, `ltl`", "check m.hed", 1000,
+             model(TURNSTILE + "ltl always eventually sign == 1; option fairness = strong;")),
     Workload("`check`, channels", "check m.hed", 2000, model(RELAY)),
     Workload("`check`, collections", "check m.hed", 1000, model(CACHE)),
     Workload("`check`, symmetric ids", "check m.hed", 2000, model(LEASE)),
@@ -172,17 +176,20 @@ WORKLOADS = [
     Workload("`check`, a long story", "check m.hed", 2000, model(LONG_RUN), 1),
     Workload("`check --html`", "check m.hed --html report.html", 2000, model(LONG_RUN), 1),
     Workload("`check --keep-going`", "check m.hed --keep-going", 100, lambda n: {
-        "m.hed": f"thread T {{ switch (choose({n})) {{\n" + each(n, "case #: assert(false); break;") + "} }"}, 1),
+        "m.hed": f"thread T {{ switch (choose({n})) {{\n" + each(n, "case #: assert(false); break;") + "} }"
+    }, 1),
     Workload("`check --stats`", "check m.hed --stats", 2000, model(TURNSTILE)),
     Workload("`check --preemptions`", "check m.hed --preemptions 0", 5000, model(TURNSTILE), 3),
     Workload("`check --random`", "check m.hed --random", 2000, model(LONG_RUN), 1),
     Workload("`check --domain`", "check m.hed --domain interval", 100, lambda n: {
         "m.hed": "volatile int x;\nthread A {\n" + each(n, "x = x + 2; assert(x > 0);") + "}"}),
     Workload("`outcomes`", "outcomes m.hed", 5000, model(SPREAD)),
-    Workload("`serial`", "serial m.hed", 500, model(LEDGER.replace("abstract debit as v in 0..1: true;", ""))),
+    Workload("`serial`", "serial m.hed", 500,
+             model(LEDGER.replace("abstract debit as v in 0..1: true;", ""))),
     Workload("`abstract`", "abstract m.hed", 5000, model(LEDGER)),
     Workload("`isolation`", "isolation m.hed", 200, model(LEDGER.replace("Teller[2]", "Teller"))),
-    Workload("`isolation --each`", "isolation m.hed --each", 200, model(LEDGER.replace("Teller[2]", "Teller"))),
+    Workload("`isolation --each`", "isolation m.hed --each", 200,
+             model(LEDGER.replace("Teller[2]", "Teller"))),
     Workload("`traces`", "traces m.hed --limit 1000000", 1000,
              model("int x, y; thread A { x = choose(SIZE); } thread B { y = 1; }")),
     Workload("`granularity`", "granularity m.hed", 2000, model(SPREAD)),
