@@ -120,7 +120,7 @@ siteTest("text", async (page) => {
   const markup = "</script><img src=x id=planted>";
   await write(page, `thread T { assert(false, "${markup}"); } // ${markup}`);
   await page.click("#go");
-  await banner(page, markup);
+  await page.frameLocator("#report").locator("h1", { hasText: markup }).waitFor();
   assert.equal(await page.frameLocator("#report").locator("#planted").count(), 0);
   await page.click("#step");
   await says(page, "#text", /<img src=x/);
