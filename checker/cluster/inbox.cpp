@@ -21,7 +21,10 @@ void Inbox::use_layout(const Packer& own) {
   for (const Partition::Part& part : partition_.parts()) {
     Root mask = 0;
     for (const Word cell : part.cells) mask |= own.bits_of(cell) & ~Packer::escape_bit;
-    if ((mask & taken) != 0) return own_masks_.clear();
+    if ((mask & taken) != 0) {
+      own_masks_.clear();
+      return;
+    }
     taken |= own_masks_.emplace_back(mask);
   }
   // Our other fields are for cells past the end of all these states, and so never differ.

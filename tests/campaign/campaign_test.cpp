@@ -31,10 +31,16 @@ Json essence_of(const Json& result) {
   for (const Json& repair : result.value("repairs", Json::array()))
     kept["costs"].push_back(repair.value("statements", 0));
   std::set<std::string> places;
-  // A deadlock has the line of its first thread, which may be any of those that are alike.
-  for (const Json& each : result.value("violations", Json::array()))
-    places.insert(each["kind"].dump() +
-                  (each["kind"] == "deadlock" ? "" : each.value("line", Json()).dump()));
+  // A deadlock or a race has the line of its first thread, which may be any of those that are alike.
+  for (const Json& each : result.value("violations", Json::array())) {
+    std::string place = each.value("line", Json()).dump();
+    if (each["kind"] == "deadlock") place.clear();
+    if (each["kind"] == "race") {
+      const std::string message = each["message"];
+      place = message.substr(0, message.find_first_of("[:"));
+    }
+    places.insert(each["kind"].dump() + place);
+  }
   // A lasso is listed beside others only if it is found early.
   if (places.size() > 1)
     std::erase_if(places, [](const std::string& place) { return place.starts_with("\"liveness"); });

@@ -104,8 +104,11 @@ class Writer {
       draft_.declare("volatile bool beat;");
       body += "while (true) { $flat beat = !beat; }#2";
     }
-    if (plan().features.mixes && group.copies == 2 && !group.has_ids && !group.indexed && dice().percent(50))
-      return write_twice(group, draft_.grammar.expand(body));
+    if (plan().features.mixes && group.copies == 2 && !group.has_ids && !group.indexed &&
+        dice().percent(50)) {
+      write_twice(group, draft_.grammar.expand(body));
+      return;
+    }
     const std::string copies =
         group.has_ids ? "[self : Id]" : fmt::format("[{}{}]", group.indexed ? "i : " : "", group.copies);
     add_thread(fmt::format("thread T{}{}", group.number, group.copies > 1 ? copies : ""), body, group.copies);
