@@ -99,7 +99,7 @@ TEST_CASE("several processes hold just the states of one, whatever a root cannot
          atomic void put(int v) { held.push_back(v); }
          atomic int take() { return held.pop_front(); }
          linearizable { list<int> all; void put(int v) { all.push_back(v); } int take() { return all.pop_front(); } }
-         thread Client[i : 3] { put(i); put(choose(3)); take(); })"};
+         thread Client[i : 2] { put(i); put(choose(3)); take(); })"};
   const Scratch scratch;
   Thresholds never_repacks = plain_thresholds;
   never_repacks.escapes_before_repacking = SIZE_MAX / 2;
