@@ -95,6 +95,11 @@ TEST_CASE("several processes hold just the states of one, whatever a root cannot
       R"(struct Box { list<int> items; } Box box = new Box();
          void add(int v) { atomic { box.items.push_back(v); } }
          thread Main[i : 2] { spawn add(i); add(i + 2); })",
+      R"(struct Box { list<int> items; } struct Number { int n; } Box box; Number number; volatile int turn;
+         thread Turn { while (true) turn = (turn + 1) % 20; }
+         thread Swap { while (true) {
+           atomic { box = null; number = new Number(choose(30)); }
+           atomic { number = null; box = new Box(); for (k : 3) box.items.push_back(choose(3)); } } })",
       R"(volatile list<int> held;
          atomic void put(int v) { held.push_back(v); }
          atomic int take() { return held.pop_front(); }
