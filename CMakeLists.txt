@@ -16,6 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # No folder waits for another to be built.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
@@ -50,6 +51,11 @@ endif()
 # A search spends its time in these.
 foreach(hot IN ITEMS store machine semantics search)
   target_compile_options(heddle_${hot} PRIVATE $<$<CONFIG:Release,Browser>:-O3>)
+endforeach()
+
+# No command spends its time in these, and so they build in two thirds of the time.
+foreach(cold IN ITEMS api cli debugger grader lab repair replay serial)
+  target_compile_options(heddle_${cold} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
 add_library(heddle_counted_heap OBJECT checker/tools/cli/counted_heap.cpp)

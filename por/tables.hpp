@@ -25,6 +25,8 @@ struct Observers {
   bool every_violation = false;
   bool allocation = false;   ///< It matters when an object is made.
   bool enabledness = false;  ///< Fairness: it matters in which states a thread is enabled.
+
+  friend bool operator==(const Observers&, const Observers&) = default;
 };
 
 /// Whether some values of its operands make the instruction cut its thread.

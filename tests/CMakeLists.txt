@@ -1,9 +1,7 @@
 find_package(doctest REQUIRED)
 
-if(HEDDLE_SANITIZE)
-  # Optimising the instrumented tests themselves takes longer than it saves.
-  add_compile_options(-O0)
-endif()
+# Optimising the tests themselves any further takes longer than it saves.
+add_compile_options($<IF:$<BOOL:${HEDDLE_SANITIZE}>,-O0,-O1>)
 
 add_library(heddle_test_main STATIC main.cpp)
 target_link_libraries(heddle_test_main PUBLIC doctest::doctest)

@@ -22,7 +22,7 @@ void compare_with_sc(const Inquiry& inquiry, Result& result) {
   result.violation->explanation.push_back(
       other.violation ? "The model fails under `sc` too (" + other.violation->subject +
                             "), so fences alone cannot mend it."
-      : other.stopped ? "A short search finds no violation under `sc`; `--memory sc` would tell."
+      : other.stopped ? "Under `sc`, a short search finds no violation, and does not finish."
                       : "The model is correct under `sc`. `heddle fix` looks for the fences that it lacks.");
 }
 

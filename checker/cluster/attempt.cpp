@@ -4,7 +4,6 @@
 #include "checker/cluster/attempt.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "checker/cluster/summary.hpp"
 #include "checker/platform/memory.hpp"
 #include "checker/search/footprint_guess.hpp"
+#include "checker/search/least.hpp"
 #include "checker/search/scout_beside.hpp"
 #include "checker/search/state_samples.hpp"
 
@@ -65,7 +65,7 @@ class Attempt final : public Visitor {
         locally([&] { post_.store(); });
       } while (all_.has_more);
       frontier_ = {frontier_.depth + 1, 0, all_.level_size};
-      if (agree_to_restart()) return false;
+      if (guess_.may_change(all_.stored) && agree_to_restart()) return false;
     }
   }
 
@@ -80,8 +80,8 @@ class Attempt final : public Visitor {
     collect(result, system_, network_, dictionary_);
     const Reprieve reprieve(system_.watch);
     if (all_.has_violation) {
-      const auto cause = told_by(finder_, [&] { return first_.value_or(Candidate{}).cause; });
-      Ending::Trace found = trace(finder_, first_.value_or(Candidate{}).position);
+      const auto cause = told_by(finder_, [&] { return first_.get().value_or(Candidate{}).cause; });
+      Ending::Trace found = trace(finder_, first_.get().value_or(Candidate{}).position);
       result.found.emplace(identify(system_, found.state, cause)).transitions = std::move(found.way);
     } else if (all_.has_scouted) {
       result.found = scout_.found();
@@ -89,21 +89,17 @@ class Attempt final : public Visitor {
       result.stopped = stopped_;
       if (network_.rank() == 0) add_samples(result, driver_, options_, system_.watch);
     } else if (all_.has_doubt) {
-      ending.doubt = trace(doubter_, first_doubt_.value_or(0));
+      ending.doubt = trace(doubter_, first_doubt_.get().value_or(0));
     }
     return ending;
   }
 
   void on_violation(Engine& /*engine*/, State& /*state*/, Position position,
                     const ViolationCause& cause) override {
-    const std::scoped_lock lock(mutex_);
-    if (!first_ || position < first_->position) first_ = {position, cause};
+    first_.offer(position, {position, cause});
   }
 
-  void on_doubt(Position position) override {
-    const std::scoped_lock lock(mutex_);
-    first_doubt_ = std::min(first_doubt_.value_or(position), position);
-  }
+  void on_doubt(Position position) override { first_doubt_.offer(position, position); }
 
   void beside_slice() override {
     if (network_.rank() == 0) scout_.keep_up(all_.stored, driver_.expanded());
@@ -127,7 +123,7 @@ class Attempt final : public Visitor {
   /// Each has the same guess, and so comes to the same answer, unless a limit has met it.
   bool agree_to_restart() {
     std::optional<bool> must;
-    locally([&] { must = guess_.is_in_force() ? guess_.review(footprints_) : guess_.begins(all_.stored); });
+    locally([&] { must = guess_.changes(footprints_); });
     const std::vector<Message> all = network_.gather(must ? Message{Word{*must}} : Message());
     if (std::ranges::any_of(all, &Message::empty)) return false;
     if (std::ranges::count(all, all.front()) != std::ssize(all))
@@ -146,8 +142,8 @@ class Attempt final : public Visitor {
     own_.stored = driver_.stored() - (owns_start_ ? 0 : 1);
     own_.has_left_paths_out = driver_.has_left_paths_out();
     own_.has_scouted = scout_.has_found();
-    own_.has_doubt = first_doubt_.has_value();
-    own_.has_violation = first_.has_value();
+    own_.has_doubt = first_doubt_.get().has_value();
+    own_.has_violation = first_.get().has_value();
     if (stopped_) own_.stop = stopped_->reason;
     Message message;
     put(message, own_);
@@ -210,8 +206,7 @@ class Attempt final : public Visitor {
     Position position = told_by(owner, [&] { return known_to_owner; });
     Ending::Trace found{state_of(owner, position)};
     std::vector<Transition> way;
-    while (position != 0) {
-      const State state = state_of(owner, position);
+    for (State state = found.state; position != 0; state = state_of(owner, position)) {
       const Post::Origin origin = told_by(owner, [&] { return post_.origin_of(position); });
       owner = origin.sender;
       const std::optional parent = told_by(owner, [&] {
@@ -243,10 +238,9 @@ class Attempt final : public Visitor {
   std::vector<por::Footprint> footprints_;  ///< What each role has touched in any process.
   std::optional<Stopped> stopped_;
   std::optional<MemoryLimit> without_limit_;
-  std::mutex mutex_;
-  std::optional<Candidate> first_;
+  Least<Position, Candidate> first_;
   std::size_t finder_ = 0;
-  std::optional<Position> first_doubt_;
+  Least<Position> first_doubt_;
   std::size_t doubter_ = 0;
   ScoutBeside scout_;
 };

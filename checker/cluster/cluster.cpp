@@ -25,13 +25,7 @@ struct Order {
 
 /// A process that has failed before its search greets with an empty message.
 void greet(const ir::Program& program, Network& network) {
-  const ir::Semantics& meaning = program.semantics;
-  const std::string text =
-      ir::to_text(program) +
-      fmt::format("{} {} {} {} {} {} {} {} {}", meaning.report_races, meaning.report_leaks,
-                  meaning.report_assertions, meaning.spurious_wakeups, meaning.word_bits,
-                  static_cast<int>(meaning.granularity), static_cast<int>(meaning.deadlock),
-                  static_cast<int>(meaning.memory), static_cast<int>(meaning.fairness));
+  const std::string text = ir::to_text(program) + ir::to_text(program.semantics);
   Message own;
   put(own, hash(std::vector<Word>(text.begin(), text.end())));
   const std::vector<Message> all = network.gather(own);
@@ -76,8 +70,7 @@ Exploration Cluster::search(System& system, const SearchOptions& options, const 
   if (&system.program != &program_ || is_searching_) return search_alone(system, options, question);
   const por::Observers& seen = system.setup.observers;
   const bool is_plain = question == nullptr && options.start == nullptr && options.max_states == UINT64_MAX &&
-                        seen.functions.empty() && !seen.every_violation && !seen.allocation &&
-                        !seen.enabledness;
+                        seen == por::Observers{.outcomes = seen.outcomes};
   if (is_plain) {
     Message order;
     put(order, Order{system.setup.reductions, system.setup.buffer_bound, options.thresholds,

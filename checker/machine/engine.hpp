@@ -6,6 +6,7 @@
 
 #include "checker/machine/collector.hpp"
 #include "checker/machine/stepper.hpp"
+#include "checker/machine/teller.hpp"
 #include "checker/machine/thread_facts.hpp"
 
 namespace heddle {
@@ -123,6 +124,11 @@ class Engine {
     return collector.collect(draft_);
   }
 
+  [[nodiscard]] std::shared_ptr<const ToldStep> tell(State& state, Address thread, Telling telling,
+                                                     std::span<const Address> ranks = {}) {
+    return teller_.tell(stepper.machine(), state, thread, telling, ranks);
+  }
+
   const State& initial_state() { return collector.collect(draft_ = system.initial_state()); }
 
   System& system;
@@ -133,6 +139,7 @@ class Engine {
  private:
   bool sorts_threads_;
   State draft_;
+  Teller teller_;
 };
 
 }  // namespace heddle

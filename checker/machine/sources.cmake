@@ -16,6 +16,7 @@ set(sources
   stepper.cpp
   synchronisation.cpp
   system.cpp
+  teller.cpp
   thread.cpp
   thread_facts.cpp
   translator.cpp

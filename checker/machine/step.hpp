@@ -222,6 +222,7 @@ struct StepDetail {
   std::vector<PathDetail> refused;  ///< Meetings that the partner turned down. Their accesses count too.
 
   std::vector<Event> buffered;  ///< A Delays for each write that was in the store buffer already.
+  std::vector<Change> inputs;   ///< The cells that any path has read.
   // The caller gives the rest.
   /// Empty, or by address the order in which a choice among objects tries them.
   std::span<const Address> ranks;

@@ -54,11 +54,17 @@ Report violations_report(const Violations& found, const Circumstances& run) {
   return report;
 }
 
+Report single_report(const Result& result, const Circumstances& run) {
+  if (!result.stopped || result.frontier.depth == 0) return report_of(result, run);
+  Result advised = result;
+  advised.notes.emplace_back("to hunt for a violation all the same, try `--random` or `--preemptions 2`");
+  return report_of(advised, run);
+}
+
 }  // namespace
 
 Report report_of(const VerifyResult& result, const Circumstances& run) {
-  Report report = result.violations ? violations_report(*result.violations, run)
-                                    : report_of(static_cast<const Result&>(result), run);
+  Report report = result.violations ? violations_report(*result.violations, run) : single_report(result, run);
   if (result.statistics) add_statistics(*result.statistics, report);
   return report;
 }

@@ -35,8 +35,8 @@ bool FootprintGuess::review(std::span<const por::Footprint> seen) {
   return true;
 }
 
-bool FootprintGuess::begins(std::size_t states) {
-  if (states < thresholds_.states_before_guessing || !std::exchange(may_begin_, false)) return false;
+bool FootprintGuess::begins() {
+  may_begin_ = false;
   std::optional samples = sample_runs(system_, thresholds_.steps_of_guess);
   if (!samples) return false;
   samples_ = std::move(samples->states);

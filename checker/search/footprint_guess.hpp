@@ -22,14 +22,20 @@ class FootprintGuess {
 
   [[nodiscard]] bool is_in_force() const { return !footprints_.empty(); }
 
-  // One of these is to be asked at the end of each level. If it says yes, the search must start again.
+  // These are to be asked at the end of each level.
 
-  /// While none is in force: whether a search that is unfinished at so many states had better rely on one.
-  [[nodiscard]] bool begins(std::size_t states);
-  /// While one is: whether the roles were seen to touch more than it says.
-  [[nodiscard]] bool review(std::span<const por::Footprint> seen);
+  /// Whether a guess is in force, or a search that is unfinished at so many states should try one.
+  [[nodiscard]] bool may_change(std::size_t states) const {
+    return is_in_force() || (may_begin_ && states > 0 && states >= thresholds_.states_before_guessing);
+  }
+  /// If it may: whether it does, given what the roles were seen to touch. The search must then start again.
+  [[nodiscard]] bool changes(std::span<const por::Footprint> seen) {
+    return is_in_force() ? review(seen) : begins();
+  }
 
  private:
+  bool begins();
+  bool review(std::span<const por::Footprint> seen);
   /// Takes in what the roles were seen to touch, and says whether any of it is new.
   bool widen(std::span<const por::Footprint> seen);
   /// After it has been widened: gives it up if it no longer pays.

@@ -19,9 +19,15 @@ void require(bool holds) {
 }  // namespace
 
 Lift::Lift(System& reduced, Simulator& simulator)
-    : engine_(reduced), simulator_(simulator), state_(engine_.initial_state()), plain_(state_.size()) {
+    : engine_(reduced), simulator_(simulator), names_(reduced.renames_ids ? reduced.ids.count() : 0) {
+  restart();
+}
+
+void Lift::restart() {
   simulator_.restart();
-  names_.resize(reduced.renames_ids ? reduced.ids.count() : 0);
+  schedule_.clear();
+  state_ = engine_.initial_state();
+  plain_.resize(state_.size());
   std::iota(names_.begin(), names_.end(), 0);
   std::iota(plain_.begin(), plain_.end(), 0);
   rename(state_.size());
@@ -71,35 +77,35 @@ void Lift::take_path(Address thread, const ToldStep& told, std::size_t index) {
 // names, and the path of the search is found by where it leads.
 void Lift::follow_renamed(Transition transition) {
   Collector& collector = engine_.collector;
-  const ToldStep searched = tell(transition.thread);
-  const std::optional<Fault>& fault = searched.detail.paths[transition.path].fault;
+  const std::shared_ptr searched = tell(transition.thread);
+  const std::optional<Fault>& fault = searched->detail.paths[transition.path].fault;
   State target = state_;
-  take(target, searched.step.paths[transition.path]);
+  take(target, searched->step.paths[transition.path]);
   const std::vector<Word> names = names_;
   adopt_names({&transition.thread});
-  const ToldStep told = tell(transition.thread);
+  const std::shared_ptr told = tell(transition.thread);
   if (fault) {
     const auto likeness = [&](const PathDetail& path) {
       return std::tuple(path.fault.has_value(), path.fault && path.fault->kind() == fault->kind(),
                         path.fault && path.fault->site == fault->site);
     };
-    const auto found = std::ranges::max_element(told.detail.paths, {}, likeness);
-    require(found != told.detail.paths.end() && found->fault);
-    take_path(transition.thread, told, static_cast<std::size_t>(found - told.detail.paths.begin()));
+    const auto found = std::ranges::max_element(told->detail.paths, {}, likeness);
+    require(found != told->detail.paths.end() && found->fault);
+    take_path(transition.thread, *told, static_cast<std::size_t>(found - told->detail.paths.begin()));
     return;
   }
   const State wanted = collector.collect(target, names);
   const bool leaks = collector.leaked() != 0;
   std::vector<Address> in_wanted(target.size());
   for (Address cell = 1; cell < target.size(); ++cell) in_wanted[cell] = collector.moved(cell);
-  const auto found = std::ranges::find_if(told.step.paths, [&](const Path& path) {
+  const auto found = std::ranges::find_if(told->step.paths, [&](const Path& path) {
     State next = state_;
     take(next, path);
     return (path.flags & Path::fault) == 0 && collector.collect(next, {}) == wanted &&
            leaks == (collector.leaked() != 0);
   });
-  require(found != told.step.paths.end());
-  take_path(transition.thread, told, static_cast<std::size_t>(found - told.step.paths.begin()));
+  require(found != told->step.paths.end());
+  take_path(transition.thread, *told, static_cast<std::size_t>(found - told->step.paths.begin()));
   state_ = wanted;
   rename(plain_.size());
 
@@ -108,12 +114,6 @@ void Lift::follow_renamed(Transition transition) {
   names_ = names;
   state_ = collector.collect(target);
   rename(plain_.size());
-}
-
-ToldStep Lift::tell(Address thread) {
-  ToldStep told{.detail = {.ranks = plain_, .lists_events = false}};
-  told.step = engine_.stepper.machine().step(state_, thread, memory_, &told.detail);
-  return told;
 }
 
 // Of the paths that meet within an action only the first goes on. So `tell` tries objects in the
@@ -137,10 +137,10 @@ void Lift::follow(Transition transition) {
     follow_renamed(transition);
     return;
   }
-  const ToldStep told = tell(transition.thread);
-  const std::size_t index = same_path(told, transition);
-  const Path& path = told.step.paths[index];
-  take_path(transition.thread, told, index);
+  const std::shared_ptr told = tell(transition.thread);
+  const std::size_t index = same_path(*told, transition);
+  const Path& path = told->step.paths[index];
+  take_path(transition.thread, *told, index);
   if ((path.flags & Path::fault) != 0) return;
   state_ = engine_.successor(state_, path);
   rename(plain_.size());
@@ -210,9 +210,9 @@ Schedule Lift::run(Address thread, const PathDetail& path, Approaches* approache
 /// The shortest approach to each access, in the order of the accesses.
 Lift::Approaches Lift::approaches_of(Address thread) {
   const State start = simulator_.state();
-  const ToldStep told = tell(thread);
+  const std::shared_ptr told = tell(thread);
   Approaches approaches;
-  for (const std::vector<PathDetail>* paths : {&told.detail.paths, &told.detail.blocked}) {
+  for (const std::vector<PathDetail>* paths : {&told->detail.paths, &told->detail.blocked}) {
     for (const PathDetail& path : *paths) {
       Schedule actions = run(thread, path, &approaches);
       approaches.paths.push_back(std::move(actions));
@@ -254,10 +254,10 @@ void Lift::take_prefixes() {
   std::vector<LiveThread> live_threads;
   static_cast<void>(engine_.list_live_threads(state_, live_threads));
   for (const LiveThread& live : live_threads) {
-    const ToldStep told = tell(live.thread);
-    if (!told.step.paths.empty() || told.detail.blocked.empty() || told.detail.blocked.front().prefix == 0)
+    const std::shared_ptr told = tell(live.thread);
+    if (!told->step.paths.empty() || told->detail.blocked.empty() || told->detail.blocked.front().prefix == 0)
       continue;
-    const Schedule actions = run(live.thread, {.instructions = told.detail.blocked.front().prefix});
+    const Schedule actions = run(live.thread, {.instructions = told->detail.blocked.front().prefix});
     schedule_.insert(schedule_.end(), actions.begin(), actions.end());
   }
 }

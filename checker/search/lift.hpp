@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <vector>
 
 #include "checker/search/simulator.hpp"
@@ -18,6 +19,8 @@ class Lift {
   /// From the simulator's state, through the normal forms of its own system.
   explicit Lift(Simulator& simulator);
 
+  /// Goes back to the initial state.
+  void restart();
   void follow(Transition transition);
   /// Takes two threads whose next steps race up to the first accesses that do.
   void meet(Address first, Address second);
@@ -42,7 +45,9 @@ class Lift {
     std::vector<Approach> all;
   };
 
-  ToldStep tell(Address thread);
+  std::shared_ptr<const ToldStep> tell(Address thread) {
+    return engine_.tell(state_, thread, Telling::NoEvents, plain_);
+  }
   void take_path(Address thread, const ToldStep& told, std::size_t index);
   void follow_renamed(Transition transition);
   /// Gives the ids in `state_` the simulator's names, and says where some threads are then.

@@ -1,10 +1,10 @@
 #include "checker/search/search.hpp"
 
-#include <mutex>
 #include <stdexcept>
 #include <utility>
 
 #include "checker/search/footprint_guess.hpp"
+#include "checker/search/least.hpp"
 #include "checker/search/sampling.hpp"
 #include "checker/search/scout_beside.hpp"
 #include "checker/search/state_samples.hpp"
@@ -47,13 +47,13 @@ class FirstViolation final : public Visitor {
     std::optional stopped = until_stopped([&] { driver_.run(*this); });
     if (must_restart_) return std::nullopt;
     Exploration result{driver_.finish()};
-    if (!stopped && !least_ && !scout_.has_found() && !settled_early_ && graph_)
+    if (!stopped && !least_.get() && !scout_.has_found() && !settled_early_ && graph_)
       stopped = until_stopped([&] { look_for_stuck_thread(); });
-    if (least_) {
+    if (const std::optional<Candidate>& least = least_.get()) {
       graph_.reset();
-      Exploration::Found& found = result.found.emplace(identify(system_, least_->state, least_->cause));
+      Exploration::Found& found = result.found.emplace(identify(system_, least->state, least->cause));
       const Reprieve reprieve(system_.watch);
-      static_cast<void>(until_stopped([&] { found.transitions = driver_.route_to(least_->position); }));
+      static_cast<void>(until_stopped([&] { found.transitions = driver_.route_to(least->position); }));
     } else if (scout_.has_found()) {
       result.found = scout_.found();
     } else if (stopped) {
@@ -70,17 +70,15 @@ class FirstViolation final : public Visitor {
   }
 
   void on_violation(Engine& engine, State& state, Position position, const ViolationCause& cause) override {
-    const std::uint64_t fingerprint = engine.facts.fingerprint(state);
-    const std::scoped_lock lock(mutex_);
-    if (!least_ || fingerprint < least_->fingerprint) least_ = {fingerprint, position, state, cause};
+    least_.offer(engine.facts.fingerprint(state), {position, state, cause});
   }
 
   void beside_slice() override { scout_.keep_up(driver_.stored(), driver_.expanded()); }
 
-  [[nodiscard]] bool wants_successors() const override { return !least_ && !scout_.has_found(); }
+  [[nodiscard]] bool wants_successors() const override { return !least_.get() && !scout_.has_found(); }
 
   [[nodiscard]] bool after_slice(bool ends_level) override {
-    if (least_ || scout_.has_found()) return least_ && !ends_level;
+    if (least_.get() || scout_.has_found()) return least_.get() && !ends_level;
 
     needs_graph_ = !graph_ && driver_.may_have_stuck_thread();
     const bool has_more = driver_.expanded() < driver_.stored();
@@ -90,12 +88,11 @@ class FirstViolation final : public Visitor {
       return false;
     // Only at the end of a level is the guess known to have held.
     if (graph_ && ends_level && has_more && is_check_due()) check_early();
-    return !least_ && !settled_early_;
+    return !least_.get() && !settled_early_;
   }
 
  private:
   struct Candidate {
-    std::uint64_t fingerprint = 0;
     Position position = 0;
     State state;
     ViolationCause cause;
@@ -103,8 +100,8 @@ class FirstViolation final : public Visitor {
 
   /// Says whether the guess has changed.
   bool review_guess(bool has_more) {
-    if (guess_.is_in_force()) return guess_.review(driver_.footprints());
-    return has_more && options_.start == nullptr && guess_.begins(driver_.stored());
+    const std::size_t unfinished_at = has_more && options_.start == nullptr ? driver_.stored() : 0;
+    return guess_.may_change(unfinished_at) && guess_.changes(driver_.footprints());
   }
 
   /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.
@@ -132,14 +129,14 @@ class FirstViolation final : public Visitor {
         graph_->size() *
         (graph_->size() < 2 * options_.thresholds.states_before_early_check ? 3 : growth_between_checks);
     look_for_stuck_thread();
-    settled_early_ = !least_ && question_ != nullptr && question_->is_settled(*graph_);
+    settled_early_ = !least_.get() && question_ != nullptr && question_->is_settled(*graph_);
   }
 
   void look_for_stuck_thread() {
     if (!driver_.may_have_stuck_thread()) return;
     const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
     if (!stuck.empty())
-      least_ = {0, stuck.front(), driver_.state_at(stuck.front()), {ViolationCause::Source::Stuck}};
+      least_.offer(0, {stuck.front(), driver_.state_at(stuck.front()), {ViolationCause::Source::Stuck}});
   }
 
   System& system_;
@@ -152,8 +149,7 @@ class FirstViolation final : public Visitor {
   std::size_t last_frontier_ = 0;
   std::size_t next_heap_review_ = 4;
 
-  std::mutex mutex_;
-  std::optional<Candidate> least_;
+  Least<std::uint64_t, Candidate> least_;  ///< By fingerprint.
   ScoutBeside scout_;
   bool must_restart_ = false;
   bool needs_graph_ = false;

@@ -28,6 +28,11 @@ void Simulator::restore(const State& state) {
   list_threads();
 }
 
+std::shared_ptr<const ir::Program> Simulator::program_copy() {
+  if (!program_copy_) program_copy_ = std::make_shared<const ir::Program>(system_.program);
+  return program_copy_;
+}
+
 void Simulator::list_threads() {
   threads_.clear();
   system_.for_each_thread(state_, [&](Address thread) { threads_.push_back(thread); });
@@ -67,16 +72,9 @@ ToldStep Simulator::tell_step(std::uint32_t thread) {
 }
 
 const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread, Telling telling) {
-  passing_.detail.lists_events = telling >= Telling::SharedEvents;
-  passing_.detail.lists_sites = telling == Telling::Sites;
-  passing_.detail.lists_locals = telling == Telling::AllEvents;
-  passing_memory_.release();
-  passing_.detail.paths.clear();
-  passing_.detail.blocked.clear();
-  passing_.detail.buffered.clear();
-  passing_.step =
-      engine().stepper.machine().step(state_, threads_[thread], passing_memory_, &passing_.detail);
-  return passing_;
+  passing_.reset();
+  passing_ = engine().tell(state_, threads_[thread], telling);
+  return *passing_;
 }
 
 ToldStep Simulator::tell_evaluation(Index function, Words arguments) {

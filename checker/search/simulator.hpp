@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <vector>
@@ -11,27 +11,6 @@
 #include "checker/search/stuck.hpp"
 
 namespace heddle {
-
-/// A step with all that a story needs of it.
-struct ToldStep {
-  Step step;
-  StepDetail detail;
-
-  /// Of a step with no real path: the one that blocks, or else the spurious wakeup.
-  [[nodiscard]] const PathDetail& blocked_path() const {
-    return detail.blocked.empty() ? detail.paths.at(0) : detail.blocked.front();
-  }
-  /// The path that drains a write to a cell, or for 0 the last that drains any.
-  [[nodiscard]] std::optional<std::uint32_t> drain_of(Address cell) const {
-    for (auto path = static_cast<std::uint32_t>(detail.paths.size()); path-- > 0;) {
-      const std::vector<Drained>& drained = detail.paths[path].drained;
-      if (!drained.empty() && (cell == 0 || drained.front().cell == cell)) return path;
-    }
-    return std::nullopt;
-  }
-};
-
-enum class Telling : std::uint8_t { NoEvents, Sites, SharedEvents, AllEvents };
 
 /// Where a thread stands. The line is 0 if it has ended.
 [[nodiscard]] Place place_of(const System& system, const State& state, Address cell);
@@ -48,6 +27,8 @@ class Simulator {
 
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] System& system() { return system_; }
+  /// One for all the stories that it plays, which may outlive the program.
+  [[nodiscard]] std::shared_ptr<const ir::Program> program_copy();
   [[nodiscard]] Engine& engine() { return expander_.engine; }
   /// By number, the address of each thread that has ever started.
   [[nodiscard]] const std::vector<Address>& threads() const { return threads_; }
@@ -91,9 +72,8 @@ class Simulator {
   State state_;
   std::vector<Address> threads_;
   std::pmr::monotonic_buffer_resource told_;
-  ToldStep passing_;
-  std::array<std::byte, 2048> passing_buffer_{};
-  std::pmr::monotonic_buffer_resource passing_memory_{passing_buffer_.data(), passing_buffer_.size()};
+  std::shared_ptr<const ToldStep> passing_;
+  std::shared_ptr<const ir::Program> program_copy_;
 };
 
 }  // namespace heddle

@@ -18,7 +18,7 @@ std::vector<std::vector<std::size_t>> dependencies(Simulator& simulator, const S
   for (std::size_t position = 0; position < schedule.size(); ++position) {
     const ToldStep& told = simulator.tell_step_in_passing(schedule[position].thread, Telling::NoEvents);
     const Path& path = told.step.paths[schedule[position].path];
-    for (const Change input : simulator.engine().stepper.machine().workspace().inputs()) {
+    for (const Change input : told.detail.inputs) {
       // The order in which objects are made does not matter.
       if (input.address == 0) continue;
       Uses& cell = uses[input.address];

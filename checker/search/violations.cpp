@@ -29,8 +29,9 @@ bool loses_object(Engine& engine, const State& state, const Path& path) {
 
 class Inspector {
  public:
-  Inspector(Engine& engine, State state)
-      : engine_(engine), program_(engine.system.program), state_(std::move(state)) {}
+  /// With `wanted`, it may leave out any other violation.
+  Inspector(Engine& engine, State state, const ViolationKey* wanted = nullptr)
+      : engine_(engine), program_(engine.system.program), state_(std::move(state)), wanted_(wanted) {}
 
   std::vector<StateViolation> run(StuckBudget& budget) {
     engine_.stepper.forget_recent();
@@ -52,14 +53,14 @@ class Inspector {
 
  private:
   void add(Kind kind, Place place, const ViolationCause& cause) {
-    found_.push_back({{kind, {place.begin}}, place, cause});
+    if (wanted_ == nullptr || wanted_->places.front() == place.begin)
+      found_.push_back({{kind, {place.begin}}, place, cause});
   }
 
   const StepDetail& detail_of(Address thread, bool with_events) {
-    const auto [entry, is_new] =
-        details_.try_emplace({thread, with_events}, StepDetail{.lists_events = with_events});
-    if (is_new) static_cast<void>(engine_.stepper.machine().step(state_, thread, memory_, &entry->second));
-    return entry->second;
+    std::shared_ptr<const ToldStep>& told = told_[{thread, with_events}];
+    if (!told) told = engine_.tell(state_, thread, with_events ? Telling::SharedEvents : Telling::NoEvents);
+    return told->detail;
   }
 
   void check_properties(const StateKind& kind) {
@@ -141,8 +142,9 @@ class Inspector {
   Engine& engine_;
   const ir::Program& program_;
   State state_;
+  const ViolationKey* wanted_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::map<std::pair<Address, bool>, StepDetail> details_;
+  std::map<std::pair<Address, bool>, std::shared_ptr<const ToldStep>> told_;
   std::vector<StateViolation> found_;
 };
 
@@ -186,7 +188,8 @@ std::optional<Counterexample> replay_to(Simulator& simulator, const Schedule& sc
     taken.push_back(action);
     simulator.take(*path);
   }
-  const std::vector<StateViolation> shown_here = Inspector(simulator.engine(), simulator.state()).run(budget);
+  const std::vector<StateViolation> shown_here =
+      Inspector(simulator.engine(), simulator.state(), &key).run(budget);
   const auto found = std::ranges::find(shown_here, key, &StateViolation::key);
   if (found == shown_here.end()) return std::nullopt;
   return counterexample_of(simulator, std::move(taken), *found);

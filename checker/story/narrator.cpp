@@ -90,7 +90,7 @@ Script::Step Narrator::note_stand(Script& script, std::uint32_t thread) const {
 Story Narrator::completed(Story story) const {
   if (digest_) story.brief = digest_->rows(*this);
   story.is_session_log = program.database != nullptr;
-  story.execution.program = std::make_shared<const ir::Program>(program);
+  story.execution.program = simulator.program_copy();
   Script& script = story.execution.script;
   for (std::uint32_t thread = 0; thread < simulator.threads().size(); ++thread) {
     script.threads.push_back(names_.thread(thread));

@@ -41,6 +41,9 @@ inline constexpr std::array<std::string_view, 6> error_names{"SERIALIZATION_FAIL
                                                              "UNIQUE_VIOLATION",      "CHECK_VIOLATION",
                                                              "NOT_NULL_VIOLATION",    "LOCK_NOT_AVAILABLE"};
 
+/// PostgreSQL's type for a number. A value still has 32 bits here, so a wider one is past a limit.
+enum class Width : std::uint8_t { Integer, Bigint, Numeric };
+
 /// A statement keeps its arguments, and the rows that it is looking at, in numbered *registers*.
 struct Expression {
   enum class Kind : std::uint8_t {
@@ -65,8 +68,15 @@ struct Expression {
   Value value = null;
   ir::Op op = ir::Op::Move;
   std::vector<Expression> operands;
+  Width width = Width::Integer;
 
   [[nodiscard]] bool is_subquery() const { return kind >= Kind::Scalar; }
+  /// PostgreSQL may plan such a condition as a join: IN or EXISTS as a semi-join, and NOT EXISTS as an
+  /// anti-join.
+  [[nodiscard]] bool is_semi_join() const { return kind == Kind::InQuery || kind == Kind::Exists; }
+  [[nodiscard]] bool is_anti_join() const {
+    return kind == Kind::Operator && op == ir::Op::Not && operands.front().kind == Kind::Exists;
+  }
   [[nodiscard]] Index index() const { return static_cast<Index>(value); }
 };
 
@@ -76,6 +86,7 @@ struct Column {
   Value initial = null;
   Index sequence = no_index;  ///< Of a `serial` column.
   bool is_required = false;
+  Width width = Width::Integer;
 };
 
 struct UniqueKey {
@@ -102,9 +113,10 @@ struct Source {
   Index first = 0;  ///< The register of its first column.
   /// The conditions that can be tested once it has a row, but for those with a correlated subquery.
   std::vector<Expression> filter;
-  std::vector<Index> inputs;  ///< The registers of others that `filter` and the query's `order` read.
-  std::vector<Index> lists;   ///< The positions in `Statement::prelude` that they read.
-  std::vector<Index> tested;  ///< Its own columns that `filter` reads, sorted.
+  std::vector<Index> inputs;   ///< The registers of others that `filter` and the query's `order` read.
+  std::vector<Index> lists;    ///< The positions in `Statement::prelude` that they read.
+  std::vector<Index> tested;   ///< Its own columns that `filter` reads, sorted.
+  std::vector<Index> joining;  ///< Its own columns that a semi-join or an anti-join of its query reads.
   bool is_locked = false;
 };
 
@@ -139,6 +151,9 @@ struct Query {
   Lock lock = Lock::None;
   Wait wait = Wait::Waits;
   Index position = no_index;  ///< In `Statement::prelude`.
+  bool is_guarded =
+      false;  ///< It is within a CASE or a COALESCE, so an error counts only if its value is needed.
+  bool may_run_again = false;  ///< It locks up to a limit, under an IN. Some plans run it for each outer row.
 };
 
 /// SQL as it was written. The value of a parameter goes after each piece but the last.

@@ -279,4 +279,15 @@ std::string element_name(std::string name, const std::vector<Index>& dimensions,
 
 std::string to_text(const Program& program) { return Printer(program).run(); }
 
+std::string to_text(const Semantics& semantics) {
+  // This does not compile while it lacks a field.
+  const auto& [races, granularity, word_bits, leaks, wakeups, fairness, memory, deadlock, assertions,
+               properties, open, max_paths, whole_statements] = semantics;
+  return fmt::format(
+      "{} {} {} {} {} {} {} {} {} {} {} {} {}", races, fmt::underlying(granularity), word_bits, leaks,
+      wakeups, fmt::underlying(fairness), fmt::underlying(memory), fmt::underlying(deadlock), assertions,
+      properties ? fmt::format("[{}]", fmt::join(*properties, ",")) : "all",
+      open ? fmt::format("{}..{}", open->low, open->high) : "closed", max_paths, whole_statements);
+}
+
 }  // namespace heddle::ir

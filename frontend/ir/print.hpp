@@ -16,4 +16,7 @@ namespace heddle::ir {
 /// The program as text for people to read: its tables, then the code of each function.
 [[nodiscard]] std::string to_text(const Program& program);
 
+/// Equal for two semantics just if they are equal.
+[[nodiscard]] std::string to_text(const Semantics& semantics);
+
 }  // namespace heddle::ir

@@ -195,6 +195,7 @@ struct Slot {
   /// instruction that initialises it.
   Index scope_begin = 0;
   Index scope_end = 0;
+  bool counts_rounds = false;  ///< It is the counter of a `for` over a domain, which has an end.
 };
 
 /// One word that each thread has for itself, and that all its frames see.

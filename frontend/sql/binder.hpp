@@ -33,6 +33,7 @@ class Binder {
     std::string alias;
     Index table = 0;
     Index first = 0;
+    Index source = no_index;
   };
 
   /// What one query, or one clause of a statement that writes, can see.
@@ -106,6 +107,7 @@ class Binder {
   Statement statement_;
   std::map<std::string, Text::Parameter> parameters_;
   std::vector<Scope> scopes_;
+  int guards_ = 0;  ///< How many CASEs and COALESCEs are around the term.
   bool defines_ = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include "frontend/base/text.hpp"
 #include "frontend/sql/binder.hpp"
+#include "frontend/sql/join_order.hpp"
 
 namespace heddle::sql {
 namespace {
@@ -17,6 +18,36 @@ template <class Visit>
 void for_each_part(const Expression& expression, const Visit& visit) {
   visit(expression);
   for (const Expression& operand : expression.operands) for_each_part(operand, visit);
+}
+
+/// The registers that an expression reads, in its subqueries too.
+void add_registers_of(const Database& database, const Expression& expression, std::set<Index>& registers) {
+  for_each_part(expression, [&](const Expression& part) {
+    if (part.kind == Expression::Kind::Register) registers.insert(part.index());
+    if (!part.is_subquery()) return;
+    const Query& query = database.queries[part.index()];
+    std::vector<const std::vector<Expression>*> lists{&query.late, &query.outputs};
+    for (const Index source : query.sources) lists.push_back(&database.sources[source].filter);
+    for (const std::vector<Expression>* const list : lists) {
+      for (const Expression& each : *list) add_registers_of(database, each, registers);
+    }
+  });
+}
+
+std::vector<Index> joining_columns(const Database& database, const Source& source) {
+  std::set<Index> registers;
+  const auto note = [&](const Expression& condition) {
+    if (condition.is_semi_join() || condition.is_anti_join())
+      add_registers_of(database, condition, registers);
+  };
+  const Query& query = database.queries[source.query];
+  std::ranges::for_each(query.late, note);
+  for (const Index each : query.sources) std::ranges::for_each(database.sources[each].filter, note);
+  std::vector<Index> columns;
+  for (Index column = 0; column < database.tables[source.table].columns.size(); ++column) {
+    if (registers.contains(source.first + column)) columns.push_back(column);
+  }
+  return columns;
 }
 
 std::string name_of(const tree::Item& item) {
@@ -59,10 +90,14 @@ Index Binder::open_query(std::span<const tree::TableName> from, const std::optio
     if (std::ranges::count(tables, each.alias.text, &Visible::alias) > 0)
       throw Refusal(each.alias.span,
                     fmt::format("`{}` is named twice; give it an alias", printable(each.alias.text)));
-    const Index table = catalog_->table_named(each.name);
-    tables.push_back({each.alias.text, table, add_registers(database_->tables[table].columns.size())});
-    database_->queries[index].sources.push_back(static_cast<Index>(database_->sources.size()));
-    database_->sources.push_back({.table = table, .query = index, .first = tables.back().first});
+    tables.push_back({each.alias.text, catalog_->table_named(each.name)});
+  }
+  for (const std::size_t position : join_order(*catalog_, from, where)) {
+    Visible& next = tables[position];
+    next.first = add_registers(database_->tables[next.table].columns.size());
+    next.source = static_cast<Index>(database_->sources.size());
+    database_->queries[index].sources.push_back(next.source);
+    database_->sources.push_back({.table = next.table, .query = index, .first = next.first});
   }
   scopes_.emplace_back();
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -150,9 +185,9 @@ void Binder::lock(const tree::Select& written, Index query) {
       throw Refusal(name.span, fmt::format("there is no table `{}` in this `FROM`", printable(name.text)));
   }
   Query& owner = database_->queries[query];
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    database_->sources[owner.sources[i]].is_locked =
-        written.locked.empty() || std::ranges::count(written.locked, tables[i].alias, &Token::text) > 0;
+  for (const Visible& each : tables) {
+    database_->sources[each.source].is_locked =
+        written.locked.empty() || std::ranges::count(written.locked, each.alias, &Token::text) > 0;
     owner.lock = written.lock;
     owner.wait = written.wait;
   }
@@ -219,6 +254,7 @@ void Binder::close_query(Index query, Use::Mode mode) {
     for (const SortKey& key : owner.order) {
       if (owner.stops_early) for_each_part(key.value, note);
     }
+    if (source.is_locked) source.joining = joining_columns(*database_, source);
     source.inputs.assign(inputs.begin(), inputs.end());
     source.lists.assign(lists.begin(), lists.end());
     statement_.uses.push_back({source.table, source.is_locked ? mode : Use::Mode::Reads, pins_of(source)});

@@ -1,5 +1,6 @@
 set(sources
   catalog.cpp
+  join_order.cpp
   queries.cpp
   query_parser.cpp
   statement_parser.cpp

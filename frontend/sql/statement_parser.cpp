@@ -139,6 +139,7 @@ class StatementParser {
       return std::ranges::count(names, name.text) > 0;
     };
     defined.is_serial = is_among({"serial", "bigserial"});
+    defined.is_big = is_among({"bigint", "bigserial"});
     if (is_among({"boolean", "bool"})) {
       defined.type = ir::TypeKind::Bool;
     } else if (name.text == "text") {

@@ -46,7 +46,8 @@ void Binder::define_column(const tree::ColumnDefinition& written) {
     throw Refusal(written.name.span, "the table has a column of this name already");
   columns.push_back({.name = written.name.text,
                      .sequence = written.is_serial ? database_->sequences++ : no_index,
-                     .is_required = written.is_required || written.is_serial});
+                     .is_required = written.is_required || written.is_serial,
+                     .width = written.is_big ? Width::Bigint : Width::Integer});
   const Type type = written.type == ir::TypeKind::Enum ? catalog_->text_type() : Type{written.type};
   catalog_->column_types.back().push_back(type);
   if (!written.initial) return;

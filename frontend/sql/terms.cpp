@@ -14,6 +14,10 @@ namespace {
 constexpr Type integer_type{ir::TypeKind::Int};
 constexpr Type boolean_type{ir::TypeKind::Bool};
 
+Width widest_operand(const Expression& expression) {
+  return std::ranges::max_element(expression.operands, {}, &Expression::width)->width;
+}
+
 }  // namespace
 
 Binder::Binder(Catalog& catalog, Host& host, std::string_view text, const std::vector<Token>& tokens)
@@ -95,7 +99,12 @@ Binder::Typed Binder::term(const tree::Term& written) {
     case Kind::IsNull:
     case Kind::In: alike(written.operands, operands); break;
     case Kind::Between: require_order(alike(written.operands, operands), written.span); break;
-    case Kind::Coalesce: result.type = alike(written.operands, operands); break;
+    case Kind::Coalesce:
+      ++guards_;
+      result.type = alike(written.operands, operands);
+      --guards_;
+      result.expression.width = widest_operand(result.expression);
+      break;
     case Kind::Case:
     case Kind::CaseOf: return choice(written);
     case Kind::Scalar:
@@ -167,7 +176,9 @@ Binder::Typed Binder::mention(std::size_t depth, const Visible& owner, Index pos
     inner.is_correlated = true;
     ++inner.outer_mentions;
   }
-  return {{Expression::Kind::Register, owner.first + position},
+  return {{.kind = Expression::Kind::Register,
+           .value = owner.first + position,
+           .width = database_->tables[owner.table].columns[position].width},
           catalog_->column_types[owner.table][position]};
 }
 
@@ -192,8 +203,10 @@ Binder::Typed Binder::aggregate(const tree::Term& written) {
   if (scope.mentions == before.first && scope.outer_mentions != before.second)
     throw Refusal(written.span, "an aggregate of an outer query's columns is not supported");
   const Index place = result.result = add_registers(1);
+  Width width = result.kind == Count ? Width::Bigint : result.argument.width;
+  if (result.kind == Sum) width = width == Width::Integer ? Width::Bigint : Width::Numeric;
   scope.aggregates.push_back(std::move(result));
-  return {{Expression::Kind::Register, place}, integer_type};
+  return {{.kind = Expression::Kind::Register, .value = place, .width = width}, integer_type};
 }
 
 Binder::Typed Binder::operation(const tree::Term& written) {
@@ -207,6 +220,11 @@ Binder::Typed Binder::operation(const tree::Term& written) {
   if (op != ir::Op::Not) result.type = integer_type;
   for (const tree::Term& each : written.operands)
     result.expression.operands.push_back(term_as(each, result.type, "this operand"));
+  result.expression.width = widest_operand(result.expression);
+  if (op == ir::Op::Divide && result.expression.width == Width::Numeric)
+    throw Refusal(written.span,
+                  "the `sum` of a `bigint` is a `numeric`, and fractions are not supported; divide in the "
+                  "model, or make the column an `int`");
   return result;
 }
 
@@ -215,10 +233,13 @@ Binder::Typed Binder::choice(const tree::Term& written) {
   const std::size_t first = written.kind == Expression::Kind::CaseOf ? 1 : 0;
   Type tested = first == 0 ? boolean_type : Type{};
   for (std::size_t i = 0; i < written.operands.size(); ++i) {
+    ++guards_;
     Typed typed = term(written.operands[i]);
+    --guards_;
     const bool is_result = i + 1 == written.operands.size() || (i > first && (i - first) % 2 == 1);
     Type& type = is_result ? result.type : tested;
     type = joined(type, typed.type, written.operands[i].span);
+    if (is_result) result.expression.width = std::max(result.expression.width, typed.expression.width);
     result.expression.operands.push_back(std::move(typed.expression));
   }
   return result;
@@ -234,6 +255,9 @@ Binder::Typed Binder::subquery(const tree::Term& written) {
   result.expression.value = index;
 
   Query& query = database_->queries[index];
+  query.is_guarded = guards_ > 0;
+  query.may_run_again =
+      written.kind == Expression::Kind::InQuery && query.lock != Query::Lock::None && written.query->limit;
   if (!scopes_.back().is_correlated) {
     query.position = static_cast<Index>(statement_.prelude.size());
     statement_.prelude.push_back(index);
@@ -248,7 +272,9 @@ Binder::Typed Binder::subquery(const tree::Term& written) {
 
   if (results.types.size() != 1) throw Refusal(written.query->span, "this subquery must give one column");
   const Type type = joined(subject, results.types.front(), written.query->span);
-  if (written.kind == Expression::Kind::Scalar) result.type = type;
+  if (written.kind != Expression::Kind::Scalar) return result;
+  result.type = type;
+  result.expression.width = results.values.front().width;
   return result;
 }
 

@@ -90,6 +90,7 @@ struct ColumnDefinition {
   Token name;
   ir::TypeKind type = ir::TypeKind::Int;
   bool is_serial = false;
+  bool is_big = false;
   bool is_required = false;
   std::optional<Term> initial;
 };

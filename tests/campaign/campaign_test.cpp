@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <regex>
 #include <set>
 
 #include "tests/campaign/trial.hpp"
@@ -16,6 +17,16 @@ namespace {
 std::vector<std::string> with(std::vector<std::string> words, const std::vector<std::string>& more) {
   words.insert(words.end(), more.begin(), more.end());
   return words;
+}
+
+/// A deadlock or a race has the line of its first thread, which may be any of those that are alike. Its
+/// explanation has the lines of all.
+std::set<std::string> lines_of(const Json& violation) {
+  if (violation["kind"] != "deadlock" && violation["kind"] != "race")
+    return {violation.value("line", Json()).dump()};
+  static const std::regex on_line("on line [0-9]+");
+  const std::string text = violation["explanation"].dump();
+  return {std::sregex_token_iterator(text.begin(), text.end(), on_line), std::sregex_token_iterator()};
 }
 
 /// All of a result that may not depend on how it was searched for. Which violation comes first may.
@@ -31,16 +42,8 @@ Json essence_of(const Json& result) {
   for (const Json& repair : result.value("repairs", Json::array()))
     kept["costs"].push_back(repair.value("statements", 0));
   std::set<std::string> places;
-  // A deadlock or a race has the line of its first thread, which may be any of those that are alike.
-  for (const Json& each : result.value("violations", Json::array())) {
-    std::string place = each.value("line", Json()).dump();
-    if (each["kind"] == "deadlock") place.clear();
-    if (each["kind"] == "race") {
-      const std::string message = each["message"];
-      place = message.substr(0, message.find_first_of("[:"));
-    }
-    places.insert(each["kind"].dump() + place);
-  }
+  for (const Json& each : result.value("violations", Json::array()))
+    places.insert(fmt::format("{} {}", each["kind"].dump(), fmt::join(lines_of(each), " ")));
   // A lasso is listed beside others only if it is found early.
   if (places.size() > 1)
     std::erase_if(places, [](const std::string& place) { return place.starts_with("\"liveness"); });

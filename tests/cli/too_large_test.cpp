@@ -57,6 +57,27 @@ TEST_CASE("a list whose order does not matter is named") {
             "order"));
 }
 
+TEST_CASE("a queue whose order shows only steps later is not taken for a bag") {
+  const Json causes = causes_of_size(
+      "mutex m; list<int> q; volatile int last;\n"
+      "thread T[i : 6] { with m { q.push_back(i * i); } }\n"
+      "thread C { for (n : 6) with m when (q.length > 0) { last = q.pop_front(); } }");
+  CHECK(lists(causes, "`q` (line 1) multiplies"));
+  CHECK_FALSE(lists(causes, "`bag`"));
+}
+
+TEST_CASE("a proof names what a cut or a query plan may hide") {
+  const auto unchecked = [](std::string_view model) { return run_on(model, {"check"}).json["unchecked"]; };
+  CHECK(
+      lists(unchecked("semaphore s; volatile int n;\nthread B { down(s); }\n"
+                      "thread A { while (true) { if (choose(bool)) { assume(n < 3); n++; } else n = 0; } }"),
+            "stuck"));
+  CHECK(unchecked("thread A { assume(choose(bool)); }").empty());
+  CHECK(lists(unchecked(R"sql(database { "CREATE TABLE t (id int PRIMARY KEY)"; }
+      thread A { sql("DELETE FROM t WHERE id IN (SELECT id FROM t LIMIT 1 FOR UPDATE)"); })sql"),
+              "plans"));
+}
+
 TEST_CASE("threads that use their index only as a name are told of symmetric ids") {
   CHECK(lists(causes_of_size("volatile bool on[3];\nthread T[i : 3] { on[i] = true; on[i] = false; }"),
               "symmetric Id[3]"));

@@ -277,6 +277,19 @@ TEST_CASE("events may be JSON, in lines or in an array, as objects or as vectors
   CHECK(is_refused(Type::Queue, enq + "\n{\u00A0" + enq.substr(1), 2, "non-breaking"));
 }
 
+TEST_CASE("what would be left out, or taken in the wrong order, is refused") {
+  CHECK(is_refused(Type::Queue, R"({"process":"1","type":"invoke","f":"enq","value":1})", 1, "integer"));
+  CHECK(listing(Type::Queue, "[:nemesis :info :drain nil]\n[0 :invoke :enq 1]") == "2 enq(1)?");
+  CHECK(is_refused(Type::Queue, R"({"op":"enq","value":1,"call":1,"return":2,"type":"fail"})", 1, "failed"));
+  CHECK(listing(Type::Queue, R"({"op":"enq","value":1,"call":1,"return":null,"type":"info"})") ==
+        "1 enq(1)?");
+  CHECK(is_refused(Type::Queue,
+                   "{:process 0 :type :invoke :f :enq :value 1 :index 2}\n"
+                   "{:process 1 :type :invoke :f :enq :value 2 :index 1}",
+                   2, "order of time"));
+  CHECK(is_refused(Type::Counter, calls({{"add", "1", "1"}, {"add", "1", "2"}}), 4, "invoked with"));
+}
+
 TEST_CASE("keys are guessed only from evidence that agrees") {
   const std::string mixed =
       calls({{"write", "[0 1]", "[0 1]"}, {"read", "[0 nil]", "[0 1]"}, {"read", "nil", "[0 1]"}});

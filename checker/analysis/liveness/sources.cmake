@@ -8,6 +8,7 @@ set(sources
   formula.cpp
   lasso.cpp
   product.cpp
+  temporal.cpp
   terms.cpp
   unroll.cpp
   witness.cpp

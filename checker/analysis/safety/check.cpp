@@ -16,6 +16,7 @@
 #include "checker/semantics/semantics.hpp"
 #include "checker/semantics/weak_memory/weak_memory.hpp"
 #include "checker/story/explain.hpp"
+#include "frontend/ir/database.hpp"
 
 namespace heddle {
 namespace {
@@ -74,7 +75,7 @@ std::vector<std::string> why_unfinished(System& system, const Exploration& found
                                 counted(frontier.size, "state"), frontier.trend()));
   }
   std::ranges::move(causes_of_size(system, found), std::back_inserter(notes));
-  notes.emplace_back("to hunt for a violation all the same, try `--random` or `--preemptions 2`");
+
   return notes;
 }
 
@@ -139,6 +140,8 @@ void note_unchecked(const ir::Program& program, Result& result) {
   std::vector<std::string> left = program.unselected;
   if (program.semantics.deadlock == ir::DeadlockRule::Ignore) left.emplace_back("deadlock");
   if (!program.semantics.report_assertions) left.emplace_back("assertions");
+  if (program.database && std::ranges::any_of(program.database->queries, &sql::Query::may_run_again))
+    left.emplace_back("plans that run the locking subquery of an `IN` more than once");
 
   result.unchecked.insert(result.unchecked.end(), left.begin(), left.end());
 }
@@ -169,6 +172,10 @@ Result safety_result(const Inquiry& inquiry, System& system, Exploration& found,
   std::ranges::move(assumptions(inquiry.program.semantics, seen), std::back_inserter(result.notes));
 
   note_unchecked(inquiry.program, result);
+  // What would follow a cut is unknown, and might free a thread. Where every run ends, that hides nothing.
+  if (inquiry.program.semantics.deadlock == ir::DeadlockRule::Stuck && (seen.path_flags & Path::cut) != 0 &&
+      (seen.path_flags & Path::may_cycle) != 0)
+    result.unchecked.emplace_back("threads that are stuck while another can be cut");
   if (std::optional unrun = lines_never_run(system, inquiry.source, found.coverage))
     result.notes.push_back(std::move(*unrun));
   if (outcomes) result.outcomes = outcomes_of(system, *outcomes, seen);

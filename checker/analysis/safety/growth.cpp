@@ -11,14 +11,6 @@
 namespace heddle {
 namespace {
 
-/// Whether a slot is the counter of a `for` over a domain, which has an end.
-bool counts_rounds(const ir::Function& function, Index slot) {
-  return std::ranges::adjacent_find(function.code,
-                                    [&](const ir::Instruction& at, const ir::Instruction& next) {
-                                      return next.op == ir::Op::Repeat && at.out == slot;
-                                    }) != function.code.end();
-}
-
 /// For each thing that could grow, the value furthest from 0 that it has in some states.
 class Peaks {
  public:
@@ -116,11 +108,7 @@ class Peaks {
       const ir::Function& function = program_.functions[frame.site->function];
       for (Index index = 0; index < function.slots.size(); ++index) {
         const ir::Slot& slot = function.slots[index];
-        if (slot.name.empty()) continue;
-        const auto [known, is_new] = counters_.try_emplace(&slot);
-        if (is_new) known->second = counts_rounds(function, index);
-        if (known->second) continue;
-
+        if (slot.name.empty() || slot.counts_rounds) continue;
         const Line line = function.code[slot.scope_begin - std::min<Index>(slot.scope_begin, 1)].place.line;
         const Word word = thread_.stack.slots[frame.base + index];
         if (slot.type.is_value()) add_value({slot.name, line}, slot.type, word);
@@ -133,7 +121,6 @@ class Peaks {
   const ir::Program& program_;
   ThreadCodec codec_;
   Thread thread_;
-  std::map<const ir::Slot*, bool> counters_;
 };
 
 }  // namespace

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory_resource>
 #include <random>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -120,7 +122,7 @@ class Study {
     if (named.has_order) {
       const Twins reordered = twins_by(columns_[part], true);
       if (reordered.factor >= least_factor && std::ranges::all_of(reordered.some, [&](auto pair) {
-            return successors(sample_[pair.first], part) == successors(sample_[pair.second], part);
+            return run_alike(sample_[pair.first], sample_[pair.second], part);
           }))
         return fmt::format("its order alone makes {} of that, and was not seen to matter, so make it {}",
                            rounded(reordered.factor), is_channel ? "`unordered`" : "a `bag` or a `set`");
@@ -132,17 +134,32 @@ class Study {
     return "let it take fewer values";
   }
 
-  /// Where a state can go, whatever the order of one part.
-  std::set<std::uint64_t> successors(State state, std::size_t part) {
+  /// Whether two states have the same choices all along a random run, but for the order of one part.
+  bool run_alike(State first, State second, std::size_t part) {
+    for (std::size_t steps = 0; steps < steps_of_trial && first != second; ++steps) {
+      engine_.system.watch.poll();
+      std::map ours = successors(std::move(first), part);
+      std::map theirs = successors(std::move(second), part);
+      if (!std::ranges::equal(std::views::keys(ours), std::views::keys(theirs))) return false;
+      if (ours.empty()) break;
+      const auto chosen = std::next(ours.begin(), static_cast<std::ptrdiff_t>(random_() % ours.size()));
+      first = std::move(chosen->second);
+      second = std::move(theirs[chosen->first]);
+    }
+    return true;
+  }
+
+  /// Where a state can go, by a hash that ignores the order of one part. A fault leads to the empty state.
+  std::map<std::uint64_t, State> successors(State state, std::size_t part) {
     engine_.stepper.forget_recent();
     std::vector<LiveThread> live_threads;
     static_cast<void>(engine_.list_steps(state, live_threads));
-    std::set<std::uint64_t> all;
+    std::map<std::uint64_t, State> all;
     for (const LiveThread& live : live_threads) {
-      for (const Path& path : live.step->paths)
-        all.insert((path.flags & Path::fault) != 0
-                       ? 0
-                       : parts_.hashes_of(engine_.successor(state, path)).without_order(part));
+      for (const Path& path : live.step->paths) {
+        const State next = (path.flags & Path::fault) != 0 ? State() : engine_.successor(state, path);
+        all.emplace(next.empty() ? 0 : parts_.hashes_of(next).without_order(part), next);
+      }
     }
     return all;
   }

@@ -15,10 +15,10 @@ namespace heddle {
 
 namespace {
 
-Counterexample shortest_counterexample(System& system, const std::vector<Transition>& transitions,
+Counterexample shortest_counterexample(Lift& lift, const std::vector<Transition>& transitions,
                                        const NearestViolation& nearest, Simulator& simulator) {
   ViolationKey key = nearest.key;
-  Lift lift(system, simulator);
+  lift.restart();
   for (const Transition transition : transitions) lift.follow(transition);
   if (nearest.cause.source == ViolationCause::Source::Fault) lift.follow(nearest.cause.transition);
   StuckBudget whole{key.kind == Kind::Deadlock ? StuckBudget::unlimited : 0};
@@ -62,11 +62,12 @@ Violations sweep_within(const Inquiry& inquiry, std::optional<Kind> only_first, 
     System system =
         system_of(inquiry.program, {reductions, {.every_violation = true}, buffer_bound}, inquiry.watch);
     Simulator simulator(inquiry.program, inquiry.watch);
+    Lift lift(system, simulator);
     const auto tell_each = [&](std::span<const NearestViolation> nearest_ones, Driver& driver) {
       for (const NearestViolation& nearest : nearest_ones) {
         if (only_first && nearest.key.kind != only_first) continue;
         const Counterexample counterexample =
-            shortest_counterexample(system, driver.route_to(nearest.position), nearest, simulator);
+            shortest_counterexample(lift, driver.route_to(nearest.position), nearest, simulator);
         sweep.all.push_back(tell(simulator, inquiry.source, counterexample));
         told.push_back(nearest);
         if (only_first) return false;

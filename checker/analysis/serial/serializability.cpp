@@ -69,6 +69,10 @@ SerialResult check_serializability(const Inquiry& inquiry) {
                            .message = "the model has no transaction, so nothing is shown to be serializable"},
              .effort = result.effort}};
   }
+  if (result.verdict() == Verdict::Verified && program.database &&
+      !variants::has_instruction(program, ir::Op::SqlBegin))
+    result.notes.emplace_back(
+        "the model has no `transaction` block, so each statement was taken as a transaction by itself");
   if (result.verdict() == Verdict::Verified && !program.abstractions.empty())
     compare_with_real_cycles(inquiry, result);
   return result;

@@ -48,6 +48,26 @@ std::vector<Index> find_ends(std::span<const Event> events, const Symbols& symbo
   return ends;
 }
 
+/// Leaving out a client, or taking events in the wrong order, could change the verdict.
+void require_clients_in_order(const History& history, std::span<const Event> events) {
+  const Event* indexed = nullptr;
+  for (const Event& event : events) {
+    if (event.index >= 0) {
+      if (indexed != nullptr && event.index < indexed->index)
+        refuse(event.line,
+               fmt::format("events must come in the order of time, but the :index on line {} is greater",
+                           indexed->line));
+      indexed = &event;
+    }
+    if (event.of_client || std::ranges::count(spellings(history.type), event.function, &Spelling::word) == 0)
+      continue;
+    if (const std::string process = history.symbols.label_text(event.process);
+        process.find("nemesis") == std::string::npos)
+      refuse(event.line, fmt::format("process {} does a {}, but a client's process must be an integer",
+                                     quote(process), quote(event.function)));
+  }
+}
+
 /// The calls that may have taken effect. A pending read shows nothing, but still counts as an operation.
 std::vector<Exchange> find_exchanges(History& history, std::span<const Event> events) {
   const std::vector<Index> ends = find_ends(events, history.symbols);
@@ -79,6 +99,16 @@ void require_strings(std::span<const Exchange> exchanges) {
   }
 }
 
+/// The `:ok` of an addition might hold the amount or the new total.
+void require_one_amount(const Exchange& exchange) {
+  if (exchange.action != Action::Increase || exchange.ok == nullptr) return;
+  const std::optional<Datum>& asked = exchange.invoke->value;
+  const std::optional<Datum>& done = exchange.ok->value;
+  if (asked && done && !asked->is("nil") && spell(*asked) != spell(*done))
+    refuse(exchange.ok->line, fmt::format("this adds {}, but was invoked with {} on line {}",
+                                          quote(spell(*done)), quote(spell(*asked)), exchange.invoke->line));
+}
+
 Event::Stage stage_of(const Datum& type, std::uint32_t line) {
   const std::optional<Event::Stage> stage = stage_named(type.word());
   if (stage) return *stage;
@@ -96,7 +126,7 @@ std::optional<Event::Stage> stage_named(std::string_view word) {
 
 Event event_of(Datum datum, std::uint32_t line, Symbols& symbols) {
   if (datum.kind == Datum::Kind::Tagged) return event_of(std::move(datum.items.front()), line, symbols);
-  constexpr std::array<std::string_view, 6> names{"process", "type", "f", "value", "key", "result"};
+  constexpr std::array<std::string_view, 7> names{"process", "type", "f", "value", "key", "result", "index"};
   std::array<Datum*, names.size()> fields{};
   if (datum.kind == Datum::Kind::Map) {
     find_fields(datum, names, fields, line);
@@ -109,11 +139,12 @@ Event event_of(Datum datum, std::uint32_t line, Symbols& symbols) {
                              "[0 :invoke :read nil], not {}",
                              quote(spell(datum))));
   }
-  const auto [process, type, function, value, key, result] = fields;
+  const auto [process, type, function, value, key, result, index] = fields;
   if (process == nullptr) refuse(line, "this event has no :process");
   Event event{.line = line,
               .process = label_of(*process, symbols),
               .of_client = process->kind == Datum::Kind::Integer};
+  if (index != nullptr && index->kind == Datum::Kind::Integer) event.index = index->integer;
   if (function != nullptr) event.function = function->word();
   // A misplaced item must not turn a client's event into one that is ignored.
   if (type != nullptr && (event.of_client || datum.kind != Datum::Kind::Map))
@@ -128,6 +159,7 @@ Event event_of(Datum datum, std::uint32_t line, Symbols& symbols) {
 }
 
 void record_events(History& history, std::span<const Event> events, Keyed keyed) {
+  require_clients_in_order(history, events);
   history.tally.events = events.size();
   history.disturbances = find_disturbances(events, history.symbols);
   std::vector<Exchange> exchanges = find_exchanges(history, events);
@@ -135,6 +167,7 @@ void record_events(History& history, std::span<const Event> events, Keyed keyed)
       !find_keys(history.type, exchanges, keyed) && keyed == Keyed::Auto && has_only_pairs(exchanges);
   if (history.type == Type::Kv) require_strings(exchanges);
   for (const Exchange& exchange : exchanges) {
+    require_one_amount(exchange);
     const Event& invoke = *exchange.invoke;
     const Event* const ok = exchange.ok;
     const Event& source = exchange.source();

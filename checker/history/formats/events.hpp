@@ -17,7 +17,8 @@ struct Event {
   std::optional<std::uint32_t> key;
   Stage stage = Stage::Invoke;
   bool of_client = true;
-  std::string function;  ///< Without the colon.
+  std::int64_t index = -1;  ///< Negative if it has none.
+  std::string function;     ///< Without the colon.
   std::optional<Datum> value;
   std::vector<Datum> result;  ///< At most one. Few events have it, so it takes little room.
 };

@@ -104,16 +104,22 @@ class JsonItems {
   }
 
   void add_operation(Datum& item) {
-    constexpr std::array<std::string_view, 7> names{"process", "op",     "value", "call",
-                                                    "return",  "result", "key"};
+    constexpr std::array<std::string_view, 8> names{"process", "op",     "value", "call",
+                                                    "return",  "result", "key",   "type"};
     std::array<Datum*, names.size()> fields{};
     find_fields(item, names, fields, line_);
-    const auto [process, op, value, call, ret, result, key] = fields;
+    const auto [process, op, value, call, ret, result, key, type] = fields;
     if (need(op, "op").kind != Datum::Kind::String) refuse(line_, "\"op\" must be a string");
     Operation operation{.line = line_, .action = action_named(history_.type, op->text, line_)};
     const ExactTime from = time(call, "call");
     const ExactTime to = need(ret, "return").is("nil") ? ExactTime{.whole = never} : time(ret, "return");
     if (to < from) refuse(line_, R"("return" is before "call")");
+    const Event::Stage stage =
+        type == nullptr ? Event::Stage::Ok : stage_named(type->word()).value_or(Event::Stage::Ok);
+    if (stage == Event::Stage::Fail || (stage == Event::Stage::Info && to.whole != never))
+      refuse(
+          line_,
+          R"(an operation has no "type"; leave out one that failed, and give "return":null to one that may have)");
     operation.call = from.whole;
     operation.ret = to.whole;
     Symbols& symbols = history_.symbols;

@@ -12,12 +12,19 @@ namespace {
 using sql::Expression;
 using sql::null;
 
-Value compute(ir::Op op, Value a, Value b) {
+/// Begins the list of a guarded query that has failed. The `Problem` follows.
+constexpr Value has_failed = sql::null_first;
+
+Stopped past_32_bits() { return Stopped(Stop::Size, "a `bigint` in SQL has gone past the limit of 32 bits"); }
+
+Value compute(ir::Op op, Value a, Value b, sql::Width width = sql::Width::Integer) {
   if (a == null || b == null) return null;
   if (const std::optional result =
           ir::compute(op, static_cast<std::int32_t>(a), static_cast<std::int32_t>(b)))
     return *result;
-  throw Objection(b == 0 && op != ir::Op::Negate ? Problem::DivisionByZero : Problem::Overflow);
+  if (b == 0 && op != ir::Op::Negate) throw Objection(Problem::DivisionByZero);
+  if (width == sql::Width::Integer) throw Objection(Problem::Overflow);
+  throw past_32_bits();
 }
 
 Value is_among(Value subject, const Row& list) {
@@ -69,7 +76,8 @@ Value Evaluator::value(const Expression& expression) {
 
 Value Evaluator::operation(const Expression& expression) {
   const Value left = value(expression.operands.front());
-  return compute(expression.op, left, expression.operands.size() > 1 ? value(expression.operands.back()) : 0);
+  return compute(expression.op, left, expression.operands.size() > 1 ? value(expression.operands.back()) : 0,
+                 expression.width);
 }
 
 Value Evaluator::connective(const Expression& expression) {
@@ -96,10 +104,20 @@ Value Evaluator::choice(const Expression& expression) {
   return value(rest.front());
 }
 
+Row Evaluator::list_of(const sql::Query& query) {
+  try {
+    return first_column(results(query));
+  } catch (const Objection& objection) {
+    if (!query.is_guarded || objection.problem == Problem::OpenOrder) throw;
+    return {has_failed, static_cast<Value>(objection.problem)};
+  }
+}
+
 Value Evaluator::subquery(const Expression& expression) {
   const sql::Query& query = schema_->queries[expression.index()];
   const Row fresh = query.position == ir::no_index ? first_column(results(query)) : Row{};
   const Row& list = query.position == ir::no_index ? fresh : (*lists)[query.position];
+  if (!list.empty() && list.front() == has_failed) throw Objection(static_cast<Problem>(list[1]));
   if (expression.kind == Expression::Kind::Exists) return list.empty() ? 0 : 1;
   if (expression.kind == Expression::Kind::InQuery) return is_among(value(expression.operands.front()), list);
   if (list.size() > 1) throw Objection(Problem::SeveralInSubquery);
@@ -221,7 +239,7 @@ void Evaluator::aggregate(const sql::Query& query, const std::vector<Candidate>&
       most = std::max(most, term);
     }
     using enum sql::Aggregate::Kind;
-    if (each.kind == Sum && !std::in_range<std::int32_t>(sum)) throw Objection(Problem::Overflow);
+    if (each.kind == Sum && !std::in_range<std::int32_t>(sum)) throw past_32_bits();
     const Value result = each.kind == Sum ? sum : each.kind == Min ? least : most;
     registers[each.result] = each.kind == Count ? count : count == 0 ? null : result;
   }

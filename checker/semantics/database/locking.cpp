@@ -54,7 +54,7 @@ void StatementRun::next_candidate() {
   const sql::Query& query = schema_.queries[cursor().query];
   cursor().stage = Cursor::Stage::Lock;
   cursor().part = locked_part(schema_, query, 0);
-  cursor().has_changed = false;
+  cursor().has_changed = cursor().has_changed_joining = false;
   if (server_.is_scripted && !server_.runs_alone())
     require_forced_order(evaluator_.limit_of(query) - cursor().results.size());
   pick_candidate();
@@ -119,7 +119,20 @@ bool StatementRun::take_newest(const sql::Source& source, RowId row) {
   if (row == no_row) return false;
   std::ranges::copy(newest(row), values.begin());
   cursor().has_changed = true;
+  for (const Index column : source.joining)
+    cursor().has_changed_joining |= values[column] != seen.values[column];
   return true;
+}
+
+// A plan that joins keeps the partner that the old version had, or its lack of one. So a semi-join may fail
+// although the new version has another partner, and an anti-join may pass although it has one.
+bool StatementRun::pass_again(std::span<const sql::Expression> conditions) {
+  return std::ranges::all_of(conditions, [&](const sql::Expression& condition) {
+    const bool holds = evaluator_.value(condition) == 1;
+    const bool depends_on_plan =
+        cursor().has_changed_joining && (holds ? condition.is_semi_join() : condition.is_anti_join());
+    return depends_on_plan ? server_.choose_result(2) == 0 : holds;
+  });
 }
 
 /// All its rows are locked.
@@ -129,8 +142,8 @@ void StatementRun::accept_candidate() {
   const sql::Source& first = schema_.sources[query.sources.front()];
   evaluator_.load(first.first, candidate.values);
   if (cursor().has_changed) {
-    const auto passes = [&](Index source) { return evaluator_.holds(schema_.sources[source].filter); };
-    if (!std::ranges::all_of(query.sources, passes) || !evaluator_.holds(query.late)) {
+    const auto passes = [&](Index source) { return pass_again(schema_.sources[source].filter); };
+    if (!std::ranges::all_of(query.sources, passes) || !pass_again(query.late)) {
       next_row();
       return;
     }
@@ -176,7 +189,7 @@ void StatementRun::end_locking(const Row* last_order) {
   cursor().rechecked.clear();
   cursor().candidates.clear();
   cursor().query = cursor().part = 0;
-  cursor().has_changed = false;
+  cursor().has_changed = cursor().has_changed_joining = false;
   end_query();
 }
 

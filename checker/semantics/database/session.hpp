@@ -98,7 +98,8 @@ struct Cursor {
   Row proposed;
   sql::Error error = sql::Error::None;  ///< That `proposed` will give before any wait.
   RowId row = no_row;                   ///< That `proposed` replaces.
-  bool has_changed = false;  ///< The first candidate since it was seen, or `row` since it was found.
+  bool has_changed = false;          ///< The first candidate since it was seen, or `row` since it was found.
+  bool has_changed_joining = false;  ///< The first candidate, in one of `Source::joining`.
   WordList keys;
   std::vector<Key> taken;     ///< For `proposed`, and not held before.
   std::vector<Write> writes;  ///< The statement itself does not see them.
@@ -111,8 +112,9 @@ struct Cursor {
 
   static auto fields(auto& self) {
     return std::tie(self.statement, self.stage, self.query, self.part, self.count, self.candidates,
-                    self.results, self.proposed, self.error, self.row, self.has_changed, self.keys,
-                    self.taken, self.writes, self.lists, self.reads, self.rechecked, self.ticket);
+                    self.results, self.proposed, self.error, self.row, self.has_changed,
+                    self.has_changed_joining, self.keys, self.taken, self.writes, self.lists, self.reads,
+                    self.rechecked, self.ticket);
   }
 };
 

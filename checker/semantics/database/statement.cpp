@@ -117,7 +117,7 @@ void StatementRun::run_queries() {
       start_locking(index);
       return;
     }
-    Row list = first_column(evaluator_.results(schema_.queries[index]));
+    Row list = evaluator_.list_of(schema_.queries[index]);
     cursor().lists.push_back(std::move(list));
   }
   if (statement_->query != ir::no_index) {
@@ -147,8 +147,11 @@ void StatementRun::pick_candidate() {
   std::vector<Candidate>& all = cursor().candidates;
   const auto tied =
       std::ranges::find_if(all, [&](const Candidate& each) { return each.order != all.front().order; });
-  const auto picked = all.begin() + static_cast<std::ptrdiff_t>(
-                                        server_.choose_order(static_cast<std::size_t>(tied - all.begin())));
+  const auto count = static_cast<std::size_t>(tied - all.begin());
+  const bool takes_serial = std::ranges::count(all.front().values, sql::next_serial) > 0;
+  const auto picked = all.begin() + static_cast<std::ptrdiff_t>(takes_serial && server_.runs_alone()
+                                                                    ? server_.choose_result(count)
+                                                                    : server_.choose_order(count));
   std::rotate(all.begin(), picked, picked + 1);
 }
 

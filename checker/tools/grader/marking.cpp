@@ -42,15 +42,20 @@ std::string steps_text(const Story& story, const lab::Joined& joined) {
 
 std::string remarks_text(const std::vector<std::string>& remarks, const lab::Joined& joined) {
   std::string text = remarks.empty() ? "" : "\n";
-  for (const std::string& remark : remarks) {
-    const bool recommends_option = remark.find("`--") != std::string::npos;  // A lab has fixed the options.
-    if (!recommends_option) text += fmt::format("  {}\n", printable(joined.reworded(remark)));
-  }
+  for (const std::string& remark : remarks) text += fmt::format("  {}\n", printable(joined.reworded(remark)));
   return text;
 }
 
+/// Of the lines at which the threads of a race or a deadlock stand, one that the student wrote.
+Line line_to_blame(const Violation& violation) {
+  const auto own = std::ranges::find_if_not(violation.parties, lab::Joined::is_in_lab, &Party::line);
+  return lab::Joined::is_in_lab(violation.place.line) && own != violation.parties.end()
+             ? own->line
+             : violation.place.line;
+}
+
 Trial failure(const Violation& violation, const lab::Joined& joined) {
-  const std::string where = violation.place.line == 0 ? "" : joined.where(violation.place.line);
+  const std::string where = violation.place.line == 0 ? "" : joined.where(line_to_blame(violation));
   Trial trial{
       .standing = Standing::Fail,
       .kind = std::string(name(violation.kind)),

@@ -2,6 +2,7 @@
 
 #include "frontend/heddle/compile/check/check.hpp"
 #include "frontend/heddle/compile/lower/lower.hpp"
+#include "frontend/heddle/compile/one_container.hpp"
 #include "frontend/heddle/syntax/parse.hpp"
 
 namespace heddle::compiler {
@@ -12,7 +13,9 @@ void HeddleFrontend::gather(Source& source, const CompileOptions& /*options*/,
 }
 
 ir::Program HeddleFrontend::compile(const Source& source, const CompileOptions& options) const {
-  return lower(check(syntax::parse(source), options));
+  ir::Program program = lower(check(syntax::parse(source), options));
+  require_one_container(program);
+  return program;
 }
 
 TextAnalysis HeddleFrontend::analyse(const Source& source, const CompileOptions& options) const {

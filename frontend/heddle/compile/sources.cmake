@@ -31,6 +31,7 @@ set(sources
   lower/any_order.cpp
   lower/builder.cpp
   lower/channels.cpp
+  lower/concurrency.cpp
   lower/database.cpp
   lower/domains.cpp
   lower/expressions.cpp
@@ -38,5 +39,9 @@ set(sources
   lower/lower.cpp
   lower/operations.cpp
   lower/places.cpp
+  lower/routine.cpp
+  lower/statements.cpp
+  lower/transactions.cpp
   lower/values.cpp
+  one_container.cpp
 )

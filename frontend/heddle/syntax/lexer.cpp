@@ -154,7 +154,8 @@ class Lexer {
     if (accept("\"")) {
       add(TokenKind::String);
     } else {
-      refuse("this string has no closing `\"` on its line");
+      refuse(
+          "this string has no closing `\"` on its line; close it on each line, since adjacent strings join");
     }
   }
 

@@ -69,6 +69,10 @@ ir::Program lower(const Model& model, const CompileOptions& options) {
   ir::Program program;
   program.semantics = semantics_of(model, options);
   const Facts facts(model, program.semantics);
+  // A wait for `_nr_pr == 1` never ends beside a claim. That is no fault of the model's, and pan does not
+  // look.
+  if (facts.census.claims != 0 && !facts.uses.variables[model.process_count].users.empty())
+    program.semantics.deadlock = ir::DeadlockRule::Ignore;
   Globals globals(facts, program);
   // Each family's function has the family's number.
   program.functions.resize(facts.census.families.size());

@@ -80,6 +80,7 @@ class Rounds {
   static constexpr std::size_t most_nodes = 4096;
 
   using Variable = std::pair<const Local*, Index>;
+  static constexpr Variable returned{nullptr, no_index};
 
   [[nodiscard]] const Meaning& meaning(const Expr& expr) const { return (*checked_)[expr]; }
   [[nodiscard]] bool is_counter(const Expr& expr) const {
@@ -184,6 +185,8 @@ class Rounds {
       is_known_ &= call.builtin == Builtin::Assert || call.builtin == Builtin::Print ||
                    call.builtin == Builtin::Min || call.builtin == Builtin::Max ||
                    call.builtin == Builtin::Abs;
+      // A round that returns may come before one that would fail.
+      if (call.builtin == Builtin::Assert) uses_[returned].insert({How::Reads});
     }
     walk_children(&expr);
   }
@@ -264,7 +267,7 @@ class Rounds {
   void see(const syntax::Return& node, const Stmt& stmt) {
     const std::optional result = is_over_rows_ && node.value ? meaning(*node.value).constant : std::nullopt;
     if (result && !in_callee_) {
-      uses_[{nullptr, no_index}].insert({How::Sets, *result});
+      uses_[returned].insert({How::Sets, *result});
     }
     is_known_ &= in_callee_ || result;
     walk_children(&stmt);

@@ -52,6 +52,7 @@ class Builder {
   /// Gives a local slots for its cells, or one for the pointer to its box. Gives the first.
   Index allocate(const Local& local, bool boxed);
   [[nodiscard]] Index slot_of(const Local& local) const { return slots_.at(&local); }
+  void mark_as_counter(Index slot) { function_.slots[slot].counts_rounds = true; }
   /// Scopes form a stack too: `close_scopes(open_scopes())` ends those begun in between.
   void begin_scope(Index first_slot, Index count);
   [[nodiscard]] std::size_t open_scopes() const { return in_scope_.size(); }

@@ -103,7 +103,10 @@ void ExpressionLowering::repeat(const Positions& positions, Index counter, Place
     code_->release(mark);
   };
   const std::size_t scopes = code_->open_scopes();
-  if (!code_->is_temporary(counter)) code_->begin_scope(counter, 1);
+  if (!code_->is_temporary(counter)) {
+    code_->begin_scope(counter, 1);
+    code_->mark_as_counter(counter);
+  }
   const Index top = code_->here();
   if (rounds_are_actions) start_action(place);
   leave_unless(positions.includes_high ? Op::LessEqual : Op::Less);
