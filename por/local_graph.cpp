@@ -64,8 +64,13 @@ void LocalGraph::finish(std::unordered_set<const ir::Instruction*>& cyclic_jumps
 }
 
 // The thread is at one of the nodes whose known slots agree with its own, so the union of their futures
-// covers its future.
+// covers its future. But a rendezvous can stop it in local code, where its own way may have left no node.
 Footprint LocalGraph::future(std::span<const FrameView> frames) const {
+  const Footprint anything{Mask::everything(), Mask::everything()};
+  const FrameView& top = frames.back();
+  const bool is_at_start = frames.size() == 1 && top.pc == 0;
+  if (!is_at_start && may_skip(program_->functions[top.function].code[top.pc], top.pc, frames.size()))
+    return anything;
   const auto agrees = [&](const Known& known) {
     return frames[known.depth].slots[known.slot] == static_cast<std::uint32_t>(known.value);
   };
@@ -79,13 +84,13 @@ Footprint LocalGraph::future(std::span<const FrameView> frames) const {
     for (const Index index : here->second) {
       const Node& node = nodes_[index];
       // Inside a call the arguments are gone from the caller's frame, so its slots tell nothing.
-      if (&frame == &frames.back() ? std::ranges::all_of(node.known, agrees) : node.covers_call) {
+      if (&frame == &top ? std::ranges::all_of(node.known, agrees) : node.covers_call) {
         future |= node.footprint;
         found = true;
       }
     }
   }
-  return found ? future : Footprint{Mask::everything(), Mask::everything()};
+  return found ? future : anything;
 }
 
 }  // namespace heddle::por

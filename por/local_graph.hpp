@@ -72,9 +72,12 @@ class LocalGraph {
     bool covers_call = false;  ///< It stands for the whole of a call that was not followed.
   };
 
+  /// Whether some ways to an instruction may pass it with no node. `depth` counts the frames.
+  [[nodiscard]] static bool may_skip(const ir::Instruction& at, Index pc, std::size_t depth);
   /// By node, its strongly connected component. Edges never lead to a higher one.
   [[nodiscard]] std::vector<std::size_t> components(bool stops_at_messages) const;
 
+  const ir::Program* program_;
   RoleId role_;
   std::vector<Node> nodes_;
   std::map<Position, std::vector<Index>> at_;

@@ -18,6 +18,16 @@ namespace heddle::por {
 using ir::Instruction;
 using ir::Op;
 
+bool LocalGraph::may_skip(const Instruction& at, Index pc, std::size_t depth) {
+  const ir::IdKind id = ir::traits(at.op).id;
+  return ir::is_arithmetic(at.op) || at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic ||
+         at.op == Op::EndRegion || at.op == Op::InAction || at.op == Op::Print || at.op == Op::Case ||
+         at.op == Op::Idle || at.op == Op::EndIdle || id == ir::IdKind::Value || id == ir::IdKind::Own ||
+         id == ir::IdKind::Slot || (at.op == Op::Jump && at.id > pc) ||
+         ir::traits(at.op).control == ir::Control::Branches || at.op == Op::Call ||
+         (at.op == Op::Return && depth > 1);
+}
+
 class LocalGraph::Walker {
  public:
   Walker(LocalGraph& graph, const Context& context, const Role& role)
@@ -138,34 +148,32 @@ class LocalGraph::Walker {
            std::ranges::none_of(frames_, [&](const Frame& frame) { return frame.function == call.id; });
   }
 
-  /// Runs an instruction at which no thread stops, if it has one known successor.
+  /// Runs an instruction that needs no node, if it has one known successor.
   bool skip(const Instruction& at) {
     Frame& frame = frames_.back();
+    if (!may_skip(at, frame.pc, frames_.size())) return false;
     if (ir::is_arithmetic(at.op)) {
       const Value a = value(at.in.front());
       const Value b = value(at.in.back());
       give(at, a && b ? ir::compute(at.op, *a, *b) : std::nullopt);
-    } else if (at.op == Op::Note || at.op == Op::Bound || at.op == Op::EndAtomic || at.op == Op::EndRegion ||
-               at.op == Op::InAction || at.op == Op::Print || at.op == Op::Case || at.op == Op::Idle ||
-               at.op == Op::EndIdle || ir::traits(at.op).id == ir::IdKind::Value ||
-               ir::traits(at.op).id == ir::IdKind::Own) {
-      give(at, std::nullopt);
     } else if (ir::traits(at.op).id == ir::IdKind::Slot) {
       use_local_array(at);
-    } else if (at.op == Op::Jump && at.id > frame.pc) {
+    } else if (at.op == Op::Jump) {
       frame.pc = at.id;
-    } else if (ir::traits(at.op).control == ir::Control::Branches && value(at.in[0])) {
+    } else if (ir::traits(at.op).control == ir::Control::Branches) {
+      if (!value(at.in[0])) return false;
       frame.pc = (value(at.in[0]) != 0) == (at.op == Op::JumpIf) ? at.id : frame.pc + 1;
-    } else if (at.op == Op::Call && follows(at)) {
+    } else if (at.op == Op::Call) {
+      if (!follows(at)) return false;
       Frame callee{at.id, 0};
       for (Index slot = 0; slot < at.in.size(); ++slot) callee.set(slot, value(at.in[slot]));
       frames_.push_back(std::move(callee));
-    } else if (at.op == Op::Return && frames_.size() > 1) {
+    } else if (at.op == Op::Return) {
       const Value result = at.in.empty() ? std::nullopt : value(at.in[0]);
       frames_.pop_back();
       give(instruction(), result);
     } else {
-      return false;
+      give(at, std::nullopt);
     }
     return true;
   }
@@ -305,7 +313,8 @@ class LocalGraph::Walker {
   Mask written_;
 };
 
-LocalGraph::LocalGraph(const Context& context, RoleId role_index, const Role& role) : role_(role_index) {
+LocalGraph::LocalGraph(const Context& context, RoleId role_index, const Role& role)
+    : program_(&context.program), role_(role_index) {
   Walker(*this, context, role).run();
 }
 

@@ -150,9 +150,7 @@ struct Query {
   bool stops_early = false;
   Lock lock = Lock::None;
   Wait wait = Wait::Waits;
-  Index position = no_index;  ///< In `Statement::prelude`.
-  bool is_guarded =
-      false;  ///< It is within a CASE or a COALESCE, so an error counts only if its value is needed.
+  Index position = no_index;   ///< In `Statement::prelude`.
   bool may_run_again = false;  ///< It locks up to a limit, under an IN. Some plans run it for each outer row.
 };
 

@@ -58,6 +58,8 @@ class Binder {
   Typed term(const tree::Term& written);
   /// `role` is what a message calls it.
   Expression term_as(const tree::Term& written, Type wanted, const std::string& role);
+  /// One that a CASE or a COALESCE may not need. Its subqueries run, read and fail only if it does.
+  Typed guarded_term(const tree::Term& written);
   Typed leaf(const tree::Term& written);
   Typed column(const tree::Term& written);
   Typed mention(std::size_t depth, const Visible& owner, Index position, Span span);
@@ -91,6 +93,7 @@ class Binder {
   // writes.cpp
   void insert(const tree::Write& write);
   void insert_query(const tree::Select& written, const std::vector<Index>& columns, bool are_named);
+  [[nodiscard]] bool gives_one_row(const Query& query) const;
   void conflict(const tree::Write& write);
   void assign(const std::vector<tree::Setting>& settings);
   Expression value_for(Index position, const tree::Term& written);
@@ -107,7 +110,7 @@ class Binder {
   Statement statement_;
   std::map<std::string, Text::Parameter> parameters_;
   std::vector<Scope> scopes_;
-  int guards_ = 0;  ///< How many CASEs and COALESCEs are around the term.
+  int guards_ = 0;  ///< How many calls of `guarded_term` are under way.
   bool defines_ = false;
 };
 

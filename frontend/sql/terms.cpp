@@ -100,9 +100,11 @@ Binder::Typed Binder::term(const tree::Term& written) {
     case Kind::In: alike(written.operands, operands); break;
     case Kind::Between: require_order(alike(written.operands, operands), written.span); break;
     case Kind::Coalesce:
-      ++guards_;
-      result.type = alike(written.operands, operands);
-      --guards_;
+      for (const tree::Term& each : written.operands) {
+        Typed typed = operands.empty() ? term(each) : guarded_term(each);
+        result.type = joined(operands.empty() ? Type{} : result.type, typed.type, each.span);
+        operands.push_back(std::move(typed.expression));
+      }
       result.expression.width = widest_operand(result.expression);
       break;
     case Kind::Case:
@@ -112,6 +114,13 @@ Binder::Typed Binder::term(const tree::Term& written) {
     case Kind::InQuery: return subquery(written);
   }
   return result;
+}
+
+Binder::Typed Binder::guarded_term(const tree::Term& written) {
+  ++guards_;
+  Typed typed = term(written);
+  --guards_;
+  return typed;
 }
 
 Binder::Typed Binder::leaf(const tree::Term& written) {
@@ -233,9 +242,7 @@ Binder::Typed Binder::choice(const tree::Term& written) {
   const std::size_t first = written.kind == Expression::Kind::CaseOf ? 1 : 0;
   Type tested = first == 0 ? boolean_type : Type{};
   for (std::size_t i = 0; i < written.operands.size(); ++i) {
-    ++guards_;
-    Typed typed = term(written.operands[i]);
-    --guards_;
+    Typed typed = i == 0 ? term(written.operands[i]) : guarded_term(written.operands[i]);
     const bool is_result = i + 1 == written.operands.size() || (i > first && (i - first) % 2 == 1);
     Type& type = is_result ? result.type : tested;
     type = joined(type, typed.type, written.operands[i].span);
@@ -255,10 +262,10 @@ Binder::Typed Binder::subquery(const tree::Term& written) {
   result.expression.value = index;
 
   Query& query = database_->queries[index];
-  query.is_guarded = guards_ > 0;
+
   query.may_run_again =
       written.kind == Expression::Kind::InQuery && query.lock != Query::Lock::None && written.query->limit;
-  if (!scopes_.back().is_correlated) {
+  if (!scopes_.back().is_correlated && (guards_ == 0 || query.lock != Query::Lock::None)) {
     query.position = static_cast<Index>(statement_.prelude.size());
     statement_.prelude.push_back(index);
   } else if (query.lock != Query::Lock::None) {

@@ -124,11 +124,26 @@ void Binder::insert(const tree::Write& write) {
   if (write.on_conflict != Statement::OnConflict::Fails) conflict(write);
 }
 
+/// At most one, for a query that has just been bound.
+bool Binder::gives_one_row(const Query& query) const {
+  if (query.limit.value == 1 && query.limit.kind == Expression::Kind::Constant) return true;
+  const Use& use = statement_.uses.back();
+  return query.sources.size() == 1 && use.pins.size() == 1 &&
+         database_->keys[database_->tables[use.table].primary_key].columns.size() == 1;
+}
+
 void Binder::insert_query(const tree::Select& written, const std::vector<Index>& columns, bool are_named) {
   Results results;
   statement_.query = select(written, results);
   scopes_.pop_back();
   statement_.reads_late = statement_.reads_late || written.lock != Query::Lock::None;
+  // PostgreSQL inserts each row as soon as it has locked it, and so may wait for a key between two locks.
+  if (!written.from.empty() && written.lock != Query::Lock::None &&
+      !database_->tables[statement_.table].keys.empty() &&
+      !gives_one_row(database_->queries[statement_.query]))
+    throw Refusal(written.lock_span,
+                  "an `INSERT` of several locked rows is not supported; loop over the rows of the `SELECT`, "
+                  "and insert each");
   require_width(results.types.size(), columns.size(), are_named, written.span);
   statement_.selected = add_registers(results.types.size());
   std::vector<Expression> row = default_row();

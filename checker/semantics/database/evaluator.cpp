@@ -12,9 +12,6 @@ namespace {
 using sql::Expression;
 using sql::null;
 
-/// Begins the list of a guarded query that has failed. The `Problem` follows.
-constexpr Value has_failed = sql::null_first;
-
 Stopped past_32_bits() { return Stopped(Stop::Size, "a `bigint` in SQL has gone past the limit of 32 bits"); }
 
 Value compute(ir::Op op, Value a, Value b, sql::Width width = sql::Width::Integer) {
@@ -104,20 +101,10 @@ Value Evaluator::choice(const Expression& expression) {
   return value(rest.front());
 }
 
-Row Evaluator::list_of(const sql::Query& query) {
-  try {
-    return first_column(results(query));
-  } catch (const Objection& objection) {
-    if (!query.is_guarded || objection.problem == Problem::OpenOrder) throw;
-    return {has_failed, static_cast<Value>(objection.problem)};
-  }
-}
-
 Value Evaluator::subquery(const Expression& expression) {
   const sql::Query& query = schema_->queries[expression.index()];
   const Row fresh = query.position == ir::no_index ? first_column(results(query)) : Row{};
   const Row& list = query.position == ir::no_index ? fresh : (*lists)[query.position];
-  if (!list.empty() && list.front() == has_failed) throw Objection(static_cast<Problem>(list[1]));
   if (expression.kind == Expression::Kind::Exists) return list.empty() ? 0 : 1;
   if (expression.kind == Expression::Kind::InQuery) return is_among(value(expression.operands.front()), list);
   if (list.size() > 1) throw Objection(Problem::SeveralInSubquery);

@@ -32,8 +32,6 @@ class Evaluator {
   [[nodiscard]] std::vector<Candidate> candidates(const sql::Query& query, std::vector<Read>& open_reads);
   /// Of a query that does not lock. They are sorted.
   [[nodiscard]] std::vector<ResultRow> results(const sql::Query& query);
-  /// What a query of the prelude leaves in `lists`.
-  [[nodiscard]] Row list_of(const sql::Query& query);
 
   Row registers;
   const std::vector<Row>* lists = nullptr;  ///< The results of the statement's prelude.

@@ -117,7 +117,7 @@ void StatementRun::run_queries() {
       start_locking(index);
       return;
     }
-    Row list = evaluator_.list_of(schema_.queries[index]);
+    Row list = first_column(evaluator_.results(schema_.queries[index]));
     cursor().lists.push_back(std::move(list));
   }
   if (statement_->query != ir::no_index) {
