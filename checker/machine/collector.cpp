@@ -70,23 +70,23 @@ const State& Collector::lay_out(const State& from) {
   }
   if (system_.setup.reductions.symmetry && spawned_.size() > 1) sort(spawned_);
 
+  movers_.clear();
   for (Address cell = system_.first_starter; const Address thread : starters_) {
     forward_[thread] = cell;
     to_[cell++] = from[thread];
-    copy_thread(thread);
+    if (facts_[ThreadId(from[thread])].moves) copy_thread(thread);
   }
   Address link = system_.first_spawned;
   to_[link] = 0;
   for (const Address thread : spawned_) {
     const Address object = copy(ThreadObject::of(thread));
     to_[std::exchange(link, object + ThreadObject::next)] = object;
-    copy_thread(thread);
+    if (facts_[ThreadId(from[thread])].moves) copy_thread(thread);
   }
   leaked_ = 0;
   if (system_.program.semantics.report_leaks) find_leak();
   if (!system_.features->lasting_shapes.empty()) copy_unreferenced();
-  for (const Address thread : starters_) rewrite_thread(thread);
-  for (const Address thread : spawned_) rewrite_thread(thread);
+  for (const Address thread : movers_) rewrite_thread(thread);
   to_[0] = static_cast<Word>(to_.size());
   if (!watched_.empty()) share_watched();
 
@@ -260,7 +260,7 @@ std::uint64_t Collector::signature_of_holder(Word holder, int& budget) const {
 
 void Collector::copy_thread(Address thread) {
   const ThreadId id((*from_)[thread]);
-  if (!facts_[id].moves) return;
+  movers_.push_back(thread);
   scan();
   owned_from_ = scanned_;
   for (const Word word : system_.chunk(id).pointers())
@@ -270,7 +270,6 @@ void Collector::copy_thread(Address thread) {
 
 void Collector::rewrite_thread(Address thread) {
   const ThreadId id((*from_)[thread]);
-  if (!facts_[id].moves) return;
   const Chunk chunk = system_.chunk(id);
   const auto moved_all = [&](Word word) {
     return system_.values.with_pointers(word, [&](Word pointer) { return forwarded(Address(pointer)); });

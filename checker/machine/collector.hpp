@@ -86,6 +86,7 @@ class Collector {
   std::vector<Address> mirror_;
   std::vector<Address> starters_;
   std::vector<Address> spawned_;
+  std::vector<Address> movers_;  ///< The threads that hold addresses.
   std::vector<Address> group_;
   std::vector<std::pair<std::uint64_t, Address>> keyed_;
   std::vector<Address> pending_;

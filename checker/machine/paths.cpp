@@ -26,16 +26,17 @@ void StepContext::begin(State& state, StepDetail* detail) {
   space_.open(state);
   start_ = space_.mark();
 
-  detail_ = detail;
-  step_ = {};
+  // To clear these three structures would take a tenth of a short step.
+  if (std::exchange(detail_, detail) != nullptr || told_.fault) told_ = {};
+  told_.last_site = nullptr;
+  step_ = blank_.step;
+  now_ = blank_.progress;
   paths_.clear();
   open_forks_ = 0;
   picks_ = 0;
   is_idle_ = false;
   forced_.reset();
   if (!met_.empty()) met_ = {};
-  now_ = {};
-  told_ = {};
   domain_ = detail != nullptr ? detail->domain : nullptr;
   if (domain_ != nullptr) now_.knowledge = detail->knowledge;
 }

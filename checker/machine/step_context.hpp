@@ -256,6 +256,10 @@ class StepContext : public Interface {
   bool leaves_paths_out();
   std::vector<Word> configuration();
 
+  struct {
+    Step step;
+    Progress progress;
+  } blank_;
   std::vector<Fork> forks_;
   std::size_t open_forks_ = 0;  ///< The others are kept for their buffers.
   std::size_t picks_ = 0;

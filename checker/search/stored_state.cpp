@@ -46,10 +46,12 @@ void StoredState::clear() {
 
 void StoredState::review() {
   until_review_ = thresholds_.states_between_cache_reviews;
-  // With a miss in most states, they are unpacked anyway. The cache then rests, ever longer.
+  // With a miss in most states, they are unpacked anyway, and it takes many hits to pay for that. The cache
+  // then rests, ever longer.
   if (++reviews_ == review_of_next_try_) has_started_ = false;
-  poor_reviews_ =
-      std::exchange(misses_, 0) > thresholds_.states_between_cache_reviews * 3 / 4 ? poor_reviews_ + 1 : 0;
+  const std::size_t affordable =
+      thresholds_.states_between_cache_reviews * std::max<std::size_t>(3, steps_.size()) / 4;
+  poor_reviews_ = std::exchange(misses_, 0) > affordable ? poor_reviews_ + 1 : 0;
   if (poor_reviews_ < 2) return;
   review_of_next_try_ = 16 * reviews_;
   steps_ = {};

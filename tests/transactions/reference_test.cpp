@@ -12,12 +12,13 @@ namespace {
 Program draw_program(generator::Dice& dice) {
   const auto counts =
       dice.pick<std::vector<std::size_t>>({{1, 1}, {2, 1}, {2, 1}, {2, 2}, {1, 1, 1}, {1, 1, 1}});
-  const std::optional<Form> common =
-      dice.percent(50) ? std::optional(static_cast<Form>(dice.below(4))) : std::nullopt;
+  const auto any_form = [&] { return static_cast<Form>(dice.below(4)); };
+  const bool are_alike = dice.percent(50);
+  const Form common = any_form();
   Program program;
   for (const std::size_t count : counts) {
     for (Transaction& transaction : program.emplace_back(count)) {
-      transaction.form = common.value_or(static_cast<Form>(dice.below(4)));
+      transaction.form = are_alike ? common : any_form();
       transaction.body.resize(1 + dice.below(counts.size() == 3 ? 2 : 3));
       for (Statement& statement : transaction.body) {
         const bool is_special = transaction.form == Form::Plain && dice.percent(40);
