@@ -27,9 +27,13 @@ std::string in_bytes(std::uint64_t bytes) {
 }
 
 std::string on_one_line(std::string_view text) {
-  std::istringstream words{std::string(text)};
+  constexpr std::string_view blanks = " \t\n\v\f\r";
   std::string line;
-  for (std::string word; words >> word;) line += (line.empty() ? "" : " ") + word;
+  for (std::size_t begin = 0, end = 0;
+       (begin = text.find_first_not_of(blanks, end)) != std::string_view::npos;) {
+    end = text.find_first_of(blanks, begin);
+    line.append(line.empty() ? "" : " ").append(text.substr(begin, end - begin));
+  }
   return line;
 }
 

@@ -52,6 +52,8 @@ std::string reads_of(const Narrator& narrator, const std::vector<Event>& events)
     const auto text = [&](Word word) {
       return !type.is_synchroniser() ? narrator.names().value(type, word) : word == 0 ? "free" : "locked";
     };
+    if (text(state[address]) == narrator.names().cell(address))
+      continue;  // A channel has the name of its variable.
     std::string read = fmt::format("{} is {}", narrator.names().cell(address), text(state[address]));
     if (event.after != state[address])
       read += fmt::format(" (the action would first make it {})", text(event.after));

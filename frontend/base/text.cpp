@@ -46,6 +46,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string result;
   for (const char32_t c : utf8::utf8to32(utf8::replace_invalid(text))) {
     if (c == '\t' || c == '\n') {

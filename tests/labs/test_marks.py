@@ -90,6 +90,11 @@ class Marks(GradingCase):
         self.assertIn("mine.hed:1:", self.grades(archive)[2]["feedback"])
         self.assertEqual(self.heddle("grade", "lab.hed", archive).returncode, 3)
 
+    def test_no_student_fails_while_a_file_is_untried(self) -> None:
+        files = {f"{student}/{number:02}.hed": WRONG for student in ("ada", "bo") for number in range(11)}
+        self.assertEqual([row[2] for row in self.rows(self.zipped(files | {"bo/00.hed": GOOD}))],
+                         ["ungraded", "pass"])
+
     def test_a_zip_from_canvas(self) -> None:
         archive = self.zipped({"all/ngzoe_LATE_701_9001_a.hed": WRONG, "all/li_702_text.html": "",
                                "all/ngzoe_LATE_701_9002_b-1.hed": GOOD, "all/lab_1_2.hed": WRONG})

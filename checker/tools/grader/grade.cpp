@@ -180,6 +180,12 @@ std::vector<Grade> grades_of_students(const Examiner& examiner, HandIns& hand_in
     const auto end = first + std::ssize(hand_in.answers);
     const auto best = std::ranges::max_element(first, end, {}, merit);
     grades.push_back(best == end ? examiner.uniform(hand_in.path, nothing_to_grade(hand_in)) : *best);
+    if (hand_in.has_untried_answers && grades.back().worst().standing != Standing::Pass) {
+      grades.back() = examiner.uniform(
+          hand_in.path,
+          {.standing = Standing::Ungraded,
+           .reason = "there are too many `.hed` files to try all, and none that was tried passes"});
+    }
     grades.back().student = hand_in.student;
     grades.back().id = hand_in.id;
     for (; first != end; ++first) {

@@ -203,6 +203,8 @@ class HandInFinder {
         return;
       }
       remark = " (a copy of the lab; an answer needs a file of its own)";
+    } else if (is_model && file.kind == Listed::Kind::File) {
+      hand_in.has_untried_answers = true;
     }
 
     hand_in.others.push_back(path.filename().string() + remark);

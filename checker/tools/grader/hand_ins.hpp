@@ -23,6 +23,7 @@ struct HandIn {
   std::string path;  ///< Of the student's folder, or first file.
   std::vector<Answer> answers;
   std::vector<std::string> others;  ///< The names of what is not graded.
+  bool has_untried_answers = false;
 };
 
 /// What `heddle grade` finds in the files, folders and zip files that it is given.

@@ -30,7 +30,11 @@ Json position_of(const Source& file, std::uint32_t line, std::uint32_t offset) {
   std::uint32_t units = 0;
   for (const char letter : file.line(line).substr(0, std::max(offset, start) - start))
     units += units_of(letter);
-  return Json{{"line", line - 1}, {"character", units}};
+  // An answer may have many of these, and a list of pairs in braces takes twice as long.
+  Json position;
+  position["line"] = line - 1;
+  position["character"] = units;
+  return position;
 }
 
 }  // namespace
@@ -62,8 +66,10 @@ std::string uri_of_path(const std::string& path) {
 
 Json range_of(const Source& source, Place place) {
   const Source& file = source.file_of(place);
-  return Json{{"start", position_of(file, place.line, place.begin)},
-              {"end", position_of(file, place.line, place.end)}};
+  Json range;
+  range["start"] = position_of(file, place.line, place.begin);
+  range["end"] = position_of(file, place.line, place.end);
+  return range;
 }
 
 std::uint32_t offset_of(const Source& file, const Json& position) {

@@ -168,13 +168,13 @@ Json find_references(const Workspace& workspace, const Json& parameters) {
   const Json home = workspace.location_of(asking, wanted->place);
   Json result = Json::array();
   if (wants_declaration) result.push_back(home);
-  std::set<std::string> seen;
+  std::map<std::string, std::set<std::pair<std::uint32_t, std::uint32_t>>> seen;
   for (const auto& [path, document] : workspace.documents()) {
     for (const Definition& each : document.analysis.definitions) {
       if (each.name != wanted->name || workspace.location_of(document, each.place) != home) continue;
       for (const Place use : each.uses) {
-        const std::string key = fmt::format("{}:{}:{}", path_at(document, use), use.line.number, use.column);
-        if (seen.insert(key).second) result.push_back(workspace.location_of(document, use));
+        if (seen[path_at(document, use)].emplace(use.line.number, use.column).second)
+          result.push_back(workspace.location_of(document, use));
       }
     }
   }
@@ -210,10 +210,11 @@ Json find_outline(const Workspace& workspace, const Json& parameters) {
   for (const Definition& each : document.analysis.definitions) {
     if (each.kind == Sort::Local || !is_own(document, each.place)) continue;
     if (each.kind == Sort::Type) type = each.name;
-    symbols.push_back(Json{{"name", each.name},
-                           {"kind", look_of(each.kind).symbol},
-                           {"location", workspace.location_of(document, each.place)},
-                           {"containerName", each.kind == Sort::Field ? type : std::string()}});
+    Json& symbol = symbols.emplace_back();
+    symbol["name"] = each.name;
+    symbol["kind"] = look_of(each.kind).symbol;
+    symbol["location"] = workspace.location_of(document, each.place);
+    symbol["containerName"] = each.kind == Sort::Field ? type : std::string();
   }
   return symbols;
 }

@@ -46,8 +46,10 @@ const Document& Workspace::at(const std::string& uri) const {
 Json Workspace::location_of(const Document& document, Place place) const {
   const std::string path = path_at(document, place);
   const auto found = documents_.find(path);
-  return Json{{"uri", found == documents_.end() ? uri_of_path(path) : found->second.uri},
-              {"range", range_of(*document.source, place)}};
+  Json location;
+  location["uri"] = found == documents_.end() ? uri_of_path(path) : found->second.uri;
+  location["range"] = range_of(*document.source, place);
+  return location;
 }
 
 bool Workspace::has_file(const std::string& path) const {

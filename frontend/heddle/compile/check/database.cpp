@@ -1,5 +1,6 @@
 // The rules of the `database` block, of `sql`, and of the transactions that can reach one.
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <utility>
 
@@ -51,12 +52,25 @@ class SqlHost final : public sql::Host {
   /// An empty message is about an error that has been reported.
   void report(const sql::Refusal& refusal) const {
     if (*refusal.what() != '\0')
-      context_->diagnostics.add(text_->place_of(refusal.span.begin, refusal.span.end), refusal.what());
+      context_->diagnostics.add(text_->place_of(refusal.span.begin, refusal.span.end),
+                                refusal.what() + hint_at_joint());
   }
 
   std::vector<const syntax::Expr*> arguments;
 
  private:
+  /// For adjacent strings that meet in the middle of a word.
+  [[nodiscard]] std::string hint_at_joint() const {
+    const auto is_in_word = [&](std::size_t at) {
+      return std::isalnum(static_cast<unsigned char>(text_->value[at])) != 0;
+    };
+    for (std::size_t at = 1; at < text_->value.size(); ++at) {
+      if (text_->places[at].begin > text_->places[at - 1].end && is_in_word(at - 1) && is_in_word(at))
+        return "; two of its strings join with no space between them";
+    }
+    return "";
+  }
+
   Context* context_;
   const syntax::StringLiteral* text_;
   bool needs_constants_;

@@ -56,6 +56,7 @@ Type result_type(Context& context, const syntax::Binary& node, ir::Op op, Type l
   std::string_view hint;
   if (is_order && left == bool_type) hint = "; for `a < b < c`, write `a < b && b < c`";
   if (is_order && left.is(ir::TypeKind::Enum)) hint = "; enums compare only with `==` and `!=`";
+  if (is_order && left.is(ir::TypeKind::Channel)) hint = "; to send a message, write `send(c, message)`";
   if (is_bitwise && right == bool_type) hint = "; a comparison binds tighter, so are parentheses missing?";
   return context.error(node.symbol.place, "`{}` needs two `int`s{}, not {} and {}{}", symbol,
                        is_bitwise ? " or two `bool`s" : "", context.describe(left), context.describe(right),
