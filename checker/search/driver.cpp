@@ -81,7 +81,7 @@ void Driver::expand(Position first, Position end, Visitor& visitor) {
       plan_.divert ? plan_.divert(index, batch.added()) : batch.sort_by_shard(store_.shard_count());
     }
   };
-  team_.run(turns, task_count_ > 1, std::ref(work));
+  team_.run(turns, task_count_ > 1 && is_worth_a_team(), std::ref(work));
   review_stuck_tests();
 }
 
@@ -92,7 +92,7 @@ void Driver::share_out(std::size_t count, bool is_worth_it, const std::function<
 void Driver::store(std::span<Batch> batches) {
   std::size_t roots = 0;
   for (const Batch& batch : batches) roots += batch.added().size();
-  const bool is_large = roots > 4 * options_.thresholds.task_size;
+  const bool is_large = roots > 4 * options_.thresholds.task_size && is_worth_a_team();
   try {
     store_.add(batches, [&](std::size_t count, const auto& task) { share_out(count, is_large, task); });
   } catch (const std::length_error&) {
