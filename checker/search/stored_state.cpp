@@ -49,9 +49,10 @@ void StoredState::review() {
   // With a miss in most states, they are unpacked anyway, and it takes many hits to pay for that. The cache
   // then rests, ever longer.
   if (++reviews_ == review_of_next_try_) has_started_ = false;
-  const std::size_t affordable =
-      thresholds_.states_between_cache_reviews * std::max<std::size_t>(3, steps_.size()) / 4;
-  poor_reviews_ = std::exchange(misses_, 0) > affordable ? poor_reviews_ + 1 : 0;
+  const std::size_t states = thresholds_.states_between_cache_reviews;
+  const bool is_poor = 4 * misses_ > 3 * states && 4 * (misses_ + value_misses_) > steps_.size() * states;
+  misses_ = value_misses_ = 0;
+  poor_reviews_ = is_poor ? poor_reviews_ + 1 : 0;
   if (poor_reviews_ < 2) return;
   review_of_next_try_ = 16 * reviews_;
   steps_ = {};
@@ -87,6 +88,7 @@ void StoredState::remember(const LiveThread& live, const Step& step) {
 }
 
 const Step& StoredState::evaluate_and_remember(Index function, Word argument, std::size_t slot) {
+  ++value_misses_;
   const Step& value = engine_.stepper.evaluate(unpacked(), function, argument);
   if (const std::optional bits = deciding_bits(engine_.stepper.values(), function, argument, value)) {
     while (values_.size() <= slot)

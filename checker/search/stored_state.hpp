@@ -127,7 +127,8 @@ class StoredState {
   std::vector<Root> flips_;
   std::uint64_t generation_ = 0;
   std::size_t until_review_;
-  std::size_t misses_ = 0;
+  std::size_t misses_ = 0;  ///< Of steps.
+  std::size_t value_misses_ = 0;
   int poor_reviews_ = 0;
   std::size_t reviews_ = 0;
   std::size_t review_of_next_try_ = 0;
