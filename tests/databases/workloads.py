@@ -93,7 +93,9 @@ class Generator:
             return self.one_row()
         return self.one_of(self.test(), self.test(), "true", f"id IN ({self.key()}, {self.key()})",
                            "v = (SELECT max(v) FROM t)", "EXISTS (SELECT 1 FROM log WHERE log.v = t.v)",
-                           "id NOT IN (SELECT COALESCE(v, 0) FROM log)")
+                           "id NOT IN (SELECT COALESCE(v, 0) FROM log)", "v IN (SELECT v FROM log)",
+                           "NOT EXISTS (SELECT 1 FROM log WHERE log.v = t.v)",
+                           "COALESCE(v, (SELECT max(v) FROM log)) = 2")
 
     def target(self) -> str:
         return self.one_row() if self.is_exact else self.predicate()
@@ -108,6 +110,7 @@ class Generator:
             f"SELECT {ROW} FROM t WHERE {where} ORDER BY v {self.one_of('', 'DESC')}, id LIMIT 1",
             f"SELECT 0 AS a, CASE WHEN EXISTS (SELECT * FROM t WHERE {where}) THEN 1 ELSE 0 END AS b",
             "SELECT count(*) AS a, count(v) AS b FROM log",
+            f"SELECT t.id AS a, log.v AS b FROM log JOIN t ON log.v = t.v WHERE t.id = {self.key()}",
             "SELECT t.id AS a, log.v AS b FROM t JOIN log ON log.v = t.v"), True)
 
     def locking(self) -> Statement:
@@ -190,8 +193,9 @@ class Generator:
         # A row can be deleted after DO UPDATE has found it, and before the same statement locks it.
         texts = " ".join(each.text for client in clients for each in client.statements)
         is_exact = self.is_exact and not ("DELETE" in texts and "DO UPDATE" in texts)
-        return Workload(tables, [f"INSERT INTO t VALUES {', '.join(rows)}", "INSERT INTO log (v) VALUES (1)"],
-                        clients, [Statement(view, True) for view in views], is_exact)
+        filling = [f"INSERT INTO t VALUES {', '.join(rows)}",
+                   f"INSERT INTO log (v) VALUES {self.one_of('(1)', '(1), (2)')}"]
+        return Workload(tables, filling, clients, [Statement(view, True) for view in views], is_exact)
 
 
 def code_of(statement: Statement, name: str) -> str:

@@ -124,6 +124,11 @@ bool StatementRun::take_newest(const sql::Source& source, RowId row) {
   return true;
 }
 
+/// The query depends on what it had seen of the rows that it has tested again.
+void StatementRun::note_old_versions() {
+  for (const Read& read : cursor().reads) server_.note(read);
+}
+
 // A plan that joins keeps the partner that the old version had, or its lack of one. So a semi-join may fail
 // although the new version has another partner, and an anti-join may pass although it has one.
 bool StatementRun::pass_again(std::span<const sql::Expression> conditions) {
@@ -131,7 +136,9 @@ bool StatementRun::pass_again(std::span<const sql::Expression> conditions) {
     const bool holds = evaluator_.value(condition) == 1;
     const bool depends_on_plan =
         cursor().has_changed_joining && (holds ? condition.is_semi_join() : condition.is_anti_join());
-    return depends_on_plan ? server_.choose_result(2) == 0 : holds;
+    if (!depends_on_plan || server_.choose_result(2) == 0) return holds;
+    note_old_versions();
+    return !holds;
   });
 }
 
@@ -149,9 +156,8 @@ void StatementRun::accept_candidate() {
     }
     // The row keeps the place among the others that its old version had, so that version has been read too.
     if (server_.seeks_cycles() && cursor().candidates.size() + cursor().results.size() > 1 &&
-        evaluator_.sort_key(query) != candidate.order) {
-      for (const Read& read : cursor().reads) server_.note(read);
-    }
+        evaluator_.sort_key(query) != candidate.order)
+      note_old_versions();
   }
 
   if (cursor().query == statement_->query && statement_->kind != sql::Statement::Kind::Insert &&

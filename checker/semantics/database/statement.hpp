@@ -53,6 +53,7 @@ class StatementRun {
   void next_candidate();
   void lock_candidate();
   bool take_newest(const sql::Source& source, RowId row);
+  void note_old_versions();
   bool pass_again(std::span<const sql::Expression> conditions);
   void accept_candidate();
   void end_locking(const Row* last_order);
