@@ -1,7 +1,11 @@
 find_package(doctest REQUIRED)
 
 # Optimising the tests themselves any further takes longer than it saves.
-add_compile_options($<IF:$<BOOL:${HEDDLE_SANITIZE}>,-O0,-O1>)
+if(HEDDLE_SANITIZE)
+  add_compile_options(-O0)
+else()
+  add_compile_options(-O1)
+endif()
 
 add_library(heddle_test_main STATIC main.cpp)
 target_link_libraries(heddle_test_main PUBLIC doctest::doctest)
