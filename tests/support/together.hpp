@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <barrier>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -13,11 +15,21 @@ struct Switchboard {
 
   std::vector<std::vector<Network::Message>> outgoing;
   std::barrier<> barrier;
+  std::atomic<bool> has_lost_one = false;
 };
 
 class LocalNetwork final : public Network {
  public:
   LocalNetwork(Switchboard& board, std::size_t own) : board_(board), rank_(own) {}
+  LocalNetwork(const LocalNetwork&) = delete;
+  LocalNetwork(LocalNetwork&&) = delete;
+  LocalNetwork& operator=(const LocalNetwork&) = delete;
+  LocalNetwork& operator=(LocalNetwork&&) = delete;
+  /// If this one has failed, the others must not wait for it.
+  ~LocalNetwork() override {
+    board_.has_lost_one = true;
+    board_.barrier.arrive_and_drop();
+  }
 
   [[nodiscard]] std::size_t rank() const override { return rank_; }
   [[nodiscard]] std::size_t size() const override { return board_.outgoing.size(); }
@@ -25,6 +37,7 @@ class LocalNetwork final : public Network {
   [[nodiscard]] std::vector<Message> exchange(std::vector<Message> outgoing) override {
     board_.outgoing[rank_] = std::move(outgoing);
     board_.barrier.arrive_and_wait();
+    if (board_.has_lost_one) throw std::logic_error("a process has left the search");
     std::vector<Message> incoming;
     incoming.reserve(size());
     for (std::vector<Message>& sent : board_.outgoing) incoming.push_back(std::move(sent[rank_]));
