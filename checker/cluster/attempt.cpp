@@ -65,7 +65,7 @@ class Attempt final : public Visitor {
         locally([&] { post_.store(); });
       } while (all_.has_more);
       frontier_ = {frontier_.depth + 1, 0, all_.level_size};
-      if (guess_.may_change(all_.stored) && agree_to_restart()) return false;
+      if ((guess_.is_in_force() || guess_.is_due(all_.stored)) && agree_to_restart()) return false;
     }
   }
 
@@ -96,10 +96,12 @@ class Attempt final : public Visitor {
 
   void on_violation(Engine& /*engine*/, State& /*state*/, Position position,
                     const ViolationCause& cause) override {
-    first_.offer(position, {position, cause});
+    first_.offer(position, [&] { return Candidate{position, cause}; });
   }
 
-  void on_doubt(Position position) override { first_doubt_.offer(position, position); }
+  void on_doubt(Position position) override {
+    first_doubt_.offer(position, [&] { return position; });
+  }
 
   void beside_slice() override {
     if (network_.rank() == 0) scout_.keep_up(all_.stored, driver_.expanded());

@@ -81,7 +81,8 @@ Step Machine::finish() {
   step_.accesses = copy_into(*memory_, space_.accesses());
   for (const Access& access : step_.accesses) step_.access_masks.add(access);
   if (step_.access_masks.touched_openly != 0) step_.flags |= Path::exposed;
-  if (detail_ != nullptr) detail_->inputs.assign(space_.inputs().begin(), space_.inputs().end());
+  if (detail_ != nullptr && detail_->lists_inputs)
+    detail_->inputs.assign(space_.inputs().begin(), space_.inputs().end());
   return step_;
 }
 

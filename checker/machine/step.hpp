@@ -222,7 +222,7 @@ struct StepDetail {
   std::vector<PathDetail> refused;  ///< Meetings that the partner turned down. Their accesses count too.
 
   std::vector<Event> buffered;  ///< A Delays for each write that was in the store buffer already.
-  std::vector<Change> inputs;   ///< The cells that any path has read.
+  std::vector<Change> inputs;   ///< The cells that any path has read, if `lists_inputs`.
   // The caller gives the rest.
   /// Empty, or by address the order in which a choice among objects tries them.
   std::span<const Address> ranks;
@@ -231,6 +231,7 @@ struct StepDetail {
   bool lists_events = true;
   bool lists_locals = false;
   bool lists_sites = false;
+  bool lists_inputs = false;
   /// Only if integers are known only in part. The system may have no reduction but `local`.
   const ValueDomain* domain = nullptr;
   std::any knowledge;  ///< What the domain knows of the state.

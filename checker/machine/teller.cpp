@@ -42,6 +42,7 @@ std::shared_ptr<const ToldStep> Teller::tell(Machine& machine, State& state, Add
   detail.buffered.clear();
   detail.ranks = ranks;
   detail.lists_events = telling >= Telling::SharedEvents;
+  detail.lists_inputs = telling == Telling::Inputs;
   detail.lists_sites = telling == Telling::Sites;
   detail.lists_locals = telling == Telling::AllEvents;
   last_->told.step = machine.step(state, thread, last_->memory, &detail);

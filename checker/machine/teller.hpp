@@ -31,7 +31,7 @@ struct ToldStep {
   }
 };
 
-enum class Telling : std::uint8_t { NoEvents, Sites, SharedEvents, AllEvents };
+enum class Telling : std::uint8_t { NoEvents, Inputs, Sites, SharedEvents, AllEvents };
 
 /// Runs steps in detail. Each story takes one path of a step, and many stories may pass through it, so the
 /// latest steps with many paths are kept.

@@ -8,6 +8,8 @@ namespace heddle {
 struct Thresholds {
   std::size_t task_size = 256;     ///< The least. A level of one task stays on one worker.
   std::size_t slice_size = 16384;  ///< The least.
+  /// A smaller search ends sooner than another thread has started and filled its caches.
+  std::size_t states_before_sharing_work = 8192;
   /// A smaller search is left to the breadth-first order, whose stories are the shortest.
   std::size_t states_before_scouting = 4096;
   std::size_t states_before_guessing = 8192;

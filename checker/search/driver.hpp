@@ -125,8 +125,9 @@ class Driver {
   [[nodiscard]] bool wants_new_layout();
   void repack();
   void review_stuck_tests();
-  /// A small search ends sooner than another thread has started and filled its caches.
-  [[nodiscard]] bool is_worth_a_team() const { return 2 * stored() >= options_.thresholds.slice_size; }
+  [[nodiscard]] bool is_worth_a_team() const {
+    return stored() >= options_.thresholds.states_before_sharing_work;
+  }
   void share_out(std::size_t count, bool is_worth_it, const std::function<void(std::size_t)>& task);
 
   System& system_;

@@ -24,11 +24,12 @@ class FootprintGuess {
 
   // These are to be asked at the end of each level.
 
-  /// Whether a guess is in force, or a search that is unfinished at so many states should try one.
-  [[nodiscard]] bool may_change(std::size_t states) const {
-    return is_in_force() || (may_begin_ && states > 0 && states >= thresholds_.states_before_guessing);
+  /// Whether a search that is unfinished at so many states should try a guess.
+  [[nodiscard]] bool is_due(std::size_t states) const {
+    return may_begin_ && states >= thresholds_.states_before_guessing;
   }
-  /// If it may: whether it does, given what the roles were seen to touch. The search must then start again.
+  /// Of one that is due or in force: whether it changes, given what the roles were seen to touch. The search
+  /// must then start again.
   [[nodiscard]] bool changes(std::span<const por::Footprint> seen) {
     return is_in_force() ? review(seen) : begins();
   }

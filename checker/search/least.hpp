@@ -2,7 +2,6 @@
 
 #include <mutex>
 #include <optional>
-#include <utility>
 
 namespace heddle {
 
@@ -10,11 +9,13 @@ namespace heddle {
 template <class Key, class Value = Key>
 class Least {
  public:
-  void offer(Key key, Value value) {
+  /// `make` gives the value, and is called only if the key is the least so far.
+  template <class Make>
+  void offer(Key key, const Make& make) {
     const std::scoped_lock lock(mutex_);
     if (value_ && key_ <= key) return;
     key_ = key;
-    value_ = std::move(value);
+    value_ = make();
   }
 
   [[nodiscard]] const std::optional<Value>& get() const { return value_; }

@@ -14,7 +14,7 @@ Kind kind_of(Simulator& simulator, const ViolationCause& cause) {
     case ViolationCause::Source::Deadlock:
     case ViolationCause::Source::Stuck: return Kind::Deadlock;
     case ViolationCause::Source::Fault:
-      return fault_of(simulator.tell_step(simulator.number_of(cause.transition.thread)),
+      return fault_of(*simulator.tell_step(simulator.number_of(cause.transition.thread)),
                       cause.transition.path)
           .value_or(Fault{})
           .kind();

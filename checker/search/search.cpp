@@ -70,7 +70,7 @@ class FirstViolation final : public Visitor {
   }
 
   void on_violation(Engine& engine, State& state, Position position, const ViolationCause& cause) override {
-    least_.offer(engine.facts.fingerprint(state), {position, state, cause});
+    least_.offer(engine.facts.fingerprint(state), [&] { return Candidate{position, state, cause}; });
   }
 
   void beside_slice() override { scout_.keep_up(driver_.stored(), driver_.expanded()); }
@@ -100,8 +100,8 @@ class FirstViolation final : public Visitor {
 
   /// Says whether the guess has changed.
   bool review_guess(bool has_more) {
-    const std::size_t unfinished_at = has_more && options_.start == nullptr ? driver_.stored() : 0;
-    return guess_.may_change(unfinished_at) && guess_.changes(driver_.footprints());
+    const bool begins = has_more && options_.start == nullptr && guess_.is_due(driver_.stored());
+    return (begins || guess_.is_in_force()) && guess_.changes(driver_.footprints());
   }
 
   /// Says whether it has changed the order in which objects are laid out. It looks while the search is small.
@@ -135,8 +135,10 @@ class FirstViolation final : public Visitor {
   void look_for_stuck_thread() {
     if (!driver_.may_have_stuck_thread()) return;
     const std::vector<Node> stuck = find_stuck_components(*graph_, system_.watch);
-    if (!stuck.empty())
-      least_.offer(0, {stuck.front(), driver_.state_at(stuck.front()), {ViolationCause::Source::Stuck}});
+    if (stuck.empty()) return;
+    least_.offer(0, [&] {
+      return Candidate{stuck.front(), driver_.state_at(stuck.front()), {ViolationCause::Source::Stuck}};
+    });
   }
 
   System& system_;

@@ -65,15 +65,9 @@ void Simulator::take(const Path& path) {
   if (state_.size() != length) list_threads();
 }
 
-ToldStep Simulator::tell_step(std::uint32_t thread) {
-  ToldStep told;
-  told.step = engine().stepper.machine().step(state_, threads_[thread], told_, &told.detail);
-  return told;
-}
-
 const ToldStep& Simulator::tell_step_in_passing(std::uint32_t thread, Telling telling) {
   passing_.reset();
-  passing_ = engine().tell(state_, threads_[thread], telling);
+  passing_ = tell_step(thread, telling);
   return *passing_;
 }
 

@@ -48,10 +48,14 @@ class Simulator {
   /// Takes a path that is no fault.
   void take(const Path& path);
 
-  /// The next step of a running thread, or the evaluation of a pure function. Valid until `restart`.
-  [[nodiscard]] ToldStep tell_step(std::uint32_t thread);
+  /// The next step of a running thread.
+  [[nodiscard]] std::shared_ptr<const ToldStep> tell_step(std::uint32_t thread,
+                                                          Telling telling = Telling::SharedEvents) {
+    return engine().tell(state_, threads_[thread], telling);
+  }
   /// The same, but valid only until the next call, so that a long run takes no memory.
   [[nodiscard]] const ToldStep& tell_step_in_passing(std::uint32_t thread, Telling telling);
+  /// Of a pure function. Valid until `restart`.
   [[nodiscard]] ToldStep tell_evaluation(Index function, Words arguments = {});
 
   /// A leak, a false property or a race in the current state.

@@ -16,7 +16,7 @@ std::vector<std::vector<std::size_t>> dependencies(Simulator& simulator, const S
   std::unordered_map<Word, Uses> uses;
   std::vector<std::vector<std::size_t>> earlier(schedule.size());
   for (std::size_t position = 0; position < schedule.size(); ++position) {
-    const ToldStep& told = simulator.tell_step_in_passing(schedule[position].thread, Telling::NoEvents);
+    const ToldStep& told = simulator.tell_step_in_passing(schedule[position].thread, Telling::Inputs);
     const Path& path = told.step.paths[schedule[position].path];
     for (const Change input : told.detail.inputs) {
       // The order in which objects are made does not matter.

@@ -9,6 +9,7 @@ set(sources
   database/dependencies.cpp
   database/evaluator.cpp
   database/locking.cpp
+  database/rescans.cpp
   database/serializable.cpp
   database/server.cpp
   database/statement.cpp

@@ -118,7 +118,7 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
   const std::array threads{simulator.number_of(cause.transition.thread), simulator.number_of(cause.other)};
   const std::array steps{simulator.tell_step(threads[0]), simulator.tell_step(threads[1])};
   const std::optional race =
-      counterexample.race ? counterexample.race : find_race(steps[0].step.accesses, steps[1].step.accesses);
+      counterexample.race ? counterexample.race : find_race(steps[0]->step.accesses, steps[1]->step.accesses);
   if (!race) throw std::logic_error("a race has no accesses");
   const std::array accesses{race->first, race->second};
   const std::string cell = narrator.names().cell(race->first.address);
@@ -128,7 +128,7 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
   bool is_bare = true;
   std::string variable_name;
   for (std::size_t side = 0; side < 2; ++side) {
-    const Event event = event_of(steps[side].detail, accesses[side]);
+    const Event event = event_of(steps[side]->detail, accesses[side]);
     const Place place = event.site->instruction->place;
     const std::string& who = narrator.names().thread(threads[side]);
     const char* const verb = event.what == Event::What::Deletes ? "delete"
@@ -138,7 +138,7 @@ Violation explain_race(Narrator& narrator, const Counterexample& counterexample)
     if (side == 0) violation.place = place;
     if (event.variable != ir::no_index) variable_name = narrator.program.variables[event.variable].name;
     is_bare = is_bare && locks.empty() && event.what != Event::What::Deletes && !variable_name.empty();
-    if (std::ranges::any_of(steps[side].detail.buffered,
+    if (std::ranges::any_of(steps[side]->detail.buffered,
                             [&](const Event& write) { return write.cell == event.cell; })) {
       is_bare = false;
       deeds[side] = fmt::format("{} has a write to it in its store buffer", who);

@@ -204,15 +204,15 @@ std::optional<std::string> next_wait(const Narrator& narrator, std::uint32_t thr
   constexpr int most_local_actions = 64;
   Simulator& simulator = narrator.simulator;
   std::optional<State> start;
-  std::optional<ToldStep> blocked;
+  std::shared_ptr<const ToldStep> blocked;
   for (int taken = 0; taken < most_local_actions && !blocked; ++taken) {
-    const ToldStep told = simulator.tell_step(thread);
-    if ((told.step.flags & Path::real) == 0) {
+    const std::shared_ptr told = simulator.tell_step(thread);
+    if ((told->step.flags & Path::real) == 0) {
       blocked = told;
-    } else if (told.step.paths.size() == 1 && told.detail.paths.front().events.empty() &&
-               (told.step.flags & Path::progress) == 0) {
+    } else if (told->step.paths.size() == 1 && told->detail.paths.front().events.empty() &&
+               (told->step.flags & Path::progress) == 0) {
       if (!start) start = simulator.state();
-      simulator.take(told.step.paths.front());
+      simulator.take(told->step.paths.front());
     } else {
       break;
     }

@@ -82,16 +82,16 @@ Plight plight_of(Narrator& narrator, std::uint32_t thread) {
       events.erase(events.begin(), events.begin() + static_cast<std::ptrdiff_t>(visit->second));
       break;
     }
-    const ToldStep told = simulator.tell_step(thread);
-    if ((told.step.flags & Path::real) == 0) {
-      const PathDetail& blocked = told.blocked_path();
+    const std::shared_ptr told = simulator.tell_step(thread);
+    if ((told->step.flags & Path::real) == 0) {
+      const PathDetail& blocked = told->blocked_path();
       simulator.restore(start);
-      return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, told),
+      return {blocked.events.back().site->instruction->place, wait_of(narrator, thread, *told),
               awaited_thread(narrator, blocked)};
     }
-    std::ranges::copy(told.detail.paths.front().events, std::back_inserter(events));
-    plight.place = told.detail.paths.front().last_site->instruction->place;
-    simulator.take(told.step.paths.front());
+    std::ranges::copy(told->detail.paths.front().events, std::back_inserter(events));
+    plight.place = told->detail.paths.front().last_site->instruction->place;
+    simulator.take(told->step.paths.front());
   }
   simulator.restore(start);
   if (!events.empty()) plight.place = events.front().site->instruction->place;

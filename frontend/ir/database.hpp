@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -77,7 +78,15 @@ struct Expression {
   [[nodiscard]] bool is_anti_join() const {
     return kind == Kind::Operator && op == ir::Op::Not && operands.front().kind == Kind::Exists;
   }
+  [[nodiscard]] bool is_equation() const { return kind == Kind::Operator && op == ir::Op::Equal; }
   [[nodiscard]] Index index() const { return static_cast<Index>(value); }
+
+  /// Whether it, or an operand at any depth, passes a test. The insides of a subquery are no operands.
+  template <class Test>
+  [[nodiscard]] bool has_part(const Test& test) const {
+    return test(*this) ||
+           std::ranges::any_of(operands, [&](const Expression& each) { return each.has_part(test); });
+  }
 };
 
 struct Column {
@@ -117,6 +126,8 @@ struct Source {
   std::vector<Index> lists;    ///< The positions in `Statement::prelude` that they read.
   std::vector<Index> tested;   ///< Its own columns that `filter` reads, sorted.
   std::vector<Index> joining;  ///< Its own columns that a semi-join or an anti-join of its query reads.
+  /// Conditions that may fail on a row that no outer row joins, since some plans test them before they join.
+  std::vector<Expression> before_join;
   bool is_locked = false;
 };
 
@@ -132,6 +143,16 @@ struct Aggregate {
   Kind kind = Kind::Count;
   Expression argument;
   Index result = 0;  ///< A register.
+};
+
+/// Some plans run the subquery of an IN again for each outer row. One that locks up to a limit may then give
+/// other rows: it passes over those that the statement has written, and may find a skipped one free.
+struct Rescan {
+  Index outer = 0;  ///< A source.
+  /// The left side of the IN, and those other conditions of `outer` that need no other table.
+  Expression subject;
+  std::vector<Expression> filter;
+  bool meets_writes = false;  ///< The statement writes the outer rows, and the subquery locks in their table.
 };
 
 /// A SELECT, or the part of an UPDATE or DELETE that finds the rows.
@@ -150,8 +171,8 @@ struct Query {
   bool stops_early = false;
   Lock lock = Lock::None;
   Wait wait = Wait::Waits;
-  Index position = no_index;   ///< In `Statement::prelude`.
-  bool may_run_again = false;  ///< It locks up to a limit, under an IN. Some plans run it for each outer row.
+  Index position = no_index;  ///< In `Statement::prelude`.
+  std::optional<Rescan> rescan;
 };
 
 /// SQL as it was written. The value of a parameter goes after each piece but the last.
@@ -198,6 +219,8 @@ struct Statement {
   Index registers = 0;
   /// The uncorrelated subqueries, which run first and in this order.
   std::vector<Index> prelude;
+  /// The divisions that PostgreSQL works out as it plans, and so even if no row needs them.
+  std::vector<Expression> folded;
   /// It may need its snapshot after its first action, for more than the rows that it has found by then.
   bool reads_late = false;
   Index query = no_index;  ///< An INSERT with VALUES has none.

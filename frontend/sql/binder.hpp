@@ -84,8 +84,7 @@ class Binder {
   void lock(const tree::Select& written, Index query);
   void close_query(Index query, Use::Mode mode);
   [[nodiscard]] bool is_correlated(const Expression& expression) const;
-  /// Whether it depends on the statement's arguments alone.
-  [[nodiscard]] bool is_fixed(const Expression& expression) const;
+  void note_rescans(Index outer, Use::Mode mode);
   [[nodiscard]] std::vector<Expression> pins_of(Source& source) const;
   Index add_registers(std::size_t count);
   Statement finish(Results results);
@@ -110,7 +109,8 @@ class Binder {
   Statement statement_;
   std::map<std::string, Text::Parameter> parameters_;
   std::vector<Scope> scopes_;
-  int guards_ = 0;  ///< How many calls of `guarded_term` are under way.
+  std::map<Index, Span> spans_;  ///< Of the subqueries.
+  int guards_ = 0;               ///< How many calls of `guarded_term` are under way.
   bool defines_ = false;
 };
 

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
 #include "frontend/base/text.hpp"
 #include "frontend/sql/binder.hpp"
 #include "frontend/sql/join_order.hpp"
+#include "frontend/sql/planner.hpp"
 
 namespace heddle::sql {
 namespace {
@@ -68,16 +70,9 @@ Index Binder::add_registers(std::size_t count) {
 }
 
 bool Binder::is_correlated(const Expression& expression) const {
-  return (expression.is_subquery() && database_->queries[expression.index()].position == no_index) ||
-         std::ranges::any_of(expression.operands,
-                             [&](const Expression& each) { return is_correlated(each); });
-}
-
-bool Binder::is_fixed(const Expression& expression) const {
-  if (expression.kind == Expression::Kind::Constant) return true;
-  if (expression.kind == Expression::Kind::Register) return expression.index() < statement_.arguments;
-  return expression.kind == Expression::Kind::Operator &&
-         std::ranges::all_of(expression.operands, [&](const Expression& each) { return is_fixed(each); });
+  return expression.has_part([&](const Expression& part) {
+    return part.is_subquery() && database_->queries[part.index()].position == no_index;
+  });
 }
 
 Index Binder::open_query(std::span<const tree::TableName> from, const std::optional<tree::Term>& where) {
@@ -202,7 +197,7 @@ Index Binder::select(const tree::Select& written, Results& results, bool needs_o
   order(written, results, parts);
   if (written.limit) {
     parts.limit = term_as(*written.limit, {ir::TypeKind::Int}, "a limit");
-    if (!is_fixed(parts.limit))
+    if (!is_fixed(statement_, parts.limit))
       throw Refusal(written.limit->span, "a limit can use only numbers and parameters");
   } else if (needs_one_row) {
     parts.limit.value = 1;
@@ -234,6 +229,7 @@ Index Binder::select(const tree::Select& written, Results& results, bool needs_o
 /// `mode` is what the statement does to the tables that the query locks.
 void Binder::close_query(Index query, Use::Mode mode) {
   const Query& owner = database_->queries[query];
+  order_conditions(*database_, statement_, owner);
   for (const Index index : owner.sources) {
     Source& source = database_->sources[index];
     const std::size_t width = database_->tables[source.table].columns.size();
@@ -258,11 +254,34 @@ void Binder::close_query(Index query, Use::Mode mode) {
     source.inputs.assign(inputs.begin(), inputs.end());
     source.lists.assign(lists.begin(), lists.end());
     statement_.uses.push_back({source.table, source.is_locked ? mode : Use::Mode::Reads, pins_of(source)});
+    note_rescans(index, mode);
+  }
+}
+
+void Binder::note_rescans(Index outer, Use::Mode mode) {
+  const Source& source = database_->sources[outer];
+  const auto is_own = [&](const Expression& each) { return is_about(*database_, statement_, source, each); };
+  for (const Expression& condition : source.filter) {
+    if (condition.kind != Expression::Kind::InQuery) continue;
+    Query& inner = database_->queries[condition.index()];
+    if (inner.lock == Query::Lock::None ||
+        (inner.limit.kind == Expression::Kind::Constant && inner.limit.value == null))
+      continue;
+    const bool meets_writes =
+        mode == Use::Mode::Writes && std::ranges::any_of(inner.sources, [&](Index each) {
+          return database_->sources[each].is_locked && database_->sources[each].table == source.table;
+        });
+    if (!meets_writes && inner.wait != Query::Wait::Skips) continue;
+    if (!is_own(condition.operands.front()))
+      throw Refusal(spans_.at(condition.index()),
+                    "before an `IN` that locks up to a limit, only the columns of one table are supported");
+    inner.rescan = {outer, condition.operands.front(), {}, meets_writes};
+    std::ranges::copy_if(source.filter, std::back_inserter(inner.rescan->filter), is_own);
   }
 }
 
 /// The condition that gives them is tested first, so that no other row can make the filter fail with an
-/// error.
+/// error. There are none if PostgreSQL tests a condition that may fail earlier.
 std::vector<Expression> Binder::pins_of(Source& source) const {
   const Index primary_key = database_->tables[source.table].primary_key;
   if (primary_key == no_index) return {};
@@ -271,13 +290,15 @@ std::vector<Expression> Binder::pins_of(Source& source) const {
            each.index() == source.first + database_->keys[primary_key].columns.front();
   };
   for (auto condition = source.filter.begin(); condition != source.filter.end(); ++condition) {
-    const bool equates = condition->kind == Expression::Kind::Operator && condition->op == ir::Op::Equal;
+    if (may_fail(statement_, *condition)) break;
+    const bool equates = condition->is_equation();
     if (!equates && condition->kind != Expression::Kind::In) continue;
     std::vector<Expression> pins = condition->operands;
     if (equates && is_key(pins.back())) std::swap(pins.front(), pins.back());
     if (!is_key(pins.front())) continue;
     pins.erase(pins.begin());
-    if (!std::ranges::all_of(pins, [&](const Expression& each) { return is_fixed(each); })) continue;
+    if (!std::ranges::all_of(pins, [&](const Expression& each) { return is_fixed(statement_, each); }))
+      continue;
     std::rotate(source.filter.begin(), condition, condition + 1);
     return pins;
   }
@@ -292,6 +313,7 @@ Statement Binder::bind(const tree::Select& select) {
 
 Statement Binder::finish(Results results) {
   for (std::string& name : results.names) statement_.outputs.push_back({std::move(name)});
+  statement_.folded = folded_divisions(*database_, statement_);
   catalog_->output_types = std::move(results.types);
   return std::move(statement_);
 }

@@ -1,6 +1,7 @@
 set(sources
   catalog.cpp
   join_order.cpp
+  planner.cpp
   queries.cpp
   query_parser.cpp
   statement_parser.cpp

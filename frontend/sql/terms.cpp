@@ -262,9 +262,7 @@ Binder::Typed Binder::subquery(const tree::Term& written) {
   result.expression.value = index;
 
   Query& query = database_->queries[index];
-
-  query.may_run_again =
-      written.kind == Expression::Kind::InQuery && query.lock != Query::Lock::None && written.query->limit;
+  spans_[index] = written.span;
   if (!scopes_.back().is_correlated && (guards_ == 0 || query.lock != Query::Lock::None)) {
     query.position = static_cast<Index>(statement_.prelude.size());
     statement_.prelude.push_back(index);

@@ -7,6 +7,7 @@
 
 #include "frontend/base/text.hpp"
 #include "frontend/sql/binder.hpp"
+#include "frontend/sql/planner.hpp"
 
 namespace heddle::sql {
 namespace {
@@ -65,7 +66,7 @@ void Binder::note_keys() {
   if (!inserts && !meets_any_row) return;
   if (!meets_any_row && table.fixed_column != no_index) {
     for (const std::vector<Expression>& row : statement_.values) use.pins.push_back(row[table.fixed_column]);
-    if (!std::ranges::all_of(use.pins, [&](const Expression& each) { return is_fixed(each); }))
+    if (!std::ranges::all_of(use.pins, [&](const Expression& each) { return is_fixed(statement_, each); }))
       use.pins.clear();
   }
   statement_.uses.push_back(std::move(use));

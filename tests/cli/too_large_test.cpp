@@ -66,16 +66,13 @@ TEST_CASE("a queue whose order shows only steps later is not taken for a bag") {
   CHECK_FALSE(lists(causes, "`bag`"));
 }
 
-TEST_CASE("a proof names what a cut or a query plan may hide") {
+TEST_CASE("a proof names what a cut may hide") {
   const auto unchecked = [](std::string_view model) { return run_on(model, {"check"}).json["unchecked"]; };
   CHECK(
       lists(unchecked("semaphore s; volatile int n;\nthread B { down(s); }\n"
                       "thread A { while (true) { if (choose(bool)) { assume(n < 3); n++; } else n = 0; } }"),
             "stuck"));
   CHECK(unchecked("thread A { assume(choose(bool)); }").empty());
-  CHECK(lists(unchecked(R"sql(database { "CREATE TABLE t (id int PRIMARY KEY)"; }
-      thread A { sql("DELETE FROM t WHERE id IN (SELECT id FROM t LIMIT 1 FOR UPDATE)"); })sql"),
-              "plans"));
 }
 
 TEST_CASE("threads that use their index only as a name are told of symmetric ids") {

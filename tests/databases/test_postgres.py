@@ -6,6 +6,7 @@ usage: test_postgres.py HEDDLE [unittest's arguments]
 HEDDLE_SEEDS sets how many workloads it tries, and HEDDLE_FIRST_SEED where they start.
 """
 
+import itertools
 import json
 import os
 import random
@@ -34,6 +35,16 @@ EXPECTS_VIOLATION = re.compile(r"^// expect: ((?:check|serial)\b.*?) => (?!verif
 MESSAGES = {"could not serialize": "SERIALIZATION_FAILURE", "deadlock detected": "DEADLOCK_DETECTED",
             "duplicate key": "UNIQUE_VIOLATION", "violates check": "CHECK_VIOLATION",
             "violates not-null": "NOT_NULL_VIOLATION", "could not obtain lock": "LOCK_NOT_AVAILABLE"}
+GUARDS = ["v <> 0", "v = 1", "id = 1", "id <> 2", "id + 1 = 2", "v + v > 0", "v + v + v > 0", "v IN (1, 2)",
+          "v IN (1, 2, 3, 4, 5)", "v BETWEEN 1 AND 2", "NOT (v = 0)", "(v = 1 OR v = 2)", "v IS NOT NULL",
+          "COALESCE(v, 0) > 0", "CASE v WHEN 0 THEN false ELSE true END", "id > 0", "id < 9"]
+DIVISIONS = ["10 / v > 1", "10 / v = 5", "10 % v + 1 > 0", "10 / v IS NOT NULL", "10 / v BETWEEN 1 AND 9"]
+
+
+def alone(setup: list[str], body: str) -> str:
+    """A model with one client."""
+    statements = "".join(f'"{statement}";' for statement in setup)
+    return f"database {{ {statements} }} thread T {{ {body} }}"
 
 
 def rows_in(text: str) -> list[str]:
@@ -102,8 +113,7 @@ class AgainstPostgres(unittest.TestCase):
             place = generator.random.randrange(len(words))
             words[place:place + seed % 2] = generator.random.sample(others, seed // 2 % 2 or 1 - seed % 2)
             text = " ".join(words)
-            schema = "".join(f'"{table}";' for table in tables)
-            model = f'database {{ {schema} }} thread T {{ sql("{text}"); }}'.encode()
+            model = alone(tables, f'sql("{text}");').encode()
             if subprocess.run([HEDDLE, "ir", "/dev/stdin"], input=model, capture_output=True).returncode:
                 continue
             taken += 1
@@ -113,6 +123,47 @@ class AgainstPostgres(unittest.TestCase):
             with self.subTest(text=text):
                 self.assertNotEqual(result.status, pq.ExecStatus.FATAL_ERROR, result.error_message)
         self.assertGreater(taken, 0)
+
+    def test_a_condition_fails_where_a_plan_of_the_server_does(self) -> None:
+        connection = Connection(self.address)
+        failed = 0
+        for seed in SEEDS:
+            chance = random.Random(seed)
+            setup = ["CREATE TABLE a (id int PRIMARY KEY, v int)", "CREATE TABLE b (k int PRIMARY KEY)",
+                     "INSERT INTO a VALUES (1, 1), (2, 0), (3, 2)", "INSERT INTO b VALUES (1), (3)"]
+            parts = [*chance.sample(GUARDS, 2), chance.choice(DIVISIONS)]
+            chance.shuffle(parts)
+            text = f"SELECT id FROM {chance.choice(['a', 'a', 'b JOIN a ON id = k'])} WHERE {' AND '.join(parts)}"
+            errors = set()
+            for plan in "seqscan", "indexscan", "nestloop", "hashjoin":
+                connection.run("; ".join(["BEGIN", *setup, f"SET LOCAL enable_{plan} = off",
+                                          f"SET LOCAL enable_indexscan = {plan == 'seqscan'}",
+                                          "SET LOCAL enable_bitmapscan = off"]))
+                errors.add(connection.link.exec_(text.encode()).status == pq.ExecStatus.FATAL_ERROR)
+                connection.run("ROLLBACK")
+            failed += any(errors)
+            with self.subTest(text=text):
+                self.assertEqual(ask(HEDDLE, alone(setup, f'sql("{text}");'), ["check"], []).verdict,
+                                 "sql" if any(errors) else "verified")
+        self.assertTrue(0 < failed < len(SEEDS))
+
+    def test_a_subquery_runs_again_as_in_a_nested_loop(self) -> None:
+        connection = Connection(self.address)
+        table = "CREATE TABLE jobs (id int PRIMARY KEY, v int)"
+        rows = [f"INSERT INTO jobs VALUES ({key}, {key % 2})" for key in (1, 2, 4, 8)]
+        for subject, limit in ("id", 1), ("id", 2), ("v", 1):
+            text = (f"DELETE FROM jobs WHERE {subject} IN "
+                    f"(SELECT {subject} FROM jobs ORDER BY id DESC LIMIT {limit} FOR UPDATE)")
+            left = "SELECT COALESCE(sum(id), 0) FROM jobs"
+            real = set()
+            for order, statistics in itertools.product(itertools.permutations(rows), ["", "ANALYZE jobs"]):
+                connection.run("; ".join(["BEGIN", table, order[0], statistics, *order[1:], text]))
+                real.add((int(connection.run(left).get_value(0, 0) or b""),))
+                connection.run("ROLLBACK")
+            model = alone([table, *rows], f'sql("{text}"); left = sql("{left}");')
+            with self.subTest(text=text):
+                self.assertGreater(len(real), 1)
+                self.assertEqual(ask(HEDDLE, f"int left; {model}", ["outcomes"], ["left"]).outcomes, real)
 
     def test_each_counterexample_shows_on_the_server(self) -> None:
         exported = 0

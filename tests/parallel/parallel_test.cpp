@@ -18,6 +18,7 @@ std::uint64_t compare_with_one_worker(const std::string& model, por::Reductions 
   const Searches searches(model);
   const Result alone = searches.check(reductions, options);
   options.jobs = 3;
+  options.thresholds.states_before_sharing_work = 0;
   const Result shared = searches.check(reductions, options);
   if (alone.stopped || shared.stopped) return 0;
   REQUIRE(agree(shared, alone));

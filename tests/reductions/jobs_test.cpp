@@ -26,7 +26,7 @@ TEST_CASE("the whole result of a wide search is the same for any number of jobs"
     const auto with_jobs = [&](const std::string& jobs) {
       std::vector<std::string> arguments{"check", HEDDLE_SOURCE_DIR "/" + search.front(), "--jobs", jobs};
       arguments.insert(arguments.end(), search.begin() + 1, search.end());
-      return without_figures(run(arguments));
+      return without_figures(run(arguments, nullptr, {.states_before_sharing_work = 0}));
     };
     const Json alone = with_jobs("1");
     INFO(search.front());

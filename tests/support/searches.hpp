@@ -13,6 +13,7 @@ namespace heddle::test {
 inline Thresholds lowered_thresholds(std::uint64_t seed) {
   return {.task_size = 1 + seed % 3,
           .slice_size = std::size_t{4} << seed % 4,
+          .states_before_sharing_work = 0,
           .states_before_scouting = seed % 4 == 0 ? 0 : SIZE_MAX,
           .states_before_guessing = seed % 2 == 0 ? 0 : SIZE_MAX,
           .steps_of_guess = std::size_t{2} << seed / 2 % 6,

@@ -89,10 +89,10 @@ class LassoNarrator {
   std::string plight_of(const Idler& idler) {
     const std::string& who = narrator_.names().thread(idler.thread);
     if (!idler.blocked_at) return who + " could move at any time, but is never chosen";
-    const ToldStep told = narrator_.simulator.tell_step(idler.thread);
-    const PathDetail& blocked = told.blocked_path();
+    const std::shared_ptr told = narrator_.simulator.tell_step(idler.thread);
+    const PathDetail& blocked = told->blocked_path();
     const Line line = blocked.events.back().site->instruction->place.line;
-    const std::string wait = wait_of(narrator_, idler.thread, told);
+    const std::string wait = wait_of(narrator_, idler.thread, *told);
     if (blocked.events.back().variable != ir::no_index)
       awaited_[idler.thread] = blocked.events.back().cell.address();
     return idler.is_ever_enabled

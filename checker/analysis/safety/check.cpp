@@ -140,9 +140,6 @@ void note_unchecked(const ir::Program& program, Result& result) {
   std::vector<std::string> left = program.unselected;
   if (program.semantics.deadlock == ir::DeadlockRule::Ignore) left.emplace_back("deadlock");
   if (!program.semantics.report_assertions) left.emplace_back("assertions");
-  if (program.database && std::ranges::any_of(program.database->queries, &sql::Query::may_run_again))
-    left.emplace_back("plans that run the locking subquery of an `IN` more than once");
-
   result.unchecked.insert(result.unchecked.end(), left.begin(), left.end());
 }
 

@@ -142,6 +142,21 @@ void Evaluator::load(const sql::Query& query, const Candidate& candidate) {
   if (!query.sources.empty()) load(schema_->sources[query.sources.front()].first, candidate.values);
 }
 
+/// A subquery that runs again does not give the rows that the statement has written, and its outer query does
+/// not take those that have missed.
+bool Evaluator::is_passed_over(Index source, const Row& row) const {
+  const std::optional<Cursor>& cursor = server_->session.cursor;
+  if (!cursor) return false;
+  const sql::Source& scanned = schema_->sources[source];
+  return std::ranges::any_of(cursor->outer_rows, [&](const OuterRow& outer) {
+    const std::optional<sql::Rescan>& rescan = schema_->queries[outer.query].rescan;
+    if (!rescan || outer.values != row) return false;
+    if (source == rescan->outer) return outer.stage == OuterRow::Stage::Misses;
+    return outer.stage == OuterRow::Stage::Matches && rescan->meets_writes && scanned.query == outer.query &&
+           scanned.is_locked && scanned.table == schema_->sources[rescan->outer].table;
+  });
+}
+
 /// A nested loop. `rows` are those of the tables so far.
 void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candidate>& found,
                      std::vector<Read>& open_reads) {
@@ -170,7 +185,7 @@ void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candid
   }
   server_->session.for_each_row(server_->rows(), source.table, [&](RowId id, const Row& row) {
     load(source.first, row);
-    if (!holds(source.filter)) return;
+    if (!holds(source.filter) || is_passed_over(index, row)) return;
     rows.push_back(id);
     scan(query, rows, found, open_reads);
     rows.pop_back();
@@ -178,6 +193,14 @@ void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candid
 }
 
 std::vector<Candidate> Evaluator::candidates(const sql::Query& query, std::vector<Read>& open_reads) {
+  for (const Index index : query.sources) {
+    const sql::Source& source = schema_->sources[index];
+    if (source.before_join.empty()) continue;
+    server_->session.for_each_row(server_->rows(), source.table, [&](RowId /*id*/, const Row& row) {
+      load(source.first, row);
+      static_cast<void>(holds(source.before_join));
+    });
+  }
   std::vector<Candidate> found;
   WordList rows;
   scan(query, rows, found, open_reads);

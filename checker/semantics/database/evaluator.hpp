@@ -41,6 +41,7 @@ class Evaluator {
   Value connective(const sql::Expression& expression);
   Value choice(const sql::Expression& expression);
   Value subquery(const sql::Expression& expression);
+  [[nodiscard]] bool is_passed_over(Index source, const Row& row) const;
   void scan(const sql::Query& query, WordList& rows, std::vector<Candidate>& found,
             std::vector<Read>& open_reads);
   void load(const sql::Query& query, const Candidate& candidate);

@@ -18,6 +18,7 @@ struct Happening {
     Rechecks,  ///< `change` leads from the version that it saw to the newest.
     Locks,     ///< The row `change.before`.
     Skips,     ///< The same, which is locked.
+    Rescans,   ///< A subquery, for another outer row.
     Writes,    ///< `change`
     Waits,     ///< For `want`, which `holders` hold. A row is `change.before`.
     Gives,     ///< `results`, and has written `count` rows.

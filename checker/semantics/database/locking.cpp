@@ -84,6 +84,7 @@ void StatementRun::lock_candidate() {
       server_.tell({.kind = is_held ? Happening::Kind::Skips : Happening::Kind::Locks,
                     .change = {source.table, newest(row)}});
     if (is_held) {
+      cursor().has_skipped = rescans(cursor().query);
       next_row();
       return;
     }

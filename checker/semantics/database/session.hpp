@@ -75,6 +75,21 @@ struct Version {
   friend auto operator<=>(const Version&, const Version&) = default;
 };
 
+/// A row for which the subquery of a `sql::Rescan` is run.
+struct OuterRow {
+  /// While it is `Outside`, it has no verdict yet, but some run has not given its value.
+  enum class Stage : std::uint8_t { Fresh, Outside, Matches, Misses };
+
+  Index query = 0;
+  Row values;
+  Stage stage = Stage::Fresh;
+
+  [[nodiscard]] bool is_open() const { return stage <= Stage::Outside; }
+
+  static auto fields(auto& self) { return std::tie(self.query, self.values, self.stage); }
+  friend auto operator<=>(const OuterRow&, const OuterRow&) = default;
+};
+
 /// A statement that has begun and not ended.
 struct Cursor {
   /// Its next action.
@@ -109,12 +124,15 @@ struct Cursor {
   std::vector<Read> reads;
   std::vector<TableRow> rechecked;  ///< As they were seen.
   Word ticket = 0;                  ///< With `ir::Semantics::whole_statements`, the lowest goes on first.
+  // Only under a plan that runs a subquery for each outer row.
+  std::vector<OuterRow> outer_rows;
+  bool has_skipped = false;  ///< The current run has found a row locked.
 
   static auto fields(auto& self) {
     return std::tie(self.statement, self.stage, self.query, self.part, self.count, self.candidates,
                     self.results, self.proposed, self.error, self.row, self.has_changed,
                     self.has_changed_joining, self.keys, self.taken, self.writes, self.lists, self.reads,
-                    self.rechecked, self.ticket);
+                    self.rechecked, self.ticket, self.outer_rows, self.has_skipped);
   }
 };
 

@@ -41,6 +41,7 @@ void StatementRun::start(Index index) {
     const Value* const first = evaluator_.registers.begin();
     server_.tell({.kind = Happening::Kind::Starts, .values = {first, first + statement_->arguments}});
   }
+  static_cast<void>(evaluator_.values(statement_->folded));
   if (server_.is_scripted) {
     cursor().ticket = static_cast<Word>(std::ranges::count_if(
         server_.peers(), [](const Peer& peer) { return peer.session.cursor.has_value(); }));
@@ -114,6 +115,7 @@ void StatementRun::run_queries() {
   while (cursor().lists.size() < statement_->prelude.size()) {
     const Index index = statement_->prelude[cursor().lists.size()];
     if (schema_.queries[index].lock != sql::Query::Lock::None) {
+      choose_plan(index);
       start_locking(index);
       return;
     }
@@ -134,7 +136,9 @@ void StatementRun::run_queries() {
 /// The cursor has the results of the query that was run last.
 void StatementRun::end_query() {
   if (cursor().lists.size() < statement_->prelude.size()) {
-    cursor().lists.push_back(first_column(std::exchange(cursor().results, {})));
+    Row list = first_column(std::exchange(cursor().results, {}));
+    if (run_again(statement_->prelude[cursor().lists.size()], list)) return;
+    cursor().lists.push_back(std::move(list));
     run_queries();
   } else if (statement_->kind == sql::Statement::Kind::Insert) {
     start_inserting(std::exchange(cursor().results, {}));

@@ -59,6 +59,15 @@ class StatementRun {
   void end_locking(const Row* last_order);
   void require_forced_order(std::size_t wanted);
 
+  // rescans.cpp
+  void choose_plan(Index query);
+  [[nodiscard]] bool rescans(Index query);
+  [[nodiscard]] Value subject_of(const sql::Rescan& rescan, const OuterRow& row);
+  /// Judges outer rows by what a run has given, and says whether another run is needed.
+  bool visit_outer_row(Index query, const sql::Rescan& rescan, const Row& given);
+  /// After a run of a subquery. If it starts no other, `given` is then what all runs come to.
+  bool run_again(Index query, Row& given);
+
   // writing.cpp
   void start_inserting(std::vector<ResultRow> selected);
   void next_insertion();

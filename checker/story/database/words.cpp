@@ -121,6 +121,7 @@ std::optional<std::string> outcome_of(const Narrator& narrator, const Happening&
           change.after.empty() ? "deleted" : "changed to " + words.row(change.table, change.after));
     case Happening::Kind::Locks: return "locks " + words.row_name(change.table, change.before);
     case Happening::Kind::Skips: return "skips " + words.row_name(change.table, change.before);
+    case Happening::Kind::Rescans: return "runs the subquery again, as a nested-loop plan does";
     case Happening::Kind::Writes: return change_text(words, schema.tables[change.table].name, change);
     case Happening::Kind::Waits: return wait_text(narrator, words, happening);
     case Happening::Kind::Gives: {
