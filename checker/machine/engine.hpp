@@ -26,17 +26,17 @@ struct LiveThread {
   const Step* step = nullptr;
 };
 
-/// What a state is, as far as its threads tell.
+/// What a state is, as far as its threads tell. It is one byte, since the search copies it for every state.
 struct StateKind {
-  bool is_initialising = false;  ///< Only `init` moves, and no property is looked at.
-  bool is_final = false;
-  bool is_cut = false;
-  bool is_ending = false;  ///< Only daemons are left. They have stopped, and any store buffers drain.
+  bool is_initialising : 1 = false;  ///< Only `init` moves, and no property is looked at.
+  bool is_final : 1 = false;
+  bool is_cut : 1 = false;
+  bool is_ending : 1 = false;  ///< Only daemons are left. They have stopped, and any store buffers drain.
 
-  bool ignores_deadlock = false;
+  bool ignores_deadlock : 1 = false;
   // Only `Engine::settle` sets these.
-  bool is_at_rest = false;    ///< Every thread but the daemons rests or has ended.
-  bool stands_still = false;  ///< No thread has a real path, so the state repeats for ever.
+  bool is_at_rest : 1 = false;    ///< Every thread but the daemons rests or has ended.
+  bool stands_still : 1 = false;  ///< No thread has a real path, so the state repeats for ever.
 
   [[nodiscard]] bool may_deadlock() const {
     return !is_ending && !is_cut && !ignores_deadlock && !is_at_rest;
@@ -64,10 +64,15 @@ class Engine {
 
   /// Lists the threads that may move, without their steps.
   StateKind list_live_threads(const State& state, std::vector<LiveThread>& live_threads) {
-    live_threads.clear();
+    std::size_t count = 0;
+    system.for_each_thread(state, [&](Address /*thread*/) { ++count; });
+    live_threads.resize(count);
+    LiveThread* next = live_threads.data();
     system.for_each_thread(state, [&](Address thread) {
-      if (state[thread] != ended_thread) live_threads.push_back({thread, ThreadId(state[thread])});
+      *next = {thread, ThreadId(state[thread])};
+      next += static_cast<std::size_t>(next->id != ended_thread);
     });
+    live_threads.resize(static_cast<std::size_t>(next - live_threads.data()));
     return keep_live_threads(live_threads);
   }
 

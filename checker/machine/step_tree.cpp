@@ -17,8 +17,7 @@ std::span<T> StepTree::keep(std::span<const T> items) {
 // A table doubles when the search for a place is long. Values that crowd into a few places however large
 // it is must not make it grow without bound, so the search may take a sixteenth of it.
 StepTree::Node& StepTree::vacancy(Node& parent, Word value) {
-  const std::span<Node> table(static_cast<Node*>(parent.below),
-                              parent.below != nullptr ? std::size_t{1} << parent.table_bits : 0);
+  const std::span<Node> table(parent.table(), parent.below != nullptr ? parent.mask() + 1 : 0);
   for (Word probe = 0; probe < std::min(table.size(), 1 + table.size() / 16); ++probe) {
     Node& node = table[(home(value) + probe) & (table.size() - 1)];
     if (node.below == nullptr) return node;

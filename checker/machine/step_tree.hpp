@@ -17,10 +17,14 @@ class StepTree {
   /// It calls `visit` with each cell that it looks at.
   template <class Visit>
   [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state, Visit visit) const {
-    if (root >= roots_.size()) return nullptr;
-    const Node* node = child(roots_[root], first);
-    for (; node != nullptr && node->address != leaf; node = child(*node, state[node->address]))
+    const Node* node = root < roots_.size() ? child(roots_[root], first) : nullptr;
+    const Word* const cells = state.data();
+    while (node != nullptr && node->address != leaf) {
       visit(Address{node->address});
+      const Word value = cells[node->address];
+      const Node& usual = node->table()[home(value) & node->mask()];
+      node = usual.value == value ? &usual : child(*node, value);
+    }
     return node != nullptr ? static_cast<const Step*>(node->below) : nullptr;
   }
   [[nodiscard]] const Step* find(std::size_t root, Word first, const State& state) const {
@@ -35,21 +39,23 @@ class StepTree {
  private:
   static constexpr Word leaf = (1U << 27U) - 1;
 
+  /// A vacant place looks like a leaf without a step.
   struct Node {
     Word value = 0;  ///< That its parent has read.
-    Word address : 27 = 0;
+    Word address : 27 = leaf;
     Word table_bits : 5 = 0;
-    void* below = nullptr;  ///< A table of nodes, or the step of a leaf. Null in a vacant place.
+    void* below = nullptr;  ///< A table of nodes, or the step of a leaf.
+
+    [[nodiscard]] Node* table() const { return static_cast<Node*>(below); }
+    [[nodiscard]] Word mask() const { return (Word{1} << table_bits) - 1; }
   };
 
   /// Neighbouring values, the usual kind, get neighbouring places.
   [[nodiscard]] static Word home(Word value) { return value + (value >> 9U) + (value >> 18U); }
 
   [[nodiscard]] static Node* child(const Node& parent, Word value) {
-    Node* const table = static_cast<Node*>(parent.below);
-    const Word mask = (Word{1} << parent.table_bits) - 1;
-    for (Word probe = 0; table != nullptr && probe <= mask; ++probe) {
-      Node& node = table[(home(value) + probe) & mask];
+    for (Word probe = 0; parent.below != nullptr && probe <= parent.mask(); ++probe) {
+      Node& node = parent.table()[(home(value) + probe) & parent.mask()];
       if (node.below == nullptr) break;
       if (node.value == value) return &node;
     }

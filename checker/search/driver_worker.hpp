@@ -15,6 +15,8 @@ namespace heddle {
 /// Expands one state at a time for the driver, which alone includes this.
 class alignas(64) Driver::Worker {
  public:
+  using Finding = Expander::Finding;
+
   explicit Worker(Driver& driver)
       : expander(driver.system_, driver.plan_.guess),
         stuck_walk(expander.engine, driver.options_.thresholds.steps_of_stuck_test),
@@ -42,10 +44,10 @@ class alignas(64) Driver::Worker {
     state->load(root);
     Word* roster = nullptr;
     if (shortcut_->is_quiet() && take_shortcut(batch, labels, roster)) return;
-    const std::optional cause = recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
+    const Finding cause = recorder_ ? expand_into_graph(*recorder_, batch, labels) : expand_into(batch);
     if (roster != nullptr) *roster = labels.back();
-    if (cause) visitor.on_violation(expander.engine, state->unpacked(), position, *cause);
-    if (!cause && !is_in_doubt_ && expander.may_hide_stuck_thread() &&
+    if (cause != nullptr) visitor.on_violation(expander.engine, state->unpacked(), position, *cause);
+    if (cause == nullptr && !is_in_doubt_ && expander.may_hide_stuck_thread() &&
         stuck_walk.fails_first(state->unpacked()))
       visitor.on_doubt(position);
   }
@@ -54,12 +56,12 @@ class alignas(64) Driver::Worker {
   std::optional<Transition> find_transition(Root from, Root to) {
     std::optional<Transition> way;
     state->load(from);
-    const std::optional cause = follow_ample_set(
+    const Finding cause = follow_ample_set(
         expander.inspect_view(*state), [](std::size_t /*paths*/) {},
         [&](const LiveThread& live, std::uint32_t path, Root next) {
           if (!way && next == to) way = {live.thread, path};
         });
-    return cause && cause->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
+    return cause != nullptr && cause->is_action() && !plan_.goes_past_violations ? std::nullopt : way;
   }
 
   Expander expander;
@@ -70,13 +72,13 @@ class alignas(64) Driver::Worker {
  private:
   /// Calls `reserve` with the number of paths of each step that it follows, and `emit` with each successor.
   template <class Reserve, class Emit>
-  [[gnu::always_inline]] std::optional<ViolationCause> follow_ample_set(std::optional<ViolationCause> cause,
-                                                                        Reserve reserve, Emit emit) {
+  [[gnu::always_inline]] Finding follow_ample_set(Finding cause, Reserve reserve, Emit emit) {
     const bool stops = !plan_.goes_past_violations;
-    if (cause && stops) return cause;
+    if (cause != nullptr && stops) return cause;
     expander.choose_ample_set();
-    if (!cause && (expander.flags() & Path::fault) != 0) cause = expander.find_fault();
-    if (cause && stops) return cause;
+    if (cause == nullptr && (expander.flags() & Path::fault) != 0)
+      cause = expander.note(expander.find_fault());
+    if (cause != nullptr && stops) return cause;
     const std::span<const LiveThread> live_threads = expander.live_threads();
     const Root root = state->root();
     ThreadId previous = ended_thread;
@@ -96,8 +98,8 @@ class alignas(64) Driver::Worker {
           continue;
         } else if (const std::optional next = state->successor(paths[path])) {
           emit(live, path, *next);
-        } else if (!cause) {
-          cause = {ViolationCause::Source::Leak, {live.thread, path}};
+        } else if (cause == nullptr) {
+          cause = expander.note(ViolationCause{ViolationCause::Source::Leak, {live.thread, path}});
           if (stops) return cause;
         }
       }
@@ -123,24 +125,22 @@ class alignas(64) Driver::Worker {
     return true;
   }
 
-  std::optional<ViolationCause> expand_into(Batch& batch) {
+  Finding expand_into(Batch& batch) {
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     std::uint64_t count = 0;
-    std::optional cause =
-        follow_ample_set(expander.inspect_view(*state), reserve,
-                         [&](const LiveThread& /*live*/, std::uint32_t /*path*/, Root next) {
-                           ++count;
-                           batch.add(next, recent_.may_be_new(next));
-                         });
+    Finding cause = follow_ample_set(expander.inspect_view(*state), reserve,
+                                     [&](const LiveThread& /*live*/, std::uint32_t /*path*/, Root next) {
+                                       ++count;
+                                       batch.add(next, recent_.may_be_new(next));
+                                     });
     transitions += count;
-    if (!cause) cause = expander.find_deadlock(*state);
+    if (cause == nullptr) cause = expander.find_deadlock(*state);
     return cause;
   }
 
-  std::optional<ViolationCause> expand_into_graph(GraphRecorder& recorder, Batch& batch,
-                                                  std::vector<Word>& labels) {
-    std::optional cause = expander.inspect_view(*state);
-    recorder.begin_node(!cause || plan_.goes_past_violations);
+  Finding expand_into_graph(GraphRecorder& recorder, Batch& batch, std::vector<Word>& labels) {
+    Finding cause = expander.inspect_view(*state);
+    recorder.begin_node(cause == nullptr || plan_.goes_past_violations);
     const auto reserve = [&](std::size_t paths) { batch.reserve_more(paths); };
     cause = follow_ample_set(cause, reserve, [&](const LiveThread& live, std::uint32_t path, Root next) {
       ++transitions;
@@ -152,8 +152,8 @@ class alignas(64) Driver::Worker {
       batch.add(state->root());
       recorder.add_repeating_edge();
     }
-    if (!cause) cause = expander.find_deadlock(*state);
-    recorder.end_node(cause.has_value(), labels);
+    if (cause == nullptr) cause = expander.find_deadlock(*state);
+    recorder.end_node(cause != nullptr, labels);
     return cause;
   }
 

@@ -77,10 +77,11 @@ void Expander::narrow_ample_set() {
   ample_set_ = por::ample_set(rivals_of, moving, seeds, barred);
 }
 
-std::optional<ViolationCause> Expander::probe_for_deadlock(State& state, bool may_be_total) {
+Expander::Finding Expander::probe_for_deadlock(State& state, bool may_be_total) {
   const bool is_locked_out = minds_spinning_ && !locked_out_threads(engine, state, live_threads_).empty();
-  if (may_be_total && is_deadlock(engine, state)) return ViolationCause{ViolationCause::Source::Deadlock};
-  return is_locked_out ? std::optional(ViolationCause{ViolationCause::Source::Stuck}) : std::nullopt;
+  if (may_be_total && is_deadlock(engine, state))
+    return note(ViolationCause{ViolationCause::Source::Deadlock});
+  return is_locked_out ? note(ViolationCause{ViolationCause::Source::Stuck}) : nullptr;
 }
 
 }  // namespace heddle

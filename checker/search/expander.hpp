@@ -45,19 +45,23 @@ class PlainState {
 /// alone. Each worker has its own.
 class Expander {
  public:
+  /// Null if nothing is wrong. It is valid until the next is found. A search passes one around for each
+  /// state, so it is no more than a word.
+  using Finding = const ViolationCause*;
+
   /// With a `guess` by role, `por` takes it that no thread touches more. See `FootprintGuess`.
   explicit Expander(System& system, std::span<const por::Footprint> guess = {});
 
   /// Finds each thread's next step, and any false property or race. After a false property the steps are
   /// missing, unless it `goes_past_violations`.
   template <class View>
-  [[nodiscard]] std::optional<ViolationCause> inspect_view(View& view) {
+  [[nodiscard]] Finding inspect_view(View& view) {
     engine.stepper.forget_recent();
     kind_ = view.list_live_threads(live_threads_);
     ample_set_ = ~por::ThreadSet{0};
-    std::optional<ViolationCause> cause;
+    Finding cause = nullptr;
     if (kind_.is_final || has_properties_) cause = check_properties(view);
-    if (cause && !goes_past_violations) return cause;
+    if (cause != nullptr && !goes_past_violations) return cause;
 
     std::uint64_t touched = 0;
     std::uint64_t touched_twice = 0;
@@ -73,15 +77,19 @@ class Expander {
     observations.path_flags |= any_flags_ = any;
     common_flags_ = all;
     if ((any & Path::real) == 0) [[unlikely]] {
-      if (const std::optional at_end = settle(view); !cause) cause = at_end;
+      if (const Finding at_end = settle(view)) cause = at_end;
     }
-    if (!cause && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_)
-      return find_race(live_threads_);
+    if (cause == nullptr && touched_twice != 0 && (any & Path::exposed) != 0 && reports_races_)
+      return note(find_race(live_threads_));
     return cause;
   }
   [[nodiscard]] std::optional<ViolationCause> inspect(State& state) {
     PlainState view(engine, state);
-    return inspect_view(view);
+    const Finding cause = inspect_view(view);
+    return cause != nullptr ? std::optional(*cause) : std::nullopt;
+  }
+  [[nodiscard]] Finding note(const std::optional<ViolationCause>& cause) {
+    return cause ? &(found_ = *cause) : nullptr;
   }
 
   // The rest concerns the state that was inspected last.
@@ -108,9 +116,9 @@ class Expander {
   /// The deadlocks that show without a search: nothing can happen at all, or a thread is locked out. Each
   /// such state leads to one for which this gives a cause. The steps may be gone afterwards.
   template <class View>
-  [[nodiscard]] std::optional<ViolationCause> find_deadlock(View& view) {
+  [[nodiscard]] Finding find_deadlock(View& view) {
     const bool may_be_total = may_be_total_deadlock(any_flags_) && kind_.may_deadlock();
-    if (!may_be_total && !may_hide_stuck_thread()) return std::nullopt;
+    if (!may_be_total && !may_hide_stuck_thread()) return nullptr;
     return probe_for_deadlock(view.unpacked(), may_be_total);
   }
 
@@ -140,7 +148,7 @@ class Expander {
   [[nodiscard]] bool properties_hold(View& view) {
     if (!has_properties_) return true;
     kind_ = {};
-    return !check_properties(view);
+    return check_properties(view) == nullptr;
   }
 
   Engine engine;
@@ -149,32 +157,32 @@ class Expander {
 
  private:
   template <class View>
-  std::optional<ViolationCause> check_properties(View& view) {
+  Finding check_properties(View& view) {
     const std::vector<ir::Property>& properties = engine.system.program.properties;
     for (Index index = 0; index < properties.size(); ++index) {
       if (!kind_.evaluates(properties[index])) continue;
       // A `sometimes` that has its witness is still evaluated, since it may yet end in a fault.
       const Step& value = view.evaluate(properties[index].function);
       if (violates(properties[index], value.flags, value.result))
-        return ViolationCause{.source = ViolationCause::Source::Property, .property = index};
+        return note(ViolationCause{.source = ViolationCause::Source::Property, .property = index});
       if (value.result != 0 && properties[index].kind == ir::PropertyKind::Sometimes)
         observations.witnessed[index] = true;
     }
     observations.final_state |= kind_.is_final;
     if (kind_.is_final && !engine.system.setup.observers.outcomes.empty()) note_outcome(view.unpacked());
-    return std::nullopt;
+    return nullptr;
   }
   /// Of a state in which no thread can move. It may turn out to be final.
   template <class View>
-  std::optional<ViolationCause> settle(View& view) {
+  Finding settle(View& view) {
     const bool was_final = kind_.is_final;
     engine.settle(kind_, live_threads_);
     observations.standstill |= kind_.stands_still && !kind_.is_final;
-    return kind_.is_final && !was_final ? check_properties(view) : std::nullopt;
+    return kind_.is_final && !was_final ? check_properties(view) : nullptr;
   }
   void note_outcome(const State& state);
   void narrow_ample_set();
-  std::optional<ViolationCause> probe_for_deadlock(State& state, bool may_be_total);
+  Finding probe_for_deadlock(State& state, bool may_be_total);
 
   std::span<const por::Footprint> guess_;
   bool uses_por_;
@@ -183,6 +191,7 @@ class Expander {
   bool minds_spinning_;
   std::vector<LiveThread> live_threads_;
   StateKind kind_;
+  ViolationCause found_;
   Path::Flags any_flags_ = 0;
   Path::Flags common_flags_ = 0;
   por::ThreadSet ample_set_ = 0;

@@ -77,8 +77,8 @@ class Bounder {
       }
     }
     PlainState view(engine_, state_);
-    const std::optional cause = preempts ? std::nullopt : expander_.find_deadlock(view);
-    return !cause || report(index, *cause);
+    const Expander::Finding cause = preempts ? nullptr : expander_.find_deadlock(view);
+    return cause == nullptr || report(index, *cause);
   }
 
   bool report(std::size_t index, const ViolationCause& cause, bool preempts = false) {

@@ -63,7 +63,7 @@ std::optional<ViolationCause> Scout::step() {
     current_ = engine.collector.moved(transition.thread);
   }
   PlainState view(engine, state_);
-  if (std::optional cause = expander_.find_deadlock(view)) return cause;
+  if (const Expander::Finding cause = expander_.find_deadlock(view)) return *cause;
   if (transition.thread == 0) {
     start_dive();
   } else {
