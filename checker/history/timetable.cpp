@@ -70,8 +70,7 @@ class Pairer {
     std::size_t done = 0;
     for_each_run(order, value, [&](std::span<const Index> run) {
       done += run.size();
-      for (; fetched < std::min(done + 32, order.size()); ++fetched)
-        __builtin_prefetch(&briefs_[order[fetched]]);
+      for (; fetched < std::min(done + 32, order.size()); ++fetched) prefetch(&briefs_[order[fetched]]);
       pair(run);
     });
     return std::move(result_);

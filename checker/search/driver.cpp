@@ -74,9 +74,10 @@ void Driver::expand(Position first, Position end, Visitor& visitor) {
       const std::span<Root> roots =
           std::span(slice_).subspan(start, std::min(task_size_, slice_.size() - start));
       store_.log().read(first + start, roots);
-      for (Position position = first + start; const Root root : roots) {
+      for (std::size_t i = 0; i < roots.size(); ++i) {
         system_.watch.poll();
-        self.visit(position++, root, batch, labels_[task], visitor);
+        self.state->expect(roots[std::min(i + 2, roots.size() - 1)]);
+        self.visit(first + start + i, roots[i], batch, labels_[task], visitor);
       }
       plan_.divert ? plan_.divert(index, batch.added()) : batch.sort_by_shard(store_.shard_count());
     }

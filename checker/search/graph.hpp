@@ -93,7 +93,7 @@ class Graph {
             {block + record[1], roster.degree}};
   }
   [[nodiscard]] Word valuation(Node node) const { return roster_list_[*record(node)].valuation; }
-  void prefetch(Node node) const { __builtin_prefetch(record(node)); }
+  void prefetch(Node node) const { heddle::prefetch(record(node)); }
   [[nodiscard]] bool is_true(Word valuation, std::size_t atom) const {
     return (valuations[valuation][atom / 32] >> (atom % 32) & 1U) != 0;
   }

@@ -36,6 +36,10 @@ class RootCache {
     const Entry& entry = entries_[home ^ std::size_t{entries_[home].key != key}];
     return entry.key == key ? &entry : nullptr;
   }
+  void prefetch(Root root) const {
+    heddle::prefetch(&entries_[scramble(root & mask_of(root)) >> place_shift_]);
+  }
+  [[nodiscard]] std::size_t bytes() const { return entries_.size() * sizeof(Entry); }
   [[nodiscard]] Root mask_of(Root root) const { return masks_[root >> shift_ & index_mask_]; }
   [[nodiscard]] const Root* flips(const Entry& entry) const {
     return entry.has_one_path ? &entry.flip : flips_.data() + entry.flip;

@@ -9,6 +9,8 @@ namespace {
 
 /// A wider field is the id of a large part of the state, and will seldom come again.
 constexpr int widest_thread_field = 20;
+/// Smaller caches stay in the processor's own.
+constexpr std::size_t bytes_that_stay_near = std::size_t{256} << 10U;
 
 }  // namespace
 
@@ -46,6 +48,9 @@ void StoredState::clear() {
 
 void StoredState::review() {
   until_review_ = thresholds_.states_between_cache_reviews;
+  std::size_t bytes = 0;
+  for (const RootCache& cache : steps_) bytes += cache.bytes();
+  prefetches_ = bytes > bytes_that_stay_near;
   // With a miss in most states, they are unpacked anyway, and it takes many hits to pay for that. The cache
   // then rests, ever longer.
   if (++reviews_ == review_of_next_try_) has_started_ = false;

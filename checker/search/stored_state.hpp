@@ -30,6 +30,11 @@ class StoredState {
     }
     drop_stale_entries();
   }
+  /// This root will soon be loaded.
+  void expect(Root root) const {
+    if (!prefetches_) return;
+    for (const RootCache& cache : steps_) cache.prefetch(root);
+  }
   /// By starter. Empty if the steps of this state are not cached.
   [[nodiscard]] std::span<const RootCache> step_caches() const {
     return is_cached_ ? steps_ : std::span<const RootCache>();
@@ -120,6 +125,7 @@ class StoredState {
 
   bool has_started_ = false;
   bool is_cached_ = false;
+  bool prefetches_ = false;
   std::vector<RootCache> steps_;  ///< By starter. Empty while nothing is cached.
   std::vector<RootCache> values_;
   std::vector<const RootCache::Entry*> entries_;  ///< By starter, for this state.

@@ -29,7 +29,11 @@ void RootMap::reserve(std::size_t roots) {
 std::size_t RootMap::insert(std::span<const Root> roots, std::span<Node> nodes, Node first) {
   constexpr std::size_t lookahead = 12;
   assert(roots.size() <= room_);
-  const auto fetch = [&](std::size_t i) { __builtin_prefetch(table_.as<Bucket>() + home(roots[i])); };
+  const auto fetch = [&](std::size_t i) {
+    const Bucket* const bucket = table_.as<Bucket>() + home(roots[i]);
+    prefetch(bucket);
+    prefetch(bucket + 1);
+  };
   for (std::size_t i = 0; i < std::min(lookahead, roots.size()); ++i) fetch(i);
   std::size_t added = 0;
   for (std::size_t i = 0; i < roots.size(); ++i) {

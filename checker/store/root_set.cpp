@@ -122,12 +122,14 @@ std::size_t RootSet::fill(std::span<Root> roots) {
   Slot* const slots = table_.slots.as<Slot>();
   roots = roots.first(std::min(roots.size(), table_.room - size_));
 
-  // The bucket is the one costly memory access, so it is fetched some roots ahead.
+  // The bucket is the one costly memory access, so it is fetched some roots ahead. So is the next, for a full
+  // one.
   std::array<std::pair<Slot*, Slot>, lookahead> ahead;
   const auto fetch = [&](std::size_t i) {
     const std::uint64_t code = format.encode(roots[i]);
     Slot* const bucket = slots + format.home(code) * width;
-    __builtin_prefetch(bucket);
+    prefetch(bucket);
+    prefetch(bucket + width);
     ahead[i % lookahead] = {bucket, Slots::slot_of(code)};
   };
   for (std::size_t i = 0; i < std::min(lookahead, roots.size()); ++i) fetch(i);

@@ -52,4 +52,11 @@ struct WordsHash {
   return key * 0x9E37'79B9'7F4A'7C15U >> (64U - bits);
 }
 
+/// g++ takes a function that only prefetches for one without effect, and drops its calls. The `asm` is an
+/// effect.
+inline void prefetch(const void* place) {
+  __builtin_prefetch(place);
+  asm volatile("");
+}
+
 }  // namespace heddle
