@@ -71,17 +71,22 @@ const State& Collector::lay_out(const State& from) {
   if (system_.setup.reductions.symmetry && spawned_.size() > 1) sort(spawned_);
 
   movers_.clear();
+  const auto take_in = [&](Address thread) {
+    if (!facts_[ThreadId(from[thread])].moves) return;
+    movers_.push_back(thread);
+    copy_objects_of(thread);
+  };
   for (Address cell = system_.first_starter; const Address thread : starters_) {
     forward_[thread] = cell;
     to_[cell++] = from[thread];
-    if (facts_[ThreadId(from[thread])].moves) copy_thread(thread);
+    take_in(thread);
   }
   Address link = system_.first_spawned;
   to_[link] = 0;
   for (const Address thread : spawned_) {
     const Address object = copy(ThreadObject::of(thread));
     to_[std::exchange(link, object + ThreadObject::next)] = object;
-    if (facts_[ThreadId(from[thread])].moves) copy_thread(thread);
+    take_in(thread);
   }
   leaked_ = 0;
   if (system_.program.semantics.report_leaks) find_leak();
@@ -258,9 +263,8 @@ std::uint64_t Collector::signature_of_holder(Word holder, int& budget) const {
   return key;
 }
 
-void Collector::copy_thread(Address thread) {
+void Collector::copy_objects_of(Address thread) {
   const ThreadId id((*from_)[thread]);
-  movers_.push_back(thread);
   scan();
   owned_from_ = scanned_;
   for (const Word word : system_.chunk(id).pointers())

@@ -64,7 +64,7 @@ class Collector {
   void sort(std::vector<Address>& threads);
   [[nodiscard]] std::uint64_t signature(Address object, int& budget) const;
   [[nodiscard]] std::uint64_t signature_of_holder(Word holder, int& budget) const;
-  void copy_thread(Address thread);
+  void copy_objects_of(Address thread);
   void rewrite_thread(Address thread);
   void find_leak();
   void copy_unreferenced();

@@ -62,7 +62,7 @@ struct AssignmentsResult : Result {
 /// A counterexample as a test for PostgreSQL's `isolationtester`.
 struct IsolationSpec {
   std::string text;
-  bool is_forced = false;  ///< It needs no harmless failure, and no order within a statement.
+  bool is_forced = false;  ///< It needs no harmless failure, plan or order within a statement.
   std::string caveat;      ///< If not, a clause that says so.
 };
 

@@ -29,6 +29,8 @@ FIRST = int(os.environ.get("HEDDLE_FIRST_SEED", 0))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("HEDDLE_SEEDS", 60)))
 MODELS = Path(__file__).resolve().parents[2] / "models" / "databases"
 RUNS_OF_THREE_CLIENTS = 30
+# isolationtester cannot force a plan. test_a_subquery_runs_again_as_in_a_nested_loop shows this one.
+NEEDS_A_PLAN = MODELS / "limit-under-in.hed"
 EXPECTS_VIOLATION = re.compile(r"^// expect: ((?:check|serial)\b.*?) => (?!verified|error)", re.M)
 
 
@@ -133,7 +135,8 @@ class AgainstPostgres(unittest.TestCase):
                      "INSERT INTO a VALUES (1, 1), (2, 0), (3, 2)", "INSERT INTO b VALUES (1), (3)"]
             parts = [*chance.sample(GUARDS, 2), chance.choice(DIVISIONS)]
             chance.shuffle(parts)
-            text = f"SELECT id FROM {chance.choice(['a', 'a', 'b JOIN a ON id = k'])} WHERE {' AND '.join(parts)}"
+            tables = chance.choice(["a", "a", "b JOIN a ON id = k"])
+            text = f"SELECT id FROM {tables} WHERE {' AND '.join(parts)}"
             errors = set()
             for plan in "seqscan", "indexscan", "nestloop", "hashjoin":
                 connection.run("; ".join(["BEGIN", *setup, f"SET LOCAL enable_{plan} = off",
@@ -167,7 +170,7 @@ class AgainstPostgres(unittest.TestCase):
 
     def test_each_counterexample_shows_on_the_server(self) -> None:
         exported = 0
-        for model in sorted(MODELS.glob("*.hed")):
+        for model in sorted(set(MODELS.glob("*.hed")) - {NEEDS_A_PLAN}):
             for command in EXPECTS_VIOLATION.findall(model.read_text()):
                 with self.subTest(model=model.name, command=command):
                     self.reproduce(model, shlex.split(command))

@@ -28,8 +28,8 @@ IsolationSpec reproduce(const Inquiry& inquiry, const Violation& violation) {
     spec.caveat = "the execution is endless, and the test has one round of it";
   } else if (!spec.is_forced) {
     spec.caveat = fmt::format(
-        "a server may not show it: {} without a harmless failure or an order within a statement, which "
-        "isolationtester cannot force",
+        "a server may not show it: {} without a harmless failure, a certain plan or an order within a "
+        "statement, which isolationtester cannot force",
         found.stopped || (found.violation && found.violation->kind != Kind::Vacuous)
             ? "no such run was found"
             : "there is no such run");
