@@ -81,6 +81,8 @@ struct Expression {
   [[nodiscard]] bool is_equation() const { return kind == Kind::Operator && op == ir::Op::Equal; }
   [[nodiscard]] Index index() const { return static_cast<Index>(value); }
 
+  bool operator==(const Expression&) const = default;
+
   /// Whether it, or an operand at any depth, passes a test. The insides of a subquery are no operands.
   template <class Test>
   [[nodiscard]] bool has_part(const Test& test) const {
@@ -126,8 +128,6 @@ struct Source {
   std::vector<Index> lists;    ///< The positions in `Statement::prelude` that they read.
   std::vector<Index> tested;   ///< Its own columns that `filter` reads, sorted.
   std::vector<Index> joining;  ///< Its own columns that a semi-join or an anti-join of its query reads.
-  /// Conditions that may fail on a row that no outer row joins, since some plans test them before they join.
-  std::vector<Expression> before_join;
   bool is_locked = false;
 };
 
@@ -145,7 +145,7 @@ struct Aggregate {
   Index result = 0;  ///< A register.
 };
 
-/// Some plans run the subquery of an IN again for each outer row. One that locks up to a limit may then give
+/// Some plans run the subquery of an IN again for each outer row. One that locks may then give
 /// other rows: it passes over those that the statement has written, and may find a skipped one free.
 struct Rescan {
   Index outer = 0;  ///< A source.
@@ -155,14 +155,27 @@ struct Rescan {
   bool meets_writes = false;  ///< The statement writes the outer rows, and the subquery locks in their table.
 };
 
+/// Something that a plan may work out although the text does not need it. Only an error comes of it.
+struct Probe {
+  /// What follows is run for each row of the source. Without one, it is run if the test holds.
+  struct Step {
+    Index source = no_index;
+    Expression test;
+  };
+
+  std::vector<Step> steps;
+  bool needs_outer_row = false;  ///< Of the query around an EXISTS.
+};
+
 /// A SELECT, or the part of an UPDATE or DELETE that finds the rows.
 struct Query {
   enum class Lock : std::uint8_t { None, Share, Update };
   enum class Wait : std::uint8_t { Waits, Refuses, Skips };
 
   Index statement = 0;
-  std::vector<Index> sources;    ///< Their registers lie side by side.
-  std::vector<Expression> late;  ///< The conditions that are in no filter.
+  std::vector<Index> sources;       ///< Their registers lie side by side.
+  std::vector<Expression> late;     ///< The conditions that are in no filter.
+  std::vector<Expression> clauses;  ///< Each ON, and the WHERE, as written.
   std::vector<Aggregate> aggregates;
   std::vector<Expression> outputs;
   std::vector<SortKey> order;  ///< With a lone `min` or `max`, that which puts its row first.
@@ -173,6 +186,12 @@ struct Query {
   Wait wait = Wait::Waits;
   Index position = no_index;  ///< In `Statement::prelude`.
   std::optional<Rescan> rescan;
+  std::vector<Probe> probes;
+  std::vector<Expression>
+      early_outputs;  ///< Those that may fail on a row that is then sorted out or skipped.
+  bool may_fail = false;
+  Index first_register = 0;      ///< Those from here on are its own, and its subqueries'.
+  std::vector<Index> registers;  ///< The others that it reads.
 };
 
 /// SQL as it was written. The value of a parameter goes after each piece but the last.

@@ -228,10 +228,11 @@ inline constexpr Index no_index = ~Index{0};
   /* out = whether the transaction has been rolled back, so that the thread must go to its SqlEnd */         \
   X(SqlRollback,  "sql_rollback",  None,      0,   No,    Shared,  None,      First,   Blocks, Next,     No) \
   X(SqlFailed,    "sql_failed",    None,      0,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
-  /* of the innermost loop over rows: out = how many may come next; column b of row a; no row a; no loop */  \
+  /* of the innermost loop over rows: out = how many may come next; column b of row a; no row a, and */      \
+  /* out = whether a property could have taken another in its place; no loop */                              \
   X(RowsLeft,     "rows_left",     None,      1,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
   X(RowColumn,    "row_column",    None,      2,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
-  X(DropRow,      "drop_row",      None,      1,   No,    Local,   None,      Local,   Never,  Next,     No) \
+  X(DropRow,      "drop_row",      None,      1,   Yes,   Local,   None,      Local,   Never,  Next,     No) \
   X(EndRows,      "end_rows",      None,      0,   No,    Local,   None,      Local,   Never,  Next,     No) \
   /* first in a linearizable function, with its arguments; before each Return, with its result */            \
   X(Invoke,       "invoke",        Operation, any, No,    Shared,  Announces, Plain,   Never,  Next,     No) \

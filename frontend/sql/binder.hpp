@@ -82,10 +82,10 @@ class Binder {
   void add_condition(Index query, Expression condition);
   void order(const tree::Select& written, const Results& results, Query& query);
   void lock(const tree::Select& written, Index query);
-  void close_query(Index query, Use::Mode mode);
+  void close_query(Index query, Use::Mode mode, bool tests_existence = false);
   [[nodiscard]] bool is_correlated(const Expression& expression) const;
   void note_rescans(Index outer, Use::Mode mode);
-  [[nodiscard]] std::vector<Expression> pins_of(Source& source) const;
+  [[nodiscard]] std::vector<Expression> pins_of(Index index) const;
   Index add_registers(std::size_t count);
   Statement finish(Results results);
 

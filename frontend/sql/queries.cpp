@@ -8,8 +8,10 @@
 
 #include "frontend/base/text.hpp"
 #include "frontend/sql/binder.hpp"
+#include "frontend/sql/expressions.hpp"
+#include "frontend/sql/folding.hpp"
 #include "frontend/sql/join_order.hpp"
-#include "frontend/sql/planner.hpp"
+#include "frontend/sql/probes.hpp"
 
 namespace heddle::sql {
 namespace {
@@ -22,18 +24,28 @@ void for_each_part(const Expression& expression, const Visit& visit) {
   for (const Expression& operand : expression.operands) for_each_part(operand, visit);
 }
 
-/// The registers that an expression reads, in its subqueries too.
-void add_registers_of(const Database& database, const Expression& expression, std::set<Index>& registers) {
-  for_each_part(expression, [&](const Expression& part) {
-    if (part.kind == Expression::Kind::Register) registers.insert(part.index());
-    if (!part.is_subquery()) return;
-    const Query& query = database.queries[part.index()];
-    std::vector<const std::vector<Expression>*> lists{&query.late, &query.outputs};
-    for (const Index source : query.sources) lists.push_back(&database.sources[source].filter);
-    for (const std::vector<Expression>* const list : lists) {
-      for (const Expression& each : *list) add_registers_of(database, each, registers);
-    }
+/// Whether it needs nothing but the arguments and one row of the source.
+bool is_about(const Database& database, const Statement& statement, const Source& source,
+              const Expression& expression) {
+  const std::size_t width = database.tables[source.table].columns.size();
+  return !expression.has_part([&](const Expression& part) {
+    return part.is_subquery() || (is_column(statement, part) && part.index() - source.first >= width);
   });
+}
+
+/// Whether an IN compares a unique column with itself, so that a row can match no other.
+bool matches_itself(const Database& database, const Source& outer, const Expression& subject,
+                    const Query& inner) {
+  const Source& locked = database.sources[inner.sources.front()];
+  return locked.table == outer.table &&
+         std::ranges::any_of(database.tables[outer.table].keys, [&](Index key) {
+           const std::vector<Index>& columns = database.keys[key].columns;
+           const auto is_key_of = [&](const Source& source, const Expression& each) {
+             return each.kind == Expression::Kind::Register && each.index() == source.first + columns.front();
+           };
+           return columns.size() == 1 && is_key_of(outer, subject) &&
+                  is_key_of(locked, inner.outputs.front());
+         });
 }
 
 std::vector<Index> joining_columns(const Database& database, const Source& source) {
@@ -79,7 +91,8 @@ Index Binder::open_query(std::span<const tree::TableName> from, const std::optio
   if (from.size() > most_joined_tables)
     throw Refusal(from.back().name.span, fmt::format("a join has at most {} tables", most_joined_tables));
   const auto index = static_cast<Index>(database_->queries.size());
-  database_->queries.push_back({.statement = static_cast<Index>(database_->statements.size())});
+  database_->queries.push_back({.statement = static_cast<Index>(database_->statements.size()),
+                                .first_register = statement_.registers});
   std::vector<Visible> tables;
   for (const tree::TableName& each : from) {
     if (std::ranges::count(tables, each.alias.text, &Visible::alias) > 0)
@@ -94,13 +107,17 @@ Index Binder::open_query(std::span<const tree::TableName> from, const std::optio
     database_->queries[index].sources.push_back(next.source);
     database_->sources.push_back({.table = next.table, .query = index, .first = next.first});
   }
+  const auto add_clause = [&](const tree::Term& written, const std::string& role) {
+    Expression clause = term_as(written, {ir::TypeKind::Bool}, role);
+    database_->queries[index].clauses.push_back(clause);
+    add_condition(index, std::move(clause));
+  };
   scopes_.emplace_back();
   for (std::size_t i = 0; i < from.size(); ++i) {
     scopes_.back().tables.push_back(tables[i]);
-    if (const std::optional<tree::Term>& on = from[i].on)
-      add_condition(index, term_as(*on, {ir::TypeKind::Bool}, "the condition of a join"));
+    if (const std::optional<tree::Term>& on = from[i].on) add_clause(*on, "the condition of a join");
   }
-  if (where) add_condition(index, term_as(*where, {ir::TypeKind::Bool}, "the condition of `WHERE`"));
+  if (where) add_clause(*where, "the condition of `WHERE`");
   return index;
 }
 
@@ -222,14 +239,14 @@ Index Binder::select(const tree::Select& written, Results& results, bool needs_o
       query.sources.size() == 1 &&
       (query.aggregates.empty() ? written.limit || needs_one_row : !query.order.empty()) &&
       std::ranges::none_of(query.order, [&](const SortKey& key) { return is_correlated(key.value); });
-  close_query(index, Use::Mode::Locks);
+  close_query(index, Use::Mode::Locks, needs_one_row);
   return index;
 }
 
 /// `mode` is what the statement does to the tables that the query locks.
-void Binder::close_query(Index query, Use::Mode mode) {
-  const Query& owner = database_->queries[query];
-  order_conditions(*database_, statement_, owner);
+void Binder::close_query(Index query, Use::Mode mode, bool tests_existence) {
+  Query& owner = database_->queries[query];
+  plan_errors(*database_, statement_, owner, tests_existence);
   for (const Index index : owner.sources) {
     Source& source = database_->sources[index];
     const std::size_t width = database_->tables[source.table].columns.size();
@@ -253,7 +270,7 @@ void Binder::close_query(Index query, Use::Mode mode) {
     if (source.is_locked) source.joining = joining_columns(*database_, source);
     source.inputs.assign(inputs.begin(), inputs.end());
     source.lists.assign(lists.begin(), lists.end());
-    statement_.uses.push_back({source.table, source.is_locked ? mode : Use::Mode::Reads, pins_of(source)});
+    statement_.uses.push_back({source.table, source.is_locked ? mode : Use::Mode::Reads, pins_of(index)});
     note_rescans(index, mode);
   }
 }
@@ -264,25 +281,28 @@ void Binder::note_rescans(Index outer, Use::Mode mode) {
   for (const Expression& condition : source.filter) {
     if (condition.kind != Expression::Kind::InQuery) continue;
     Query& inner = database_->queries[condition.index()];
-    if (inner.lock == Query::Lock::None ||
-        (inner.limit.kind == Expression::Kind::Constant && inner.limit.value == null))
-      continue;
+    if (inner.lock == Query::Lock::None) continue;
     const bool meets_writes =
         mode == Use::Mode::Writes && std::ranges::any_of(inner.sources, [&](Index each) {
           return database_->sources[each].is_locked && database_->sources[each].table == source.table;
         });
-    if (!meets_writes && inner.wait != Query::Wait::Skips) continue;
+    const bool may_differ =
+        inner.limit == Expression{}
+            ? meets_writes && !matches_itself(*database_, source, condition.operands.front(), inner)
+            : meets_writes || inner.wait == Query::Wait::Skips;
+    if (!may_differ) continue;
     if (!is_own(condition.operands.front()))
       throw Refusal(spans_.at(condition.index()),
-                    "before an `IN` that locks up to a limit, only the columns of one table are supported");
+                    "before an `IN` whose subquery locks, only the columns of one table are supported");
     inner.rescan = {outer, condition.operands.front(), {}, meets_writes};
     std::ranges::copy_if(source.filter, std::back_inserter(inner.rescan->filter), is_own);
   }
 }
 
 /// The condition that gives them is tested first, so that no other row can make the filter fail with an
-/// error. There are none if PostgreSQL tests a condition that may fail earlier.
-std::vector<Expression> Binder::pins_of(Source& source) const {
+/// error. There are none if a probe looks at other rows.
+std::vector<Expression> Binder::pins_of(Index index) const {
+  Source& source = database_->sources[index];
   const Index primary_key = database_->tables[source.table].primary_key;
   if (primary_key == no_index) return {};
   const auto is_key = [&](const Expression& each) {
@@ -290,7 +310,6 @@ std::vector<Expression> Binder::pins_of(Source& source) const {
            each.index() == source.first + database_->keys[primary_key].columns.front();
   };
   for (auto condition = source.filter.begin(); condition != source.filter.end(); ++condition) {
-    if (may_fail(statement_, *condition)) break;
     const bool equates = condition->is_equation();
     if (!equates && condition->kind != Expression::Kind::In) continue;
     std::vector<Expression> pins = condition->operands;
@@ -299,6 +318,7 @@ std::vector<Expression> Binder::pins_of(Source& source) const {
     pins.erase(pins.begin());
     if (!std::ranges::all_of(pins, [&](const Expression& each) { return is_fixed(statement_, each); }))
       continue;
+    if (!guards_probes(database_->queries[source.query], index, *condition)) continue;
     std::rotate(source.filter.begin(), condition, condition + 1);
     return pins;
   }

@@ -1,7 +1,9 @@
 set(sources
   catalog.cpp
+  expressions.cpp
+  folding.cpp
   join_order.cpp
-  planner.cpp
+  probes.cpp
   queries.cpp
   query_parser.cpp
   statement_parser.cpp

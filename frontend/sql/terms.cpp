@@ -270,6 +270,9 @@ Binder::Typed Binder::subquery(const tree::Term& written) {
     throw Refusal(written.query->lock_span,
                   "a subquery that locks must not use the columns of an outer query");
   }
+  if (written.kind == Expression::Kind::InQuery && query.lock != Query::Lock::None && scopes_.size() > 2)
+    throw Refusal(written.query->lock_span,
+                  "within a subquery, an `IN` whose subquery locks is not supported");
   statement_.reads_late =
       statement_.reads_late || query.position == no_index || query.lock != Query::Lock::None;
   scopes_.pop_back();

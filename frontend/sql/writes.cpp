@@ -7,7 +7,7 @@
 
 #include "frontend/base/text.hpp"
 #include "frontend/sql/binder.hpp"
-#include "frontend/sql/planner.hpp"
+#include "frontend/sql/expressions.hpp"
 
 namespace heddle::sql {
 namespace {

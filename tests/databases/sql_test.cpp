@@ -61,6 +61,8 @@ TEST_CASE("SQL that heddle lacks, or that PostgreSQL refuses, is refused by name
   refuses("SELECT id FROM t WHERE v = (SELECT id, v FROM t)", "must give one column");
   refuses("SELECT id FROM t WHERE EXISTS (SELECT 1 FROM t o WHERE o.v = t.v FOR UPDATE)",
           "must not use the columns");
+  refuses("DELETE FROM t WHERE id IN (SELECT id FROM t WHERE id IN (SELECT id FROM t LIMIT 1 FOR UPDATE))",
+          "within a subquery");
   refuses("INSERT INTO t (id) VALUES (4, 5)", "number of values");
   refuses("INSERT INTO t VALUES (4) ON CONFLICT (v) DO NOTHING", "has just these columns");
   refuses("INSERT INTO t VALUES (4) ON CONFLICT (id) DO UPDATE SET v = v + 1", "`t.v` or `excluded.v`");

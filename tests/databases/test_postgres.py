@@ -20,6 +20,7 @@ from pathlib import Path
 
 from psycopg import pq
 
+import divisions
 from cluster import ISOLATION_TESTER, private_cluster
 from interleavings import Connection, Server
 from workloads import Generator, ask, model_of
@@ -29,6 +30,7 @@ FIRST = int(os.environ.get("HEDDLE_FIRST_SEED", 0))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("HEDDLE_SEEDS", 60)))
 MODELS = Path(__file__).resolve().parents[2] / "models" / "databases"
 RUNS_OF_THREE_CLIENTS = 30
+DIVISION_BY_ZERO, CARDINALITY_VIOLATION = b"22012", b"21000"
 # isolationtester cannot force a plan. test_a_subquery_runs_again_as_in_a_nested_loop shows this one.
 NEEDS_A_PLAN = MODELS / "limit-under-in.hed"
 EXPECTS_VIOLATION = re.compile(r"^// expect: ((?:check|serial)\b.*?) => (?!verified|error)", re.M)
@@ -37,10 +39,6 @@ EXPECTS_VIOLATION = re.compile(r"^// expect: ((?:check|serial)\b.*?) => (?!verif
 MESSAGES = {"could not serialize": "SERIALIZATION_FAILURE", "deadlock detected": "DEADLOCK_DETECTED",
             "duplicate key": "UNIQUE_VIOLATION", "violates check": "CHECK_VIOLATION",
             "violates not-null": "NOT_NULL_VIOLATION", "could not obtain lock": "LOCK_NOT_AVAILABLE"}
-GUARDS = ["v <> 0", "v = 1", "id = 1", "id <> 2", "id + 1 = 2", "v + v > 0", "v + v + v > 0", "v IN (1, 2)",
-          "v IN (1, 2, 3, 4, 5)", "v BETWEEN 1 AND 2", "NOT (v = 0)", "(v = 1 OR v = 2)", "v IS NOT NULL",
-          "COALESCE(v, 0) > 0", "CASE v WHEN 0 THEN false ELSE true END", "id > 0", "id < 9"]
-DIVISIONS = ["10 / v > 1", "10 / v = 5", "10 % v + 1 > 0", "10 / v IS NOT NULL", "10 / v BETWEEN 1 AND 9"]
 
 
 def alone(setup: list[str], body: str) -> str:
@@ -126,37 +124,37 @@ class AgainstPostgres(unittest.TestCase):
                 self.assertNotEqual(result.status, pq.ExecStatus.FATAL_ERROR, result.error_message)
         self.assertGreater(taken, 0)
 
-    def test_a_condition_fails_where_a_plan_of_the_server_does(self) -> None:
+    def test_a_condition_fails_if_a_plan_of_the_server_does(self) -> None:
         connection = Connection(self.address)
-        failed = 0
+        failed = verified = 0
         for seed in SEEDS:
-            chance = random.Random(seed)
-            setup = ["CREATE TABLE a (id int PRIMARY KEY, v int)", "CREATE TABLE b (k int PRIMARY KEY)",
-                     "INSERT INTO a VALUES (1, 1), (2, 0), (3, 2)", "INSERT INTO b VALUES (1), (3)"]
-            parts = [*chance.sample(GUARDS, 2), chance.choice(DIVISIONS)]
-            chance.shuffle(parts)
-            tables = chance.choice(["a", "a", "b JOIN a ON id = k"])
-            text = f"SELECT id FROM {tables} WHERE {' AND '.join(parts)}"
+            text = divisions.query(random.Random(seed))
+            filled = text.replace(":zero", "0").replace(":one", "1").encode()
             errors = set()
-            for plan in "seqscan", "indexscan", "nestloop", "hashjoin":
-                connection.run("; ".join(["BEGIN", *setup, f"SET LOCAL enable_{plan} = off",
-                                          f"SET LOCAL enable_indexscan = {plan == 'seqscan'}",
-                                          "SET LOCAL enable_bitmapscan = off"]))
-                errors.add(connection.link.exec_(text.encode()).status == pq.ExecStatus.FATAL_ERROR)
+            for plan, statistics in itertools.product(divisions.PLANS, ["", "ANALYZE a, b"]):
+                settings = [f"SET LOCAL enable_{method} = off" for method in plan]
+                connection.run("; ".join(["BEGIN", *divisions.SETUP, statistics, *settings]))
+                errors.add(connection.link.exec_(filled).error_field(pq.DiagnosticField.SQLSTATE))
                 connection.run("ROLLBACK")
-            failed += any(errors)
+            model = alone(divisions.SETUP, f'int zero = 0; int one = 1; sql("{text}");')
+            verdict = ask(HEDDLE, model, ["check"], []).verdict
+            failed += errors != {None}
+            verified += verdict == "verified"
             with self.subTest(text=text):
-                self.assertEqual(ask(HEDDLE, alone(setup, f'sql("{text}");'), ["check"], []).verdict,
-                                 "sql" if any(errors) else "verified")
-        self.assertTrue(0 < failed < len(SEEDS))
+                self.assertLessEqual(errors, {None, DIVISION_BY_ZERO, CARDINALITY_VIOLATION})
+                self.assertIn(verdict, ["sql", "verified"] if errors == {None} else ["sql"])
+        print(f"of {len(SEEDS)} queries, {failed} failed on the server, and {verified} are verified")
+        self.assertGreater(failed, 0)
+        self.assertGreater(verified, (len(SEEDS) - failed) / 2)
 
     def test_a_subquery_runs_again_as_in_a_nested_loop(self) -> None:
         connection = Connection(self.address)
         table = "CREATE TABLE jobs (id int PRIMARY KEY, v int)"
         rows = [f"INSERT INTO jobs VALUES ({key}, {key % 2})" for key in (1, 2, 4, 8)]
-        for subject, limit in ("id", 1), ("id", 2), ("v", 1):
+        for subject, limit in ("id", "LIMIT 1"), ("id", "LIMIT 2"), ("v", "LIMIT 1"), ("v", ""):
             text = (f"DELETE FROM jobs WHERE {subject} IN "
-                    f"(SELECT {subject} FROM jobs ORDER BY id DESC LIMIT {limit} FOR UPDATE)")
+                    f"(SELECT {subject} FROM jobs WHERE id > {0 if limit else 4} ORDER BY id DESC {limit} "
+                    "FOR UPDATE)")
             left = "SELECT COALESCE(sum(id), 0) FROM jobs"
             real = set()
             for order, statistics in itertools.product(itertools.permutations(rows), ["", "ANALYZE jobs"]):

@@ -22,7 +22,7 @@ Fault fault_of(const Objection& objection) {
                                                                       : Kind::Sql;
   return {.cause = Fault::Cause::Objection,
           .a = static_cast<Word>(objection.problem),
-          .b = static_cast<Word>(objection.error),
+          .b = objection.is_of_probe ? 1 : static_cast<Word>(objection.error),
           .objection = kind};
 }
 
@@ -123,16 +123,18 @@ class Client final : public Extension {
 
   void visit_rows(const Site& site, std::vector<std::vector<ResultRow>>& loops) {
     std::vector<ResultRow>& rows = loops.back();
+    const bool is_in_property = step_.self() == 0;
     if (site.op == Op::RowsLeft) {
       const std::size_t tied = next_rows(rows);
-      const bool is_in_property = step_.self() == 0;
       if (is_in_property && tied > 1 && site.in[0].value == 0 && rows[tied - 1].values != rows.front().values)
         throw Objection(Problem::OpenOrder);
       step_.slot(site.out) = static_cast<Word>(is_in_property ? std::min<std::size_t>(tied, 1) : tied);
     } else if (site.op == Op::RowColumn) {
       step_.slot(site.out) = static_cast<Word>(rows[step_.value(site.in[0])].values[step_.value(site.in[1])]);
     } else if (site.op == Op::DropRow) {
+      const bool has_rival = is_in_property && next_rows(rows) > 1;
       rows.erase(rows.begin() + step_.number(site.in[0]));
+      step_.slot(site.out) = has_rival ? 1 : 0;
     } else {
       loops.pop_back();
     }

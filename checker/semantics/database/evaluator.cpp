@@ -103,7 +103,7 @@ Value Evaluator::choice(const Expression& expression) {
 
 Value Evaluator::subquery(const Expression& expression) {
   const sql::Query& query = schema_->queries[expression.index()];
-  const Row fresh = query.position == ir::no_index ? first_column(results(query)) : Row{};
+  const Row fresh = query.position == ir::no_index ? run_subquery(expression.index()) : Row{};
   const Row& list = query.position == ir::no_index ? fresh : (*lists)[query.position];
   if (expression.kind == Expression::Kind::Exists) return list.empty() ? 0 : 1;
   if (expression.kind == Expression::Kind::InQuery) return is_among(value(expression.operands.front()), list);
@@ -162,6 +162,7 @@ void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candid
                      std::vector<Read>& open_reads) {
   if (rows.size() == query.sources.size()) {
     if (!holds(query.late)) return;
+    static_cast<void>(values(query.early_outputs));
     Candidate& candidate = found.emplace_back(Candidate{sort_key(query), {}, rows});
     Server::require_room_for(found.size());
     if (rows.empty()) return;
@@ -173,7 +174,7 @@ void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candid
   server_->poll();
   const Index index = query.sources[rows.size()];
   const sql::Source& source = schema_->sources[index];
-  if (server_->keeps_reads()) {
+  if (keeps_reads()) {
     Read read{Read::Kind::Scan, index};
     for (const Index input : source.inputs) read.values.push_back(registers[input]);
     for (const Index list : source.lists) read.lists.push_back((*lists)[list]);
@@ -192,18 +193,48 @@ void Evaluator::scan(const sql::Query& query, WordList& rows, std::vector<Candid
   });
 }
 
-std::vector<Candidate> Evaluator::candidates(const sql::Query& query, std::vector<Read>& open_reads) {
-  for (const Index index : query.sources) {
-    const sql::Source& source = schema_->sources[index];
-    if (source.before_join.empty()) continue;
-    server_->session.for_each_row(server_->rows(), source.table, [&](RowId /*id*/, const Row& row) {
-      load(source.first, row);
-      static_cast<void>(holds(source.before_join));
-    });
+void Evaluator::try_steps(std::span<const sql::Probe::Step> steps) {
+  for (; !steps.empty() && steps.front().source == ir::no_index; steps = steps.subspan(1)) {
+    if (value(steps.front().test) != 1) return;
   }
+  if (steps.empty()) return;
+  server_->poll();
+  const sql::Source& source = schema_->sources[steps.front().source];
+  server_->session.for_each_row(server_->rows(), source.table, [&](RowId /*id*/, const Row& row) {
+    load(source.first, row);
+    try_steps(steps.subspan(1));
+  });
+}
+
+void Evaluator::try_all(std::span<const sql::Probe> probes) {
+  if (probes.empty()) return;
+  const bool was_probing = std::exchange(is_probing_, true);
+  try {
+    for (const sql::Probe& probe : probes) try_steps(probe.steps);
+  } catch (Objection& objection) {
+    objection.is_of_probe = true;
+    throw;
+  }
+  is_probing_ = was_probing;
+  if (!is_probing_) probed_.clear();
+}
+
+Row Evaluator::run_subquery(Index index) {
+  const sql::Query& query = schema_->queries[index];
+  if (!is_probing_) return first_column(results(query));
+  Row key{index};
+  for (const Index each : query.registers) key.push_back(registers[each]);
+  if (const auto known = probed_.find(key); known != probed_.end()) return known->second;
+  return probed_[key] = first_column(results(query));
+}
+
+bool Evaluator::keeps_reads() const { return !is_probing_ && server_->keeps_reads(); }
+
+std::vector<Candidate> Evaluator::candidates(const sql::Query& query, std::vector<Read>& open_reads) {
   std::vector<Candidate> found;
   WordList rows;
   scan(query, rows, found, open_reads);
+  try_all(query.probes);
   std::ranges::sort(found);
   return found;
 }
@@ -224,7 +255,7 @@ void Evaluator::keep_first(const sql::Query& query, std::size_t count, std::vect
       const auto options = static_cast<std::size_t>((tied.end() - next) - (kept_end - place) + 1);
       if (outputs.size() > 1) {
         next += static_cast<std::ptrdiff_t>(server_->choose_result(options));
-      } else if (server_->keeps_reads()) {
+      } else if (keeps_reads()) {
         next += static_cast<std::ptrdiff_t>(server_->choose_order(options));
       }
       std::iter_swap(place, next);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -44,12 +45,20 @@ class Evaluator {
   [[nodiscard]] bool is_passed_over(Index source, const Row& row) const;
   void scan(const sql::Query& query, WordList& rows, std::vector<Candidate>& found,
             std::vector<Read>& open_reads);
+  Row run_subquery(Index index);
+  /// What they read does not count as read, since other plans do without.
+  void try_all(std::span<const sql::Probe> probes);
+  void try_steps(std::span<const sql::Probe::Step> steps);
+  [[nodiscard]] bool keeps_reads() const;
   void load(const sql::Query& query, const Candidate& candidate);
   void keep_first(const sql::Query& query, std::size_t count, std::vector<Candidate>& found);
   void aggregate(const sql::Query& query, const std::vector<Candidate>& found);
 
   const sql::Database* schema_;
   Server* server_;
+  bool is_probing_ = false;
+  /// By a subquery and the values that it takes. Otherwise each level of nesting would double the time.
+  std::map<Row, Row> probed_;
 };
 
 /// Tests rows against what a transaction has read.

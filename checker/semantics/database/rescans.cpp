@@ -53,8 +53,11 @@ bool StatementRun::visit_outer_row(Index query, const sql::Rescan& rescan, const
   if (turns.empty()) return false;
   const auto [visited, verdict] = turns[server_.choose(turns.size())];
   visited->stage = verdict;
-  return std::ranges::any_of(cursor().outer_rows,
-                             [&](const OuterRow& row) { return row.query == query && row.is_open(); });
+  const auto is_left = [&](OuterRow::Stage stage) {
+    return std::ranges::any_of(cursor().outer_rows,
+                               [&](const OuterRow& row) { return row.query == query && row.stage == stage; });
+  };
+  return is_left(Fresh) || (is_left(Outside) && server_.choose(2) == 1);
 }
 
 bool StatementRun::run_again(Index query, Row& given) {

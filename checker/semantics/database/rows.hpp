@@ -99,7 +99,7 @@ struct Candidate {
 
 /// The `a` of a fault that is an objection of this feature.
 enum class Problem : Word {
-  Uncaught,  ///< The `sql::Error` b.
+  Uncaught,  ///< The `sql::Error` b. For the others, b says whether a probe has met them.
   DivisionByZero,
   Overflow,
   NegativeLimit,
@@ -119,6 +119,7 @@ struct Objection : std::exception {
 
   Problem problem;
   sql::Error error;
+  bool is_of_probe = false;
 };
 
 // Sets are sorted lists.

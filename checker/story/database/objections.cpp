@@ -13,6 +13,11 @@
 namespace heddle::database {
 namespace {
 
+std::string advice_on(const Fault& fault) {
+  if (static_cast<Problem>(fault.a) == Problem::Uncaught || fault.b == 0) return "";
+  return ", if the plan works that out before the conditions that rule the row out; guard it with `CASE`";
+}
+
 std::string problem_text(const Fault& fault) {
   switch (static_cast<Problem>(fault.a)) {
     case Problem::Uncaught:
@@ -84,7 +89,7 @@ void explain_objection(const Narrator& narrator, const Fault& fault, const std::
   violation.message = fmt::format(
       "in {}, `{}` {}", who,
       shortened(on_one_line(narrator.source.slice(fault.site->instruction->place)), most_bytes_quoted),
-      problem_text(fault));
+      problem_text(fault) + advice_on(fault));
   if (static_cast<Problem>(fault.a) == Problem::NoRow && fault.site->op == ir::Op::Sql)
     violation.explanation.emplace_back("A second argument of `sql` gives a value for no row or NULL.");
 }

@@ -185,8 +185,6 @@ class Rounds {
       is_known_ &= call.builtin == Builtin::Assert || call.builtin == Builtin::Print ||
                    call.builtin == Builtin::Min || call.builtin == Builtin::Max ||
                    call.builtin == Builtin::Abs;
-      // A round that returns may come before one that would fail.
-      if (call.builtin == Builtin::Assert) uses_[returned].insert({How::Reads});
     }
     walk_children(&expr);
   }

@@ -53,7 +53,7 @@ ir::Operand ExpressionLowering::run_sql(const syntax::Expr& text, const syntax::
   return ir::Operand::slot(out);
 }
 
-void ExpressionLowering::take_row(const syntax::Counter& counter, Label end, Place place) {
+void ExpressionLowering::take_row(const syntax::Counter& counter, Index has_rival, Label end, Place place) {
   using ir::Op;
   using ir::Operand;
   const Local& row = *checked_->declared.at(&counter.name);
@@ -84,7 +84,7 @@ void ExpressionLowering::take_row(const syntax::Counter& counter, Label end, Pla
     code_->emit(
         {.op = Op::RowColumn, .out = fields.back().index(), .in = {position, column}, .place = place});
   }
-  code_->emit({.op = Op::DropRow, .in = {position}, .place = place});
+  code_->emit({.op = Op::DropRow, .out = has_rival, .in = {position}, .place = place});
   const Index slot = code_->allocate(row, false);
   code_->emit({.op = Op::MakeValue,
                .out = slot,

@@ -127,7 +127,7 @@ class ExpressionLowering {
   /// `otherwise` is the value for no row, or null.
   ir::Operand run_sql(const syntax::Expr& text, const syntax::Expr* otherwise, ir::Type type, Place place);
   /// Starts a round of a loop over rows, or jumps to its end.
-  void take_row(const syntax::Counter& counter, Label end, Place place);
+  void take_row(const syntax::Counter& counter, Index has_rival, Label end, Place place);
   /// Copies the locals that a block may change, and gives the code that puts them back.
   std::vector<ir::Instruction> save_locals(const syntax::Stmt& block);
   /// Emits the way out of a database transaction that has ended early. It is empty where there can be none.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "frontend/heddle/compile/lower/builder.hpp"
@@ -35,6 +36,15 @@ class RoutineLowering {
     std::size_t exits = 0;  ///< How many were open outside it.
   };
 
+  /// A loop over rows whose rounds commute. A property runs it in one order, so a `return` waits for the
+  /// rounds that could have come first, and their faults show.
+  struct RowLoop {
+    Target next;
+    Index has_rival = 0;  ///< A slot, as is the next.
+    Index returns = 0;
+    std::optional<std::pair<ir::Operand, Place>> result;
+  };
+
   // The ways into the routine, and out of it and its blocks: routine.cpp
 
   void receive_parameters();
@@ -66,6 +76,7 @@ class RoutineLowering {
   void lower(const syntax::If& node, const syntax::Stmt&);
   void lower(const syntax::Loop& node, const syntax::Stmt&);
   void lower_loop_over_rows(const syntax::CountedLoop& node);
+  void return_after_rivals(ir::Operand result, Place place);
   void lower(const syntax::CountedLoop& node, const syntax::Stmt& stmt);
   void lower(const syntax::Switch& node, const syntax::Stmt&);
   void lower(const syntax::Break&, const syntax::Stmt& stmt);
@@ -104,6 +115,7 @@ class RoutineLowering {
   std::vector<Exit> exits_;
   std::vector<Target> breaks_;
   std::vector<Target> continues_;
+  std::vector<RowLoop> row_loops_;
 };
 
 }  // namespace heddle::compiler

@@ -172,15 +172,47 @@ void RoutineLowering::lower_loop_over_rows(const syntax::CountedLoop& node) {
   const std::size_t scopes = code_.open_scopes();
   const Label next = code_.label();
   const Label end = code_.label();
+  const Index has_rival = code_.temporary(bool_type.value);
+  const bool commutes = checked_->domains.at(&node.counter.domain).order != Order::Each;
+  if (commutes) {
+    row_loops_.push_back({{next, exits_.size()}, has_rival, code_.temporary(bool_type.value)});
+    code_.emit({.op = Op::Move,
+                .out = row_loops_.back().returns,
+                .in = {Operand::constant(0)},
+                .place = node.header});
+  }
   const Index top = code_.here();
-  expressions_.take_row(node.counter, end, node.header);
+  expressions_.take_row(node.counter, has_rival, end, node.header);
   lower_loop_body(*node.body, next, end);
   code_.bind(next);
+  if (commutes) {
+    const RowLoop loop = row_loops_.back();
+    row_loops_.pop_back();
+    if (loop.result) {
+      const Label again = code_.label();
+      code_.jump_if(Operand::slot(loop.returns), false, again, node.header);
+      code_.jump_if(Operand::slot(has_rival), true, again, node.header);
+      return_after_rivals(loop.result->first, loop.result->second);
+      code_.bind(again);
+    }
+  }
   code_.jump_back(Op::Repeat, top, node.header);
   code_.close_scopes(scopes);
   code_.bind(end);
   leave_blocks(exits_.size() - 1);
   exits_.pop_back();
+}
+
+void RoutineLowering::return_after_rivals(Operand result, Place place) {
+  for (auto loop = row_loops_.rbegin(); loop != row_loops_.rend(); ++loop) {
+    const Label is_last = code_.label();
+    code_.jump_if(Operand::slot(loop->has_rival), false, is_last, place);
+    code_.emit({.op = Op::Move, .out = loop->returns, .in = {Operand::constant(1)}, .place = place});
+    jump_to(loop->next, place);
+    code_.bind(is_last);
+    loop->result = {result, place};
+  }
+  leave_routine({result}, place);
 }
 
 void RoutineLowering::lower(const syntax::CountedLoop& node, const Stmt& stmt) {
@@ -230,9 +262,11 @@ void RoutineLowering::lower(const syntax::Continue&, const Stmt& stmt) {
 
 void RoutineLowering::lower(const syntax::Return& node, const Stmt& stmt) {
   expressions_.start_action(stmt.place);
-  std::vector<Operand> result;
-  if (node.value) result.push_back(expressions_.value(*node.value));
-  leave_routine(result, stmt.place);
+  if (node.value) {
+    return_after_rivals(expressions_.value(*node.value), stmt.place);
+  } else {
+    leave_routine({}, stmt.place);
+  }
 }
 
 void RoutineLowering::lower(const syntax::Delete& node, const Stmt& stmt) {
