@@ -288,6 +288,11 @@ TEST_CASE("what would be left out, or taken in the wrong order, is refused") {
                    "{:process 1 :type :invoke :f :enq :value 2 :index 1}",
                    2, "order of time"));
   CHECK(is_refused(Type::Counter, calls({{"add", "1", "1"}, {"add", "1", "2"}}), 4, "invoked with"));
+  CHECK(is_refused(Type::Queue, R"({"op":"enq","value":1,"call":1,"return":2,"type":"FAIL"})", 1, "failed"));
+  CHECK(is_refused(Type::CasRegister,
+                   calls({{"write", "[:a 1]", "[:b 1]"}, {"read", "[:a nil]", "[:a nil]"}}), 2,
+                   "another key"));
+  CHECK(listing(Type::Counter, calls({{"add", "[:a nil]", "[:a 5]"}})) == "1 add(:a, 5)");
 }
 
 TEST_CASE("keys are guessed only from evidence that agrees") {

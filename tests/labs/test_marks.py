@@ -95,6 +95,10 @@ class Marks(GradingCase):
         self.assertEqual([row[2] for row in self.rows(self.zipped(files | {"bo/00.hed": GOOD}))],
                          ["ungraded", "pass"])
 
+    def test_a_copy_of_the_lab_is_not_among_the_ten(self) -> None:
+        files = {f"ada/{number:02}.hed": WRONG for number in range(10)}
+        self.assertEqual(self.rows(self.zipped(files | {"ada/lab.hed": RULES + CODE}))[0][2], "fail")
+
     def test_a_zip_from_canvas(self) -> None:
         archive = self.zipped({"all/ngzoe_LATE_701_9001_a.hed": WRONG, "all/li_702_text.html": "",
                                "all/ngzoe_LATE_701_9002_b-1.hed": GOOD, "all/lab_1_2.hed": WRONG})

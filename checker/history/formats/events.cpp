@@ -86,27 +86,39 @@ std::vector<Exchange> find_exchanges(History& history, std::span<const Event> ev
   return exchanges;
 }
 
+const Datum& without_key(const Exchange& exchange, const Datum& value) {
+  return exchange.holds_key && value.is_pair() ? value.items.back() : value;
+}
+
 /// A string cannot be compared with a list, though a list is what a test of appends to lists reads back.
 void require_strings(std::span<const Exchange> exchanges) {
   if (std::ranges::count(exchanges, Action::Append, &Exchange::action) == 0) return;
   for (const Exchange& exchange : exchanges) {
     const Event& event = exchange.source();
     if (!event.value || (exchange.ok == nullptr && returns_value(exchange.action))) continue;
-    const Datum& value =
-        exchange.holds_key && event.value->is_pair() ? event.value->items.back() : *event.value;
+    const Datum& value = without_key(exchange, *event.value);
     if (!value.is_collection()) continue;
     refuse(event.line, fmt::format("a kv appends to strings, but this value is {}", quote(spell(value))));
   }
 }
 
-/// The `:ok` of an addition might hold the amount or the new total.
-void require_one_amount(const Exchange& exchange) {
-  if (exchange.action != Action::Increase || exchange.ok == nullptr) return;
-  const std::optional<Datum>& asked = exchange.invoke->value;
-  const std::optional<Datum>& done = exchange.ok->value;
-  if (asked && done && !asked->is("nil") && spell(*asked) != spell(*done))
-    refuse(exchange.ok->line, fmt::format("this adds {}, but was invoked with {} on line {}",
-                                          quote(spell(*done)), quote(spell(*asked)), exchange.invoke->line));
+/// The `:ok` must be about the key of its `:invoke`. That of an addition might hold the amount or the new
+/// total.
+void require_one_operation(const Exchange& exchange, Symbols& symbols) {
+  const Event& invoke = *exchange.invoke;
+  if (exchange.ok == nullptr || !invoke.value || !exchange.ok->value) return;
+  const std::uint32_t line = exchange.ok->line;
+  const Datum& asked = *invoke.value;
+  const Datum& done = *exchange.ok->value;
+  if (exchange.holds_key && asked.is_pair() && done.is_pair() && !asked.items.front().is("nil") &&
+      value_of(asked.items.front(), symbols, invoke.line) != value_of(done.items.front(), symbols, line))
+    refuse(line,
+           fmt::format("this ends an operation that was invoked with another key on line {}", invoke.line));
+  const Datum& amount = without_key(exchange, asked);
+  if (exchange.action == Action::Increase && !amount.is("nil") &&
+      spell(amount) != spell(without_key(exchange, done)))
+    refuse(line, fmt::format("this adds {}, but was invoked with {} on line {}", quote(spell(done)),
+                             quote(spell(asked)), invoke.line));
 }
 
 Event::Stage stage_of(const Datum& type, std::uint32_t line) {
@@ -167,7 +179,7 @@ void record_events(History& history, std::span<const Event> events, Keyed keyed)
       !find_keys(history.type, exchanges, keyed) && keyed == Keyed::Auto && has_only_pairs(exchanges);
   if (history.type == Type::Kv) require_strings(exchanges);
   for (const Exchange& exchange : exchanges) {
-    require_one_amount(exchange);
+    require_one_operation(exchange, history.symbols);
     const Event& invoke = *exchange.invoke;
     const Event* const ok = exchange.ok;
     const Event& source = exchange.source();

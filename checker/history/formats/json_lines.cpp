@@ -114,9 +114,8 @@ class JsonItems {
     const ExactTime from = time(call, "call");
     const ExactTime to = need(ret, "return").is("nil") ? ExactTime{.whole = never} : time(ret, "return");
     if (to < from) refuse(line_, R"("return" is before "call")");
-    const Event::Stage stage =
-        type == nullptr ? Event::Stage::Ok : stage_named(type->word()).value_or(Event::Stage::Ok);
-    if (stage == Event::Stage::Fail || (stage == Event::Stage::Info && to.whole != never))
+    const std::optional stage = type == nullptr ? Event::Stage::Ok : stage_named(type->word());
+    if (stage != Event::Stage::Ok && (stage != Event::Stage::Info || to.whole != never))
       refuse(
           line_,
           R"(an operation has no "type"; leave out one that failed, and give "return":null to one that may have)");

@@ -192,19 +192,21 @@ class HandInFinder {
     Pile& pile = pile_of(owner);
     HandIn& hand_in = pile.hand_in;
     const char* remark = file.kind == Listed::Kind::Link ? " (a link, which is not followed)" : "";
-    if (is_model && file.kind == Listed::Kind::File && hand_in.answers.size() < most_answers_of_student &&
-        pile.bytes <= Source::max_bytes) {
+    const bool is_read = is_model && file.kind == Listed::Kind::File;
+    if (is_read && pile.bytes > Source::max_bytes) hand_in.has_untried_answers = true;
+    if (is_read && !hand_in.has_untried_answers) {
       Answer answer = answer_in(path.string(), file, pile);
       // Beside an answer, a copy of the lab would only hide what is wrong with that.
       const bool may_have_more = !owner.student.empty() || options_.has_one_student;
-      if (!may_have_more || !answer.source || !lab::is_lab(*answer.source)) {
+      if (may_have_more && answer.source && lab::is_lab(*answer.source)) {
+        remark = " (a copy of the lab; an answer needs a file of its own)";
+      } else if (hand_in.answers.size() == most_answers_of_student) {
+        hand_in.has_untried_answers = true;
+      } else {
         taken_.insert(path.lexically_normal());
         hand_in.answers.push_back(std::move(answer));
         return;
       }
-      remark = " (a copy of the lab; an answer needs a file of its own)";
-    } else if (is_model && file.kind == Listed::Kind::File) {
-      hand_in.has_untried_answers = true;
     }
 
     hand_in.others.push_back(path.filename().string() + remark);

@@ -16,10 +16,31 @@ struct Spot {
   ir::Index position = 0;
 };
 
+bool names_function(const ir::Instruction& at) { return ir::traits(at.op).id == ir::IdKind::Function; }
+
+/// Those that `init` and the threads can reach.
+std::vector<ir::Index> used_functions(const ir::Program& program) {
+  std::vector<ir::Index> used;
+  std::vector<bool> is_used(program.functions.size());
+  const auto use = [&](ir::Index function) {
+    if (function == ir::no_index || is_used[function]) return;
+    is_used[function] = true;
+    used.push_back(function);
+  };
+  use(program.init);
+  for (const ir::Thread& thread : program.threads) use(thread.function);
+  for (std::size_t next = 0; next < used.size();) {
+    for (const ir::Instruction& at : program.functions[used[next++]].code) {
+      if (names_function(at)) use(at.id);
+    }
+  }
+  return used;
+}
+
 template <class Test>
 std::vector<Spot> spots_where(const ir::Program& program, const Test& test) {
   std::vector<Spot> spots;
-  for (ir::Index function = 0; function < program.functions.size(); ++function) {
+  for (const ir::Index function : used_functions(program)) {
     const std::vector<ir::Instruction>& code = program.functions[function].code;
     for (ir::Index position = 0; position < code.size(); ++position) {
       if (test(code[position])) spots.push_back({function, position});
@@ -45,9 +66,8 @@ bool run_once(const ir::Program& program, std::vector<Spot> spots) {
     for (const ir::Thread& thread : program.threads) {
       if (thread.function == function) return thread.count <= 1;
     }
-    spots = spots_where(program, [&](const ir::Instruction& at) {
-      return ir::traits(at.op).id == ir::IdKind::Function && at.id == function;
-    });
+    spots = spots_where(program,
+                        [&](const ir::Instruction& at) { return names_function(at) && at.id == function; });
   }
   return spots.empty();
 }

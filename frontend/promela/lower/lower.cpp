@@ -71,7 +71,11 @@ ir::Program lower(const Model& model, const CompileOptions& options) {
   const Facts facts(model, program.semantics);
   // A wait for `_nr_pr == 1` never ends beside a claim. That is no fault of the model's, and pan does not
   // look.
-  if (facts.census.claims != 0 && !facts.uses.variables[model.process_count].users.empty())
+  const auto is_process = [](Index user) { return user != no_index; };
+  const auto is_about_deadlock = [](const auto& option) { return option.first == "deadlock"; };
+  if (facts.census.claims != 0 &&
+      std::ranges::any_of(facts.uses.variables[model.process_count].users, is_process) &&
+      std::ranges::none_of(options.options, is_about_deadlock))
     program.semantics.deadlock = ir::DeadlockRule::Ignore;
   Globals globals(facts, program);
   // Each family's function has the family's number.

@@ -1,6 +1,7 @@
 // A claim counts in `_nr_pr`, so beside it the wait never ends. That is no deadlock of the model.
 //
 // expect: check => verified
+// expect: check --deadlock report => deadlock
 // expect: check --property none => verified
 
 byte n;
