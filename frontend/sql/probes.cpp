@@ -32,6 +32,12 @@ std::vector<Expression> conditions_of(const Database& database, const Query& que
   return conditions;
 }
 
+/// Equal subqueries have different numbers, so those are not compared.
+bool may_be_equal(const Expression& one, const Expression& other) {
+  return one.kind == other.kind && one.op == other.op && (one.is_subquery() || one.value == other.value) &&
+         std::ranges::equal(one.operands, other.operands, may_be_equal);
+}
+
 /// Finds the parts of a query's conditions that may fail, and the tests that come before each in every plan.
 class ProbeFinder {
  public:
@@ -41,7 +47,7 @@ class ProbeFinder {
   /// Whether it may divide by zero, overflow for some rows, or get several rows from a subquery.
   [[nodiscard]] bool may_fail(const Expression& expression) const {
     return expression.has_part([&](const Expression& part) {
-      if (is_run_anew(part)) return subquery_may_fail(part);
+      if (part.is_subquery()) return subquery_may_fail(part);
       if (part.kind != Kind::Operator || part.op == ir::Op::Not || part.op >= ir::Op::Equal) return false;
       const Expression& last = part.operands.back();
       return is_division(part) ? last.kind != Kind::Constant || last.value <= 0
@@ -99,7 +105,7 @@ class ProbeFinder {
     const Query& inner = database_.queries[subquery.index()];
     return (subquery.kind == Kind::Scalar && inner.aggregates.empty() &&
             inner.limit != Expression{.value = 1}) ||
-           inner.may_fail;
+           (is_run_anew(subquery) && inner.may_fail);
   }
 
   [[nodiscard]] Reach reach_of(const Expression& expression) const {
@@ -145,6 +151,8 @@ class ProbeFinder {
   /// comparison unless IS NULL stands in its place. A subquery costs more than a short guard does.
   [[nodiscard]] std::size_t least_cost_of(const Expression& hazard) const {
     constexpr std::size_t cost_of_subquery = 32;
+    // Conditions that read none of the query's tables are not sorted.
+    if ((reach_of(hazard) & ~outer) == 0) return 0;
     if (hazard.has_part(
             [&](const Expression& part) { return part.kind == Kind::Scalar && is_run_anew(part); }))
       return cost_of_subquery;
@@ -152,6 +160,10 @@ class ProbeFinder {
                [&](const Expression& part) { return part.kind == Kind::IsNull && may_fail(part); })
                ? 2
                : 4;
+  }
+
+  [[nodiscard]] bool is_cheaper(const Expression& guard, std::size_t cost) const {
+    return cost_of(guard) < cost || is_constant(statement_, guard);
   }
 
   /// From `a = b` and `b = 1` the planner makes `a = 1`.
@@ -198,15 +210,21 @@ class ProbeFinder {
     // What stands in several arms of an OR may be pulled out of it.
     constexpr std::size_t most_compared = 256;
     const bool is_repeated =
-        hazards_.size() > most_compared || std::ranges::count(hazards_, hazard.test, &Hazard::test) > 1;
+        hazards_.size() > most_compared || std::ranges::count_if(hazards_, [&](const Hazard& other) {
+                                             return may_be_equal(hazard.test, other.test);
+                                           }) > 1;
     const std::span siblings = std::span(hazard.siblings).first(is_repeated ? 0 : hazard.siblings.size());
     const std::size_t cost = least_cost_of(hazard.test);
     add_probe(hazard.test, cost, siblings);
-    if (!hazard.test.is_equation() && hazard.test.kind != Kind::InQuery) return;
-    // One side may be the key of a join, and so be worked out for each row of its own tables.
-    for (const Expression& side : hazard.test.operands) {
-      if (may_fail(side) && reach_of(side) != 0 && reach_of(side) != reach_of(hazard.test))
-        add_probe(side, cost, siblings);
+    // One side may be the key of a join or for an index, and so be worked out for each row of its own tables.
+    const std::vector<Expression>& sides = hazard.test.operands;
+    const bool has_index =
+        (hazard.test.kind == Kind::Operator || hazard.test.kind == Kind::In) &&
+        std::ranges::any_of(sides, [&](const Expression& side) { return is_column(statement_, side); });
+    if (!has_index && !hazard.test.is_equation() && hazard.test.kind != Kind::InQuery) return;
+    for (const Expression& side : sides) {
+      if (may_fail(side) && !is_constant(statement_, side) && reach_of(side) != reach_of(hazard.test))
+        add_probe(side, reach_of(side) == outer ? 0 : cost, siblings);
     }
   }
 
@@ -215,10 +233,11 @@ class ProbeFinder {
     Probe probe;
     std::vector<const Expression*> waiting;
     for (const Expression& guard : guards_) {
-      // A table's own conditions come before those of a join.
+      // A table's own conditions come before those of a join. In an anti-join, the outer tables have none.
       const Reach own = reach_of(guard);
-      if ((own & ~reach) == 0 && (cost_of(guard) < cost ||
-                                  (own != reach && std::has_single_bit(own) && guard.kind != Kind::InQuery)))
+      if ((own & ~reach) == 0 &&
+          (is_cheaper(guard, cost) ||
+           (own != reach && own != outer && std::has_single_bit(own) && guard.kind != Kind::InQuery)))
         waiting.push_back(&guard);
     }
     const auto add_guards_within = [&](Reach loaded) {
@@ -235,7 +254,8 @@ class ProbeFinder {
       add_guards_within(loaded |= 1U << i);
     }
     for (const Sibling& sibling : siblings) {
-      if ((reach_of(sibling.operand) & ~reach) == 0 && (!sibling.may_move || cost_of(sibling.operand) < cost))
+      if ((reach_of(sibling.operand) & ~reach) == 0 &&
+          (!sibling.may_move || is_cheaper(sibling.operand, cost)))
         probe.steps.push_back({.test = sibling.test});
     }
     probe.steps.push_back({.test = test});
@@ -268,9 +288,14 @@ void plan_errors(Database& database, const Statement& statement, Query& query, b
   ProbeFinder finder(database, statement, query, may_be_joined);
   query.probes = finder.find();
   const auto is_safe = [&](const Expression& each) { return !finder.may_fail(each); };
-  for (const Index source : query.sources)
-    std::ranges::stable_partition(database.sources[source].filter, is_safe);
-  std::ranges::stable_partition(query.late, is_safe);
+  const auto put_safe_first = [&](std::vector<Expression>& conditions) {
+    std::vector<Expression> risky;
+    for (Expression& each : std::exchange(conditions, {}))
+      (is_safe(each) ? conditions : risky).push_back(std::move(each));
+    std::ranges::move(risky, std::back_inserter(conditions));
+  };
+  for (const Index source : query.sources) put_safe_first(database.sources[source].filter);
+  put_safe_first(query.late);
   const std::vector<Expression> results = results_of(query);
   query.may_fail = !query.probes.empty() || !std::ranges::all_of(results, is_safe);
   std::set<Index> registers;

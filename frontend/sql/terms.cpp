@@ -11,6 +11,8 @@
 namespace heddle::sql {
 namespace {
 
+using Kind = Expression::Kind;
+
 constexpr Type integer_type{ir::TypeKind::Int};
 constexpr Type boolean_type{ir::TypeKind::Bool};
 
@@ -81,7 +83,6 @@ Expression Binder::term_as(const tree::Term& written, Type wanted, const std::st
 }
 
 Binder::Typed Binder::term(const tree::Term& written) {
-  using Kind = Expression::Kind;
   if (written.form == tree::Term::Form::Leaf) return leaf(written);
   if (written.form == tree::Term::Form::Column) return column(written);
   if (written.form == tree::Term::Form::Aggregate) return aggregate(written);

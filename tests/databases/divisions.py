@@ -13,16 +13,20 @@ DIVISIONS = ["10 / v > 1", "10 / v = 5", "10 % v + 1 > 0", "10 / v IS NOT NULL",
              "id BETWEEN 1 AND 10 / v", "10 / v > (SELECT min(k) FROM b)", "10 / v IN (SELECT q FROM b)",
              "10 / (SELECT count(*) FROM b c WHERE c.k = id) > 1", "v > 10 / :zero",
              "0 < (SELECT q FROM b c WHERE c.k * v = 0)", "CASE WHEN v <> 0 THEN 10 / v > 1 ELSE false END",
-             "CASE WHEN :zero = 1 THEN v ELSE v + 1 / :zero END > 0"]
+             "CASE WHEN :zero = 1 THEN v ELSE v + 1 / :zero END > 0", "id = (SELECT k FROM b)",
+             "v > (SELECT k FROM b)", "id IN (1, (SELECT k FROM b))",
+             "id > 10 / (SELECT count(*) FROM b WHERE q = 0)"]
 JOINED_GUARDS = ["k = 1", "q = 10", "q > v", "q < 0"]
-JOINED_DIVISIONS = ["q = 10 / v", "q / v > 1", "q > 10 / v"]
+JOINED_DIVISIONS = ["q = 10 / v", "q / v > 1", "q > 10 / v", "k <= 10 / v", "id <= 10 / (q - 5)"]
 ALONE = ["SELECT id FROM a WHERE {}", "UPDATE a SET w = 1 WHERE {}",
          "SELECT 10 / v FROM a WHERE {} ORDER BY v DESC LIMIT 1"]
 JOINED = ["SELECT id FROM b JOIN a ON id = k WHERE {}", "SELECT id FROM a JOIN b ON id = k WHERE {}",
           "SELECT k FROM b WHERE EXISTS (SELECT 1 FROM a WHERE id = k AND {})",
           "SELECT k FROM b WHERE k > 2 AND NOT EXISTS (SELECT 1 FROM a WHERE id = k AND {})",
           "SELECT k FROM b WHERE q = 0 AND EXISTS (SELECT 1 FROM a WHERE id = k AND {})",
-          "SELECT (SELECT count(*) FROM a WHERE id = k AND {}) FROM b"]
+          "SELECT (SELECT count(*) FROM a WHERE id = k AND {}) FROM b", "SELECT id FROM a JOIN b ON {}",
+          "SELECT (SELECT count(*) FROM b WHERE {}) FROM a",
+          "SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE {})"]
 # Settings under which the planner picks other plans.
 PLANS = [[], ["seqscan"], ["indexscan", "bitmapscan"], ["nestloop"], ["nestloop", "hashjoin"],
          ["hashjoin", "mergejoin", "indexscan", "bitmapscan"]]

@@ -1,6 +1,7 @@
 #include "checker/semantics/database/evaluator.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "checker/semantics/database/server.hpp"
@@ -208,15 +209,15 @@ void Evaluator::try_steps(std::span<const sql::Probe::Step> steps) {
 
 void Evaluator::try_all(std::span<const sql::Probe> probes) {
   if (probes.empty()) return;
-  const bool was_probing = std::exchange(is_probing_, true);
+  std::optional<Evaluator> copy;
+  Evaluator& prober = is_probing_ ? *this : copy.emplace(*this);
+  prober.is_probing_ = true;
   try {
-    for (const sql::Probe& probe : probes) try_steps(probe.steps);
+    for (const sql::Probe& probe : probes) prober.try_steps(probe.steps);
   } catch (Objection& objection) {
     objection.is_of_probe = true;
     throw;
   }
-  is_probing_ = was_probing;
-  if (!is_probing_) probed_.clear();
 }
 
 Row Evaluator::run_subquery(Index index) {

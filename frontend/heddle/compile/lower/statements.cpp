@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <variant>
 
@@ -204,13 +205,13 @@ void RoutineLowering::lower_loop_over_rows(const syntax::CountedLoop& node) {
 }
 
 void RoutineLowering::return_after_rivals(Operand result, Place place) {
-  for (auto loop = row_loops_.rbegin(); loop != row_loops_.rend(); ++loop) {
+  for (RowLoop& loop : std::views::reverse(row_loops_)) {
     const Label is_last = code_.label();
-    code_.jump_if(Operand::slot(loop->has_rival), false, is_last, place);
-    code_.emit({.op = Op::Move, .out = loop->returns, .in = {Operand::constant(1)}, .place = place});
-    jump_to(loop->next, place);
+    code_.jump_if(Operand::slot(loop.has_rival), false, is_last, place);
+    code_.emit({.op = Op::Move, .out = loop.returns, .in = {Operand::constant(1)}, .place = place});
+    jump_to(loop.next, place);
     code_.bind(is_last);
-    loop->result = {result, place};
+    loop.result = {result, place};
   }
   leave_routine({result}, place);
 }
