@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/history/sorting.hpp"
+#include "checker/store/word.hpp"
 
 namespace heddle::history {
 namespace {
