@@ -1,5 +1,7 @@
 #include "frontend/base/line.hpp"
 
+#include <fmt/format.h>
+
 #include <mutex>
 #include <set>
 #include <utility>
@@ -18,3 +20,9 @@ std::string Line::label() const {
 }
 
 }  // namespace heddle
+
+fmt::format_context::iterator fmt::formatter<heddle::Line>::format(heddle::Line line,
+                                                                   format_context& context) {
+  return line.file == nullptr ? fmt::format_to(context.out(), "{}", line.number)
+                              : fmt::format_to(context.out(), "{} of {}", line.number, *line.file);
+}

@@ -49,8 +49,6 @@ struct Line {
 template <>
 struct fmt::formatter<heddle::Line> {
   static constexpr auto parse(format_parse_context& context) { return context.begin(); }
-  static auto format(heddle::Line line, format_context& context) {
-    return line.file == nullptr ? fmt::format_to(context.out(), "{}", line.number)
-                                : fmt::format_to(context.out(), "{} of {}", line.number, *line.file);
-  }
+  /// Not inline, or every unit would compile all of fmt's formatting.
+  static format_context::iterator format(heddle::Line line, format_context& context);
 };
